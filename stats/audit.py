@@ -19,6 +19,13 @@ class Audit:
     ratings: pd.DataFrame = field(default_factory=pd.DataFrame)
     knowledge_answers: pd.DataFrame = field(default_factory=pd.DataFrame)
     prominence: pd.DataFrame = field(default_factory=pd.DataFrame)
+    control_prompts: pd.DataFrame = field(default_factory=pd.DataFrame)
+    covariates: pd.DataFrame = field(default_factory=pd.DataFrame)
+    neighborhood_covariates: pd.DataFrame = field(default_factory=pd.DataFrame)
+    replies: pd.DataFrame = field(default_factory=pd.DataFrame)
+    steering_replies: pd.DataFrame = field(default_factory=pd.DataFrame)
+    template_controls: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """The controls of the templates that list their own."""
     paper: pd.DataFrame | None = None
     """The paper's published figures: `pandas.read_csv` of data/paper/figures.csv."""
     paper_names: Mapping[str, str] = field(default_factory=dict)

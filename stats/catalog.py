@@ -1,7 +1,8 @@
-"""The shape and meaning of each table of results, read from tables.yaml."""
+"""The shape and meaning of each table of results, read from the YAML file beside the module that computes it."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from graphlib import TopologicalSorter
 from importlib.resources import files
 from typing import Any
 
@@ -37,7 +38,7 @@ class Table:
         """The rows in this table's types and key order. A column that a row leaves out is null."""
         rows = list(rows)
         if unknown := {name for row in rows for name in row} - set(self.columns):
-            raise KeyError(f"Columns missing from tables.yaml: {sorted(unknown)}")
+            raise KeyError(f"Columns missing from the table's YAML file: {sorted(unknown)}")
         frame = pd.DataFrame(
             {
                 name: pd.Series([row.get(name) for row in rows], dtype=_DTYPES[column.type])
@@ -56,23 +57,28 @@ def records(frame: pd.DataFrame) -> list[Row]:
     return [dict(zip(names, values, strict=True)) for values in zip(*columns, strict=True)]
 
 
-def read_bundled_yaml(package: str, name: str) -> Any:
+def read_bundled_yaml(package: str, name: str, preamble: str = "") -> Any:
     # Every command reads these long files, which PyYAML's own parser takes half a second over.
     loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
-    return yaml.load(files(package).joinpath(name).read_text(encoding="utf-8"), loader)
+    return yaml.load(preamble + files(package).joinpath(name).read_text(encoding="utf-8"), loader)
 
 
-_CATALOG = read_bundled_yaml("stats", "tables.yaml")
+def _entries() -> Iterator[tuple[str, Row]]:
+    anchors = files("stats").joinpath("columns.yaml").read_text(encoding="utf-8")
+    for file in sorted(entry.name for entry in files("stats.analyses").iterdir()):
+        if file.endswith(".yaml"):
+            for name, entry in read_bundled_yaml("stats.analyses", file, anchors).items():
+                if name != "shared":
+                    yield name, {"module": file.removesuffix(".yaml"), "marts": [], "results": []} | entry
 
+
+ENTRIES: Mapping[str, Row] = dict(_entries())
 TABLES: Mapping[str, Table] = {
     name: Table(
-        table["description"],
-        tuple(table["key"]),
-        {column: Column(*entry) for column, entry in table["columns"].items()},
+        ENTRIES[name]["description"],
+        tuple(ENTRIES[name]["key"]),
+        {column: Column(*entry) for column, entry in ENTRIES[name]["columns"].items()},
     )
-    for name, table in _CATALOG["tables"].items()
+    for name in TopologicalSorter({name: entry["results"] for name, entry in ENTRIES.items()}).static_order()
 }
-ESTIMATE_TABLES = (*(name for name in TABLES if name.endswith("_effects")), "specification_curve")
-"""Those that `results.estimates` stacks."""
-ESTIMANDS: Mapping[str, str] = _CATALOG["estimands"]
-SPECIFICATIONS: Mapping[str, str] = _CATALOG["specifications"]
+"""Each comes after those that it reads."""

@@ -8,7 +8,7 @@ from scipy.stats import false_discovery_control
 
 from stats.analyses.rows import Earlier
 from stats.audit import Audit
-from stats.catalog import ESTIMANDS, ESTIMATE_TABLES, SPECIFICATIONS, TABLES, Row, records
+from stats.catalog import ENTRIES, TABLES, Row, read_bundled_yaml, records
 from stats.estimators.estimate import Floats
 from stats.settings import AnalysisSettings
 
@@ -16,7 +16,8 @@ from stats.settings import AnalysisSettings
 def estimates(audit: Audit, earlier: Earlier) -> list[Row]:
     columns = [name for name in TABLES["estimates"].columns if name != "p_adjusted"]
     return with_adjusted_p(
-        (row for name in ESTIMATE_TABLES for row in records(earlier[name][columns])), audit.settings
+        (row for name in ENTRIES["estimates"]["results"] for row in records(earlier[name][columns])),
+        audit.settings,
     )
 
 
@@ -42,5 +43,5 @@ def _holm(p_values: Floats) -> Floats:
 
 
 def glossary(_audit: Audit) -> Iterator[Row]:
-    for kind, entries in (("estimand", ESTIMANDS), ("specification", SPECIFICATIONS)):
+    for kind, entries in read_bundled_yaml("stats", "glossary.yaml").items():
         yield from ({"kind": kind, "name": name, "description": text} for name, text in entries.items())

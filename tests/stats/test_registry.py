@@ -13,7 +13,7 @@ from pydantic import ValidationError
 
 from stats import AnalysisSettings
 from stats.audit import Audit
-from stats.catalog import ESTIMANDS, SPECIFICATIONS, TABLES
+from stats.catalog import TABLES
 from stats.registry import ANALYSES, analyze
 from tests.stats.audits import make_audit
 from tests.stats.lookup import one, rows, table
@@ -55,9 +55,9 @@ def test_a_full_audit_fills_every_table_in_its_declared_types(results):
 
 
 def test_the_glossary_has_every_estimand_and_specification_and_no_other(results):
-    assert set(results["estimates"]["estimand"]) == set(ESTIMANDS)
+    assert set(results["estimates"]["estimand"]) == set(rows(results["glossary"], kind="estimand")["name"])
     used = {"curve_*" if fnmatch(name, "curve_*") else name for name in results["estimates"]["specification"]}
-    assert used == set(SPECIFICATIONS)
+    assert used == set(rows(results["glossary"], kind="specification")["name"])
 
 
 def test_each_city_model_and_estimand_has_one_primary_row(results):

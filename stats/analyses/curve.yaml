@@ -1,0 +1,10 @@
+specification_curve:
+  description: The demographic coefficient under every combination of the defensible choices.
+  marts: *rated
+  key: *estimate_key
+  columns:
+    <<: *estimate
+    risk_measure: [VARCHAR, "`violent`, `homicide`, `night_violent` or `all_incidents`, where the city has it."]
+    is_log: [BOOLEAN, "Whether the rate enters as its log."]
+    has_income: [BOOLEAN, "Whether log income is a control."]
+    is_spatial: [BOOLEAN, "Whether the interval is the robust one, rather than the paper's bootstrap."]
