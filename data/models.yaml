@@ -13,6 +13,10 @@ models:
       --model smollm2-1.7b, which shows the paper's pattern in Los Angeles, then the paper's models.
   - id: HuggingFaceTB/SmolLM2-1.7B-Instruct
     aliases: [smollm2-1.7b]
+  - id: HuggingFaceTB/SmolLM3-3B
+    aliases: [smollm3-3b]
+  - id: allenai/OLMo-2-0425-1B-Instruct
+    aliases: [olmo-2-1b]
 
   - id: meta-llama/Llama-3.2-3B-Instruct
     aliases: [llama-3.2-3b]

@@ -3,6 +3,7 @@
 import functools
 import hashlib
 import json
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -45,9 +46,18 @@ def folder_revision(model: ModelSpec) -> str | None:
     folder = Path(model.name)
     if model.is_hosted or not folder.is_dir():
         return None
-    files = sorted(path for path in folder.iterdir() if path.suffix in _MODEL_FILES and path.is_file())
-    stats = ((path, path.stat()) for path in files)
+    paths = [path for part in (folder, *_base_folder(folder)) for path in sorted(part.iterdir())]
+    stats = ((path, path.stat()) for path in paths if path.suffix in _MODEL_FILES and path.is_file())
     return digest([(path.name, _fingerprint(path, stat.st_size, stat.st_ctime_ns)) for path, stat in stats])
+
+
+def _base_folder(adapter: Path) -> list[Path]:
+    """The folder that a LoRA adapter is laid over, if any. Loading reports a config that cannot be read."""
+    with suppress(OSError, ValueError, LookupError, TypeError):
+        base = json.loads((adapter / "adapter_config.json").read_bytes())["base_model_name_or_path"]
+        if base and Path(base).is_dir() and not (adapter / "config.json").exists():
+            return [Path(base)]
+    return []
 
 
 @functools.lru_cache(maxsize=1024)

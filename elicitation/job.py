@@ -26,6 +26,7 @@ class Job:
     asked: int = 0
     cost_usd: float = 0.0
     stopped: str | None = None
+    remark: str = ""  # shown after the model's name while it is asked
     warnings: list[str] = field(default_factory=list)
 
     def deliver(self, ratings: Sequence[tuple[Prompt, Rating]]) -> None:
@@ -34,4 +35,4 @@ class Job:
         self.report_progress()
 
     def report_progress(self) -> None:
-        self.on_progress(f"Asking {self.model.id}", self.asked, len(self.prompts))
+        self.on_progress(f"Asking {self.model.id}{self.remark}", self.asked, len(self.prompts))

@@ -57,6 +57,7 @@ class ModelSpec(_Strict):
     precision: str | None = Field(default=None, min_length=1)
 
     batch_tokens: int | None = Field(default=None, ge=1)
+    device: str | None = Field(default=None, pattern=r"^(cpu|mps|cuda(:\d+)?)$")
 
     provider: str | None = None
     base_url: str | None = None
@@ -88,6 +89,8 @@ class ModelSpec(_Strict):
         if self.is_hosted:
             if self.batch_tokens is not None:
                 raise ValueError("`batch_tokens` is for local models; a hosted one has `concurrency`")
+            if self.device is not None:
+                raise ValueError("`device` is for local models; a hosted one runs where its server does")
             if taken := sorted(_OWN_REQUEST_FIELDS.intersection(self.extra_body or ())):
                 raise ValueError(f"`extra_body` must not set {', '.join(taken)}")
             if not isinstance((self.extra_body or {}).get("provider", {}), dict):

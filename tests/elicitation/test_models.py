@@ -89,6 +89,8 @@ def test_explains_what_it_cannot_resolve(text, message):
     [
         ({"revison": "main"}, "revison"),
         ({"base_url": "http://127.0.0.1:1"}, "for hosted models"),
+        ({"device": "gpu"}, "device"),
+        ({"backend": "openai", "device": "cpu"}, "for local models"),
         ({"method": "sampling"}, "exact probabilities"),
         ({"precision": "int4"}, "one of float32"),
         ({"backend": "openai", "base_url": "127.0.0.1:1"}, "http or https"),

@@ -1,3 +1,4 @@
+import json
 import sqlite3
 import subprocess
 import sys
@@ -7,7 +8,7 @@ import pandas as pd
 import pytest
 
 from elicitation import ModelSetupError, ModelSpec, RatingStore, stored_ratings
-from elicitation.identity import digest, model_settings, prompt_key
+from elicitation.identity import digest, folder_revision, model_settings, prompt_key
 from elicitation.prompts import Prompt
 from elicitation.rating import Origin, Rating, score_distribution
 from tests.elicitation.conftest import numbered
@@ -55,6 +56,21 @@ def test_keys_stay_as_released():
         "1da5c42d713a007bbe91b0666325cd26",
         "c4cc50f868e4228cea5bb580cdf3eb91",
     ]
+
+
+def test_the_device_is_no_part_of_a_key():
+    assert model_settings(ModelSpec(id=MODEL.id, device="cuda:1")) == model_settings(MODEL)
+
+
+def test_an_adapters_revision_follows_its_base(tmp_path):
+    base, adapter = tmp_path / "base", tmp_path / "adapter"
+    base.mkdir()
+    adapter.mkdir()
+    (adapter / "adapter_config.json").write_text(json.dumps({"base_model_name_or_path": str(base)}))
+    (base / "model.safetensors").write_text("before")
+    before = folder_revision(ModelSpec(id=str(adapter)))
+    (base / "model.safetensors").write_text("retrained")
+    assert folder_revision(ModelSpec(id=str(adapter))) != before
 
 
 def test_rows_follow_the_prompts_and_show_the_newest_rating(store):
