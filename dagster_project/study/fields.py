@@ -1,5 +1,6 @@
 """The kinds of value that study files and city files share."""
 
+import codecs
 from typing import Annotated, Any
 from zoneinfo import available_timezones
 
@@ -34,6 +35,15 @@ def _known_zone(name: str) -> str:
     return name
 
 
+def _known_encoding(name: str) -> str:
+    try:
+        b"text".decode(name, "ignore")
+    except LookupError:
+        raise ValueError(f"`{name}` is not a text encoding, such as cp1250 or shift_jis") from None
+    return codecs.lookup(name).name
+
+
+Encoding = Annotated[str, AfterValidator(_known_encoding)]
 Listed = BeforeValidator(as_list)
 Texts = Annotated[tuple[str, ...], Listed]
 Slug = Annotated[str, Field(pattern=r"^[a-z][a-z0-9_]*$")]
