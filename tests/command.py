@@ -19,7 +19,9 @@ def placebias(folder, *arguments, expect=0, **environment):
         timeout=900,
         check=False,
     )
-    assert result.returncode == expect, result.stdout + result.stderr
+    assert result.returncode in (expect if isinstance(expect, tuple) else (expect,)), (
+        result.stdout + result.stderr
+    )
     assert "Traceback" not in result.stderr or "--verbose" in arguments
     return result
 

@@ -54,10 +54,10 @@ def failure(status, message="it failed", code=None, headers=None):
 class ScriptedServer:
     """`script` maps a request to a response, or to None to drop the connection."""
 
-    def __init__(self):
+    def __init__(self, port=0):
         self.script = lambda request: completion({"7": 0.5, "8": 0.5})
         self.requests = []
-        self._http = _Server(("127.0.0.1", 0), _Handler)
+        self._http = _Server(("127.0.0.1", port), _Handler)
         self._http.owner = self
         self.url = f"http://127.0.0.1:{self._http.server_port}/v1"
 
