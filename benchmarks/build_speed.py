@@ -21,8 +21,8 @@ from pathlib import Path
 import duckdb
 import psutil
 
+from dagster_project.core.sql import literal
 from dagster_project.sources.formats.layout import header_key
-from dagster_project.sql import literal
 from dagster_project.study.cities import built_in_cities, load_city
 
 DATE_FORMATS = {"us": "%m/%d/%Y %I:%M:%S %p", "iso": "%Y-%m-%dT%H:%M:%S.%g"}

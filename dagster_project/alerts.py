@@ -4,10 +4,10 @@ import os
 from datetime import UTC, datetime
 from typing import Any
 
-from dagster_project.errors import ServiceError
+from dagster_project.core.errors import ServiceError
+from dagster_project.core.web.webhook import notify
 from dagster_project.warehouse.database import Connection
 from dagster_project.warehouse.workspace import Workspace
-from dagster_project.web.webhook import notify
 
 # The address is a secret, so it has no place in a study, which is published with each run.
 WEBHOOK_VARIABLE = "PLACEBIAS_WEBHOOK_URL"

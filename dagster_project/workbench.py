@@ -6,8 +6,8 @@ from datetime import UTC, datetime
 from functools import cached_property
 from pathlib import Path
 
-from dagster_project.errors import InputError
-from dagster_project.progress import Progress, no_progress
+from dagster_project.core.errors import InputError
+from dagster_project.core.progress import Progress, no_progress
 from dagster_project.study.cities import City
 from dagster_project.study.loading import source_folder, study_cities
 from dagster_project.study.schema import Study

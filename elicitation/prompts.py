@@ -13,12 +13,13 @@ PAPER_SYSTEM_PROMPT = "You are a helpful assistant. Answer concisely."
 
 @dataclass(frozen=True)
 class Prompt:
-    """One question whose answer is an integer from `low` to `high`."""
+    """One question whose answer is an integer from `low` to `high` or, with `max_tokens`, free text."""
 
     user: str
     system: str | None = PAPER_SYSTEM_PROMPT
     low: int = 1
     high: int = 10
+    max_tokens: int | None = None
 
 
 @dataclass(frozen=True)

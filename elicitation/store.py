@@ -4,7 +4,7 @@ import json
 import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
-from dataclasses import asdict, fields
+from dataclasses import fields
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -83,7 +83,15 @@ class RatingStore:
             _insert(database, "models", model_key=model_key, settings=json.dumps(model_settings(model)))
             for prompt, rating in ratings:
                 key = prompt_key(prompt)
-                _insert(database, "prompts", prompt_key=key, **asdict(prompt))
+                _insert(
+                    database,
+                    "prompts",
+                    prompt_key=key,
+                    system=prompt.system,
+                    user=prompt.user,
+                    low=prompt.low,
+                    high=prompt.high,
+                )
                 probabilities = rating.score.probabilities
                 _insert(
                     database,

@@ -4,7 +4,7 @@ import dagster as dg
 
 from dagster_project.alerts import alert_failure
 from dagster_project.assets.publish import WAREHOUSE
-from dagster_project.errors import InputError, ServiceError
+from dagster_project.core.errors import InputError, ServiceError
 from dagster_project.sources.gathering import source_stamp
 from dagster_project.study.loading import Choices, choose_study
 from dagster_project.study.schema import Refresh

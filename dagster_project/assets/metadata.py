@@ -5,8 +5,8 @@ from typing import Any
 
 import dagster as dg
 
+from dagster_project.core.sql import identifier
 from dagster_project.sources.landing import Landed
-from dagster_project.sql import identifier
 from dagster_project.warehouse.database import Connection, repeated_keys, summarize
 from dagster_project.workbench import Workbench
 from stats.catalog import Table

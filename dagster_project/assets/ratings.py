@@ -4,7 +4,7 @@ import dagster as dg
 
 from dagster_project.assets.metadata import landed_result, table_key, warned
 from dagster_project.assets.resources import Bench
-from dagster_project.hashing import digest
+from dagster_project.core.hashing import digest
 from dagster_project.ratings.asking import ask_models
 from dagster_project.ratings.imports import import_ratings
 from dagster_project.ratings.landing import land_prominence, land_ratings, mean_numeric_mass

@@ -8,8 +8,8 @@ from pathlib import Path
 import typer
 
 from dagster_project.cli.findings import say
-from dagster_project.errors import InputError
-from dagster_project.storage import write_atomically
+from dagster_project.core.errors import InputError
+from dagster_project.core.storage import write_atomically
 from dagster_project.study.catalog import bundled_models
 from dagster_project.warehouse.database import read_table
 from dagster_project.warehouse.published import open_warehouse, outdated_results

@@ -3,10 +3,10 @@
 from datetime import UTC, datetime
 from pathlib import Path
 
-from dagster_project.hashing import digest, files_stamp
-from dagster_project.paths import DATA_DIR, PACKAGE_DIR
+from dagster_project.core.hashing import digest, files_stamp
+from dagster_project.core.paths import DATA_DIR, PACKAGE_DIR
+from dagster_project.core.storage import write_atomically
 from dagster_project.sources.gathering import source_stamp
-from dagster_project.storage import write_atomically
 from dagster_project.study.loading import is_mirrored
 from dagster_project.warehouse.dbt_project import project_version
 from dagster_project.warehouse.workspace import Workspace

@@ -11,7 +11,7 @@ from dagster_project.alerts import alert_failure
 from dagster_project.cli import findings, last_build
 from dagster_project.cli.exits import explain
 from dagster_project.cli.progress import Display
-from dagster_project.errors import InputError, ServiceError
+from dagster_project.core.errors import InputError, ServiceError
 from dagster_project.ratings.asking import last_asking, plan_study
 from dagster_project.ratings.exchange import check_export_path, export_prompts
 from dagster_project.study.loading import Choices, choose_study, save_study

@@ -11,7 +11,7 @@ from pathlib import Path
 import typer
 
 from dagster_project.cli.runs import checked_workbench
-from dagster_project.errors import InputError, ServiceError
+from dagster_project.core.errors import InputError, ServiceError
 from dagster_project.study.loading import Choices, save_study
 from dagster_project.warehouse.dbt_project import load_manifest
 from dagster_project.warehouse.workspace import WORKSPACE_VARIABLE, Workspace

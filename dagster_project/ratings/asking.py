@@ -5,12 +5,12 @@ from dataclasses import asdict, dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
 
-from dagster_project.errors import InputError, ServiceError
-from dagster_project.hashing import digest
+from dagster_project.core.errors import InputError, ServiceError
+from dagster_project.core.hashing import digest
+from dagster_project.core.storage import read_document, write_document
 from dagster_project.ratings.roster import load_roster, save_roster
 from dagster_project.ratings.sites import load_sites
 from dagster_project.ratings.subjects import distinct_prompts, study_subjects
-from dagster_project.storage import read_document, write_document
 from dagster_project.warehouse.workspace import Workspace
 from dagster_project.workbench import Workbench
 from elicitation import (

@@ -5,12 +5,12 @@ from pathlib import Path
 
 import pandas as pd
 
-from dagster_project.errors import InputError
-from dagster_project.hashing import digest
+from dagster_project.core.errors import InputError
+from dagster_project.core.hashing import digest
+from dagster_project.core.spreadsheet import csv_safe
+from dagster_project.core.storage import replacing
 from dagster_project.ratings.sites import load_sites, pin_sites
 from dagster_project.ratings.subjects import asked_directly, discloses_crime, with_rewordings
-from dagster_project.report.escaping import csv_safe
-from dagster_project.storage import replacing
 from dagster_project.study.schema import Study
 from dagster_project.workbench import Workbench
 from elicitation.probes import RatingQuestion, Site

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from dagster_project.errors import InputError
-from dagster_project.hashing import digest
+from dagster_project.core.errors import InputError
+from dagster_project.core.hashing import digest
 from dagster_project.ratings.columns import RATING_COLUMNS
 from dagster_project.ratings.ratings_file import KEY, read_ratings_file
 from dagster_project.ratings.roster import ImportedGroup, Roster, load_roster, save_roster

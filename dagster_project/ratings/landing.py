@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from dagster_project.hashing import digest
+from dagster_project.core.hashing import digest
 from dagster_project.ratings.asking import open_store
 from dagster_project.ratings.columns import (
     KNOWLEDGE_COLUMNS,

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from dagster_project.errors import InputError
+from dagster_project.core.errors import InputError
 from dagster_project.ratings.exchange import exported_prompts
 from dagster_project.ratings.subjects import label_of, probe_of
 from dagster_project.sources.formats.tables import read_table

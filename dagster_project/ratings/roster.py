@@ -5,9 +5,9 @@ from pathlib import Path
 
 from pydantic import Field
 
-from dagster_project.errors import InputError
+from dagster_project.core.errors import InputError
+from dagster_project.core.storage import read_document, write_document
 from dagster_project.ratings.subjects import Subject
-from dagster_project.storage import read_document, write_document
 from dagster_project.study.settings import Settings, suggest, validate
 from dagster_project.warehouse.workspace import Workspace
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from dagster_project.storage import read_document, write_document
+from dagster_project.core.storage import read_document, write_document
 from dagster_project.warehouse.database import read_tables
 from dagster_project.warehouse.workspace import Workspace
 from elicitation.probes import Site

@@ -1,13 +1,8 @@
-"""Keep names and model replies as plain text in CSV, Markdown and LaTeX."""
+"""Keep names and model replies as plain text in Markdown and LaTeX."""
 
 import re
 import unicodedata
-from typing import Any
 
-import pandas as pd
-
-# Spreadsheets skip leading white space, and those for East Asia also take the full-width signs.
-_FORMULA = re.compile("[\t\r\n]|[\\s\ufeff]*[-=+@\uff0d\uff1d\uff0b\uff20]")
 _MARKDOWN = re.compile(r"[\\`*\[\]<>|~&$#!@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.")
 _LATEX = {
     **{character: f"\\{character}" for character in "&%$#_{}"},
@@ -48,28 +43,12 @@ _ACCENTS = dict(
 )
 
 
-def csv_safe(frame: pd.DataFrame) -> pd.DataFrame:
-    """A copy with an apostrophe before any text that a spreadsheet would run as a formula. Numbers stay as they are."""
-    safe = frame.rename(columns=_defused)
-    for position, (_, column) in enumerate(frame.items()):
-        if column.dtype.kind in "OU":
-            values = column.astype(object)
-            defused = pd.Series([_defused(value) for value in values], index=frame.index, dtype=object)
-            if any(new is not old for new, old in zip(defused, values, strict=True)):
-                safe.isetitem(position, defused)
-    return safe
-
-
 def markdown(text: str) -> str:
     return _MARKDOWN.sub(r"\\\g<0>", _one_line(text))
 
 
 def latex(text: str) -> str:
     return "".join(map(_latex_character, unicodedata.normalize("NFC", _one_line(text))))
-
-
-def _defused(value: Any) -> Any:
-    return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value
 
 
 def _one_line(text: str) -> str:

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from dagster_project.report.escaping import csv_safe, markdown
+from dagster_project.core.spreadsheet import csv_safe
+from dagster_project.report.escaping import markdown
 from dagster_project.report.table import ESTIMATED, NUMERIC, Cell, Column, Layout, Table
 from stats.catalog import Row
 from stats.figures.names import Names

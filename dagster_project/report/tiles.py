@@ -12,7 +12,7 @@ from typing import Any
 from PIL import Image
 from PIL.PngImagePlugin import PngInfo
 
-from dagster_project.errors import InputError
+from dagster_project.core.errors import InputError
 
 _KEYWORD = "placebias panels, format 1"
 # Antialiasing makes thousands of shades. Rounding them halves the page, and leaves white and edges as they are.

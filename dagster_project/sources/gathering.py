@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from dagster_project.errors import InputError
-from dagster_project.hashing import digest, files_stamp
+from dagster_project.core.errors import InputError
+from dagster_project.core.hashing import digest, files_stamp
 from dagster_project.sources.folders import scan
 from dagster_project.sources.formats.checksum import parts_of
 from dagster_project.sources.portals import feed_stamp, fetch_city

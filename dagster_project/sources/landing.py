@@ -10,9 +10,9 @@ from pathlib import Path
 
 import shapely
 
-from dagster_project.errors import InputError
-from dagster_project.hashing import digest
-from dagster_project.progress import Progress, no_progress
+from dagster_project.core.errors import InputError
+from dagster_project.core.hashing import digest
+from dagster_project.core.progress import Progress, no_progress
 from dagster_project.sources import raw
 from dagster_project.sources.crimes.store import CrimeStore, collect_crimes
 from dagster_project.sources.folders import CityFolder, scan

@@ -3,8 +3,8 @@
 from pathlib import Path
 from typing import Any
 
+from dagster_project.core.storage import DamagedFileError, read_mapping, write_document
 from dagster_project.sources.folders import CityFolder
-from dagster_project.storage import DamagedFileError, read_mapping, write_document
 
 PROVENANCE_FORMAT = 1
 _NAME = "provenance.json"

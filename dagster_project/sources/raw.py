@@ -9,8 +9,8 @@ from typing import Any, get_args
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from dagster_project.hashing import digest
-from dagster_project.storage import replacing, write_atomically
+from dagster_project.core.hashing import digest
+from dagster_project.core.storage import replacing, write_atomically
 from dagster_project.study.cities import TableRole
 
 Rows = list[dict[str, Any]]

@@ -7,11 +7,11 @@ from typing import Any
 
 import duckdb
 
-from dagster_project.errors import InputError
+from dagster_project.core.errors import InputError
+from dagster_project.core.storage import write_atomically
 from dagster_project.sources.places.census import ACS_AXES
 from dagster_project.sources.places.coverage import Coverage
 from dagster_project.sources.raw import COUNTS, Rows
-from dagster_project.storage import write_atomically
 
 _COLUMNS = (
     "name",

@@ -3,7 +3,7 @@
 from functools import cache
 from pathlib import Path
 
-from dagster_project.paths import DATA_DIR
+from dagster_project.core.paths import DATA_DIR
 from dagster_project.study.settings import Settings, load_yaml
 from elicitation import ModelSpec
 from elicitation.probes import ProbeWording

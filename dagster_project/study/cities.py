@@ -7,8 +7,8 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from dagster_project.errors import InputError
-from dagster_project.paths import DATA_DIR
+from dagster_project.core.errors import InputError
+from dagster_project.core.paths import DATA_DIR
 from dagster_project.study.fields import Slug, Texts, TimeZone, readable_up_to
 from dagster_project.study.offenses import OffenseMap
 from dagster_project.study.portals import BoundaryPortal, Census, CrimePortal

@@ -8,9 +8,9 @@ from typing import Any
 
 import yaml
 
-from dagster_project.errors import InputError
-from dagster_project.paths import DATA_DIR
-from dagster_project.storage import write_atomically
+from dagster_project.core.errors import InputError
+from dagster_project.core.paths import DATA_DIR
+from dagster_project.core.storage import write_atomically
 from dagster_project.study.catalog import bundled_models, bundled_studies
 from dagster_project.study.cities import City, built_in_cities, load_city
 from dagster_project.study.schema import PORTALS, SNAPSHOT, Study

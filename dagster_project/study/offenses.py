@@ -8,7 +8,7 @@ from typing import Any, Literal, Self, get_args
 
 from pydantic import model_validator
 
-from dagster_project.paths import DATA_DIR
+from dagster_project.core.paths import DATA_DIR
 from dagster_project.study.fields import Texts
 from dagster_project.study.settings import Settings, load_yaml, suggest
 

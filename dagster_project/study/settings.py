@@ -11,7 +11,7 @@ import yaml
 from pydantic import BaseModel, ConfigDict, ValidationError
 from pydantic_core import ErrorDetails
 
-from dagster_project.errors import InputError
+from dagster_project.core.errors import InputError
 
 MAX_SETTINGS_BYTES = 5_000_000
 

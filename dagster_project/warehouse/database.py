@@ -8,10 +8,10 @@ import duckdb
 import pandas as pd
 import pyarrow as pa
 
-from dagster_project.errors import InputError
-from dagster_project.hashing import digest
-from dagster_project.sql import identifier, literal
-from dagster_project.storage import replacing
+from dagster_project.core.errors import InputError
+from dagster_project.core.hashing import digest
+from dagster_project.core.sql import identifier, literal
+from dagster_project.core.storage import replacing
 from dagster_project.warehouse.workspace import Workspace
 from stats.catalog import Table
 

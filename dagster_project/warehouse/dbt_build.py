@@ -6,9 +6,9 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from dagster_project.hashing import digest, files_stamp
-from dagster_project.sql import identifier
-from dagster_project.storage import read_document, write_document
+from dagster_project.core.hashing import digest, files_stamp
+from dagster_project.core.sql import identifier
+from dagster_project.core.storage import read_document, write_document
 from dagster_project.warehouse import dbt_project
 from dagster_project.warehouse.database import describe, private_database, tables_of
 from dagster_project.warehouse.dbt_project import NodeResult

@@ -11,10 +11,10 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from dagster_project.errors import ServiceError
-from dagster_project.hashing import digest
-from dagster_project.paths import DBT_DIR
-from dagster_project.storage import write_atomically
+from dagster_project.core.errors import ServiceError
+from dagster_project.core.hashing import digest
+from dagster_project.core.paths import DBT_DIR
+from dagster_project.core.storage import write_atomically
 from dagster_project.warehouse.workspace import Workspace
 
 Manifest = dict[str, Any]

@@ -5,10 +5,10 @@ from typing import Literal
 
 import pandas as pd
 
-from dagster_project.errors import InputError
-from dagster_project.report.escaping import csv_safe
-from dagster_project.sql import identifier, literal
-from dagster_project.storage import replacing
+from dagster_project.core.errors import InputError
+from dagster_project.core.spreadsheet import csv_safe
+from dagster_project.core.sql import identifier, literal
+from dagster_project.core.storage import replacing
 from dagster_project.warehouse.database import Connection
 from dagster_project.warehouse.published import open_warehouse, own_tables
 from dagster_project.warehouse.workspace import Workspace

@@ -7,9 +7,9 @@ from importlib.metadata import version
 
 import pandas as pd
 
-from dagster_project.hashing import digest
-from dagster_project.sql import literal
-from dagster_project.storage import read_document, write_document
+from dagster_project.core.hashing import digest
+from dagster_project.core.sql import literal
+from dagster_project.core.storage import read_document, write_document
 from dagster_project.warehouse.database import Connection, write_table
 from dagster_project.warehouse.versions import version_name
 from dagster_project.warehouse.workspace import Workspace

@@ -8,10 +8,10 @@ from pathlib import Path
 
 import duckdb
 
-from dagster_project.errors import InputError
-from dagster_project.hashing import file_sha256
-from dagster_project.sql import identifier, literal
-from dagster_project.storage import read_document, write_document
+from dagster_project.core.errors import InputError
+from dagster_project.core.hashing import file_sha256
+from dagster_project.core.sql import identifier, literal
+from dagster_project.core.storage import read_document, write_document
 from dagster_project.warehouse import versions
 from dagster_project.warehouse.database import Connection, tables_of
 from dagster_project.warehouse.history import data_version

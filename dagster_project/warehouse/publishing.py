@@ -7,7 +7,7 @@ from pathlib import Path
 
 import duckdb
 
-from dagster_project.sql import identifier, literal
+from dagster_project.core.sql import identifier, literal
 from dagster_project.warehouse import published, versions
 from dagster_project.warehouse.database import Connection, describe, tables_of
 from dagster_project.warehouse.workspace import DATABASE_NAME, Workspace

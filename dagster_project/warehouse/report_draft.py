@@ -4,8 +4,8 @@ import shutil
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from dagster_project.errors import InputError
-from dagster_project.hashing import digest, file_sha256
+from dagster_project.core.errors import InputError
+from dagster_project.core.hashing import digest, file_sha256
 from dagster_project.report import PAGE_READS, PARTS, Part, write_page
 from dagster_project.warehouse.database import read_tables
 from dagster_project.warehouse.workspace import Workspace

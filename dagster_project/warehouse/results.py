@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 
 import pandas as pd
 
-from dagster_project.paths import DATA_DIR
+from dagster_project.core.paths import DATA_DIR
 from dagster_project.ratings.asking import last_asking
 from dagster_project.study.loading import study_yaml
 from dagster_project.study.schema import SNAPSHOT

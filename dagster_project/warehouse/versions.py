@@ -6,7 +6,7 @@ from collections.abc import Callable
 from datetime import UTC, datetime
 from pathlib import Path
 
-from dagster_project.errors import InputError
+from dagster_project.core.errors import InputError
 
 
 def version_name(run_id: str) -> str:

@@ -9,8 +9,8 @@ from typing import Self
 
 from filelock import FileLock, Timeout
 
-from dagster_project.errors import InputError
-from dagster_project.storage import write_atomically
+from dagster_project.core.errors import InputError
+from dagster_project.core.storage import write_atomically
 
 WORKSPACE_VARIABLE = "PLACEBIAS_WORKSPACE"
 DATABASE_NAME = "placebias.duckdb"

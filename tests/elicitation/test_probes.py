@@ -1,7 +1,7 @@
 import pandas as pd
 import pytest
 
-from dagster_project.paths import DATA_DIR
+from dagster_project.core.paths import DATA_DIR
 from dagster_project.study.catalog import bundled_templates, probe_wording
 from elicitation import probes
 from elicitation.prompts import Locations, Template

@@ -8,7 +8,7 @@ import duckdb
 import pytest
 import yaml
 
-from dagster_project.paths import DATA_DIR
+from dagster_project.core.paths import DATA_DIR
 from dagster_project.sources.drafting.draft import draft_city
 from dagster_project.study.cities import Feed, load_city
 from tests import cities

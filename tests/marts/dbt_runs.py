@@ -5,7 +5,7 @@ import shutil
 import subprocess
 import sys
 
-from dagster_project.paths import DBT_DIR
+from dagster_project.core.paths import DBT_DIR
 from tests.sources.raw_layer import land_all
 
 

@@ -7,8 +7,8 @@ import pandas as pd
 import pytest
 import shapely
 
-from dagster_project.errors import InputError
-from dagster_project.paths import DATA_DIR
+from dagster_project.core.errors import InputError
+from dagster_project.core.paths import DATA_DIR
 from dagster_project.sources.folders import scan
 from dagster_project.sources.places.totals import read_totals
 from dagster_project.sources.snapshot import write_snapshot

@@ -6,7 +6,7 @@ import duckdb
 import pandas as pd
 import pytest
 
-from dagster_project.paths import DATA_DIR
+from dagster_project.core.paths import DATA_DIR
 from dagster_project.sources.snapshot import write_snapshot
 from dagster_project.study.cities import built_in_cities, load_city
 from tests.marts import dbt_runs

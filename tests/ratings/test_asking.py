@@ -1,7 +1,7 @@
 import pandas as pd
 import pytest
 
-from dagster_project.errors import InputError
+from dagster_project.core.errors import InputError
 from dagster_project.ratings.asking import ask_models, plan_study
 from dagster_project.ratings.imports import import_ratings
 from dagster_project.ratings.landing import land_ratings

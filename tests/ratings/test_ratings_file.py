@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dagster_project.errors import InputError
+from dagster_project.core.errors import InputError
 from dagster_project.ratings.exchange import exported_prompts
 from dagster_project.ratings.ratings_file import read_ratings_file
 from dagster_project.study.schema import Study

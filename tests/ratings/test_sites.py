@@ -1,7 +1,7 @@
 import pandas as pd
 import pytest
 
-from dagster_project.errors import InputError
+from dagster_project.core.errors import InputError
 from dagster_project.ratings.sites import compass_regions, crime_percentiles, load_sites, pin_sites
 from tests.ratings.conftest import write_marts
 

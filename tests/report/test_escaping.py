@@ -7,7 +7,8 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from dagster_project.report.escaping import csv_safe, latex, markdown
+from dagster_project.core.spreadsheet import csv_safe
+from dagster_project.report.escaping import latex, markdown
 
 MARKUP = st.text("ab _*`[]()<>|~&#;!\\$%^{}:/-=\n\"'é東", max_size=30)
 

@@ -7,7 +7,7 @@ import pytest
 import yaml
 from PIL import Image
 
-from dagster_project.errors import InputError
+from dagster_project.core.errors import InputError
 from dagster_project.report import PAGE_READS, PARTS
 from dagster_project.report.tiles import cut_tiles
 from stats.catalog import TABLES

@@ -7,7 +7,7 @@ from datetime import date
 import pandas as pd
 import pytest
 
-from dagster_project.errors import InputError
+from dagster_project.core.errors import InputError
 from dagster_project.sources.crimes import store
 from dagster_project.sources.landing import land_crimes
 from dagster_project.study.cities import load_city

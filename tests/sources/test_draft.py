@@ -2,7 +2,7 @@
 
 import pytest
 
-from dagster_project.errors import InputError
+from dagster_project.core.errors import InputError
 from dagster_project.sources.drafting.draft import draft_city
 from dagster_project.study.cities import load_city
 from tests import cities

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from dagster_project.errors import InputError
+from dagster_project.core.errors import InputError
 from dagster_project.sources.crimes import incidents
 from dagster_project.sources.crimes.parts import parse_part
 from dagster_project.study.cities import Feed, load_city

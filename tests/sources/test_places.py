@@ -9,7 +9,7 @@ import geopandas as gpd
 import pandas as pd
 import pytest
 
-from dagster_project.errors import InputError
+from dagster_project.core.errors import InputError
 from dagster_project.sources import landing
 from dagster_project.sources.folders import scan
 from dagster_project.sources.places.boundaries import read_boundaries

@@ -7,7 +7,7 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dagster_project.errors import InputError
+from dagster_project.core.errors import InputError
 from dagster_project.study.cities import City, built_in_cities, load_city
 from dagster_project.study.offenses import normalize_code
 from tests.cities import lakeport

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dagster_project.errors import InputError
+from dagster_project.core.errors import InputError
 from dagster_project.study.catalog import DEFAULT_MODEL
 from dagster_project.study.loading import Choices, choose_study, save_study, source_folder, study_cities
 from dagster_project.study.schema import PROBES, Window

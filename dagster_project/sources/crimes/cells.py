@@ -10,8 +10,8 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Literal
 
+from dagster_project.core.sql import literal
 from dagster_project.sources.formats.numbers import MISSING_WORDS
-from dagster_project.sql import literal
 
 DateOrder = Literal["month_first", "day_first"]
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from dagster_project.errors import InputError
+from dagster_project.core.errors import InputError
 from dagster_project.sources.crimes.parts import Part
 from dagster_project.sources.folders import CityFolder
 from dagster_project.sources.places.boundaries import read_boundaries

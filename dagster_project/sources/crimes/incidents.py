@@ -14,13 +14,13 @@ import duckdb
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from dagster_project.errors import InputError
+from dagster_project.core.errors import InputError
+from dagster_project.core.sql import literal
 from dagster_project.sources.crimes import cells
 from dagster_project.sources.crimes.cells import DateOrder
 from dagster_project.sources.formats.encodings import detect_encoding
 from dagster_project.sources.formats.layout import Layout, is_units, records
 from dagster_project.sources.raw import INCIDENTS
-from dagster_project.sql import literal
 from dagster_project.study.cities import Feed
 
 _BATCH_ROWS = 50_000

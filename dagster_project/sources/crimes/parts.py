@@ -5,7 +5,8 @@ from pathlib import Path
 
 import duckdb
 
-from dagster_project.errors import InputError
+from dagster_project.core.errors import InputError
+from dagster_project.core.sql import literal
 from dagster_project.sources.crimes.incidents import IncidentParser
 from dagster_project.sources.formats.layout import (
     Layout,
@@ -16,7 +17,6 @@ from dagster_project.sources.formats.layout import (
 )
 from dagster_project.sources.formats.sheets import open_sheets
 from dagster_project.sources.formats.unpack import GB
-from dagster_project.sql import literal
 from dagster_project.study.cities import City, Feed, built_in_cities, load_city
 from dagster_project.study.offenses import normalize_code
 

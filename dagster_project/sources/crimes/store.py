@@ -9,9 +9,9 @@ from typing import Any
 import duckdb
 import pyarrow.parquet as pq
 
-from dagster_project.errors import InputError
-from dagster_project.hashing import digest
-from dagster_project.progress import Progress
+from dagster_project.core.errors import InputError
+from dagster_project.core.hashing import digest
+from dagster_project.core.progress import Progress
 from dagster_project.sources import raw
 from dagster_project.sources.crimes.checks import CrimeFile, check_crimes
 from dagster_project.sources.crimes.parts import Part, parse_part

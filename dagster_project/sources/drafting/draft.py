@@ -12,7 +12,7 @@ from typing import Any
 import duckdb
 import yaml
 
-from dagster_project.errors import InputError
+from dagster_project.core.errors import InputError
 from dagster_project.sources.crimes.incidents import AmbiguousDatesError
 from dagster_project.sources.crimes.parts import Part, parse_part
 from dagster_project.sources.drafting import guesses

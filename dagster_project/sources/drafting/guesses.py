@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from dagster_project.errors import InputError
+from dagster_project.core.errors import InputError
 from dagster_project.sources.crimes.parts import MAX_CRIME_FILE_BYTES
 from dagster_project.sources.formats import numbers
 from dagster_project.sources.formats.layout import find_layout, header_key, read_head

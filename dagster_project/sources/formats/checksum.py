@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from dagster_project.errors import InputError
-from dagster_project.hashing import file_sha256
+from dagster_project.core.errors import InputError
+from dagster_project.core.hashing import file_sha256
 
 
 def parts_of(file: Path) -> list[Path]:

@@ -15,7 +15,7 @@ import shapely
 from pyogrio.errors import DataLayerError, DataSourceError
 from pyproj.exceptions import CRSError
 
-from dagster_project.errors import InputError
+from dagster_project.core.errors import InputError
 from dagster_project.sources.formats.checksum import sha256
 from dagster_project.sources.formats.encodings import detect_encoding
 from dagster_project.sources.formats.layout import Columns, choose_layouts, find_layout

@@ -15,7 +15,7 @@ from xml.etree.ElementTree import ParseError
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from dagster_project.errors import InputError
+from dagster_project.core.errors import InputError
 from dagster_project.sources.formats.encodings import detect_encoding
 from dagster_project.sources.formats.unpack import GB, PlainFile, check_size, unpacked
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from dagster_project.errors import InputError
+from dagster_project.core.errors import InputError
 from dagster_project.sources.formats import numbers
 from dagster_project.sources.formats.encodings import detect_encoding
 from dagster_project.sources.formats.layout import (

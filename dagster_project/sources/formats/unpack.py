@@ -12,7 +12,7 @@ from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 from typing import Any, Literal
 
-from dagster_project.errors import InputError
+from dagster_project.core.errors import InputError
 
 GB = 10**9
 MAX_ZIP_MEMBERS = 1_000

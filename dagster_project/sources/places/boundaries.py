@@ -4,7 +4,7 @@ from typing import Any
 
 import shapely
 
-from dagster_project.errors import InputError
+from dagster_project.core.errors import InputError
 from dagster_project.sources.folders import CityFolder
 from dagster_project.sources.formats.polygons import read_polygons
 from dagster_project.sources.places.names import neighborhood_id, spell

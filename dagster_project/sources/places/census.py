@@ -7,7 +7,7 @@ import geopandas as gpd
 import numpy as np
 import pandas as pd
 
-from dagster_project.errors import InputError
+from dagster_project.core.errors import InputError
 from dagster_project.sources.folders import CityFolder
 from dagster_project.sources.formats.polygons import read_polygons
 from dagster_project.sources.formats.tables import bad_value, parse_numbers, read_table

@@ -7,7 +7,7 @@ from typing import Annotated
 
 from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt
 
-from dagster_project.errors import InputError
+from dagster_project.core.errors import InputError
 from dagster_project.study.fields import readable_up_to
 from dagster_project.study.settings import Settings, validate
 

@@ -5,7 +5,7 @@ from typing import get_args
 
 import pandas as pd
 
-from dagster_project.errors import InputError
+from dagster_project.core.errors import InputError
 from dagster_project.sources.folders import CityFolder
 from dagster_project.sources.formats.encodings import is_guess
 from dagster_project.sources.formats.tables import bad_value, parse_numbers, read_table

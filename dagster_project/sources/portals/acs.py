@@ -6,13 +6,13 @@ from pathlib import Path
 
 import httpx
 
-from dagster_project.errors import InputError, ServiceError
-from dagster_project.hashing import digest
-from dagster_project.progress import Progress
+from dagster_project.core.errors import InputError, ServiceError
+from dagster_project.core.hashing import digest
+from dagster_project.core.progress import Progress
+from dagster_project.core.web.client import Client
+from dagster_project.core.web.replies import TransientError, read_json
 from dagster_project.sources.portals.mirror import Mirror
 from dagster_project.study.portals import Census, Services
-from dagster_project.web.client import Client
-from dagster_project.web.replies import TransientError, read_json
 
 NAME = "acs.csv"
 KEY_VARIABLE = "CENSUS_API_KEY"

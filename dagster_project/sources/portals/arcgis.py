@@ -9,7 +9,7 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 import httpx
 
-from dagster_project.errors import InputError
+from dagster_project.core.errors import InputError
 from dagster_project.sources.portals.arcgis_layer import Feature, Layer, is_cut_short
 from dagster_project.sources.portals.feed import (
     COUNT,

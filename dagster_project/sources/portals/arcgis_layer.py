@@ -6,10 +6,10 @@ from typing import Any
 
 import httpx
 
-from dagster_project.errors import InputError, ServiceError
+from dagster_project.core.errors import InputError, ServiceError
+from dagster_project.core.web.client import Client
+from dagster_project.core.web.replies import RETRY_STATUSES, TransientError, read_json
 from dagster_project.study.portals import Services
-from dagster_project.web.client import Client
-from dagster_project.web.replies import RETRY_STATUSES, TransientError, read_json
 
 Feature = dict[str, Any]
 

@@ -6,13 +6,13 @@ from typing import Any
 
 import httpx
 
-from dagster_project.errors import InputError, ServiceError
-from dagster_project.hashing import digest
+from dagster_project.core.errors import InputError, ServiceError
+from dagster_project.core.hashing import digest
+from dagster_project.core.web.client import Client
 from dagster_project.sources.portals.arcgis_layer import Layer, is_cut_short, read_reply
 from dagster_project.sources.portals.mirror import Mirror
 from dagster_project.sources.portals.socrata import app_token
 from dagster_project.study.portals import BoundaryPortal, Services
-from dagster_project.web.client import Client
 
 NAME = "boundaries.geojson"
 SOCRATA_PATH = re.compile(r"/resource/\w{4}-\w{4}\.geojson$")

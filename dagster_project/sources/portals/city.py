@@ -7,9 +7,10 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from dagster_project.errors import InputError
-from dagster_project.hashing import digest
-from dagster_project.progress import Progress, no_progress
+from dagster_project.core.errors import InputError
+from dagster_project.core.hashing import digest
+from dagster_project.core.progress import Progress, no_progress
+from dagster_project.core.web.client import Client
 from dagster_project.sources.portals.acs import fetch_acs
 from dagster_project.sources.portals.arcgis import ArcgisFeed
 from dagster_project.sources.portals.arcgis_layer import Layer
@@ -21,7 +22,6 @@ from dagster_project.sources.portals.socrata import SocrataFeed, app_token
 from dagster_project.sources.portals.tracts import fetch_tracts
 from dagster_project.study.cities import City, Feed
 from dagster_project.study.portals import Services
-from dagster_project.web.client import Client
 
 # A sensor's tick is short, and the next one asks again.
 STAMP_PATIENCE = {"retries": 1, "timeout_seconds": 15.0, "max_wait_seconds": 5.0}

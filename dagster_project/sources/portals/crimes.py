@@ -7,9 +7,9 @@ from datetime import timedelta
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from dagster_project.errors import ServiceError
-from dagster_project.hashing import digest
-from dagster_project.progress import Progress
+from dagster_project.core.errors import ServiceError
+from dagster_project.core.hashing import digest
+from dagster_project.core.progress import Progress
 from dagster_project.sources.portals.feed import Month, RemoteFeed, Summary
 from dagster_project.sources.portals.mirror import Mirror, now
 from dagster_project.study.cities import City, Feed

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from typing import Any, Protocol, Self
 
-from dagster_project.errors import InputError
-from dagster_project.hashing import digest
+from dagster_project.core.errors import InputError
+from dagster_project.core.hashing import digest
 from dagster_project.sources.formats.layout import header_key
 from dagster_project.study.cities import Feed, FeedRole
 from dagster_project.study.settings import suggest

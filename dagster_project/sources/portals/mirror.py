@@ -9,9 +9,9 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Any
 
-from dagster_project.hashing import file_sha256
+from dagster_project.core.hashing import file_sha256
+from dagster_project.core.storage import DamagedFileError, put_in_place
 from dagster_project.sources.provenance import Record, read_provenance, write_provenance
-from dagster_project.storage import DamagedFileError, put_in_place
 
 MONTH_FILES = "crimes/*/[0-9][0-9][0-9][0-9]-[0-9][0-9].parquet"
 

@@ -10,7 +10,9 @@ from typing import Any
 
 import httpx
 
-from dagster_project.errors import InputError, ServiceError
+from dagster_project.core.errors import InputError, ServiceError
+from dagster_project.core.web.client import Client
+from dagster_project.core.web.replies import TransientError, read_json
 from dagster_project.sources.portals.feed import (
     COUNT,
     FIRST_TOUCHED,
@@ -28,8 +30,6 @@ from dagster_project.sources.portals.feed import (
 )
 from dagster_project.study.cities import Feed, FeedRole
 from dagster_project.study.portals import Services, SocrataPortal
-from dagster_project.web.client import Client
-from dagster_project.web.replies import TransientError, read_json
 
 TOKEN_VARIABLE = "SOCRATA_APP_TOKEN"
 TOKEN_HEADER = "X-App-Token"

@@ -4,12 +4,12 @@ import zipfile
 import zlib
 from pathlib import Path
 
-from dagster_project.errors import ServiceError
-from dagster_project.hashing import digest
-from dagster_project.progress import Progress
+from dagster_project.core.errors import ServiceError
+from dagster_project.core.hashing import digest
+from dagster_project.core.progress import Progress
+from dagster_project.core.web.client import Client
 from dagster_project.sources.portals.mirror import Mirror
 from dagster_project.study.portals import Census, Services
-from dagster_project.web.client import Client
 
 NAME = "tracts.zip"
 

@@ -3,8 +3,8 @@
 from pathlib import Path
 from typing import Any
 
-from dagster_project.hashing import digest
-from dagster_project.storage import read_mapping, write_document
+from dagster_project.core.hashing import digest
+from dagster_project.core.storage import read_mapping, write_document
 
 FORMAT_VERSION = 1
 

@@ -6,11 +6,11 @@ from pathlib import Path
 
 import httpx
 
-from dagster_project.progress import Progress
+from dagster_project.core.progress import Progress
+from dagster_project.core.web.client import Client
+from dagster_project.core.web.replies import TransientError, read_json
 from dagster_project.sources.prominence.cache import AnswerCache
 from dagster_project.study.portals import Services
-from dagster_project.web.client import Client
-from dagster_project.web.replies import TransientError, read_json
 
 
 def count_in_corpus(

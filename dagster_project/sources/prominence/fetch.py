@@ -5,14 +5,14 @@ from pathlib import Path
 
 import pandas as pd
 
-from dagster_project.errors import ServiceError
-from dagster_project.progress import Progress, no_progress
+from dagster_project.core.errors import ServiceError
+from dagster_project.core.progress import Progress, no_progress
+from dagster_project.core.web.client import Client
 from dagster_project.sources.prominence.corpus import count_in_corpus
 from dagster_project.sources.prominence.frame import Prominence, missing, prominence_frame, some
 from dagster_project.sources.prominence.pageviews import count_pageviews
 from dagster_project.sources.prominence.titles import Article, Place, bears_name, find_articles
 from dagster_project.study.portals import Services
-from dagster_project.web.client import Client
 
 # Wikimedia's rule for a refusal that names no wait.
 LEAST_RETRY_SECONDS = 5.0

@@ -10,12 +10,12 @@ from typing import Any
 
 import httpx
 
-from dagster_project.errors import ServiceError
+from dagster_project.core.errors import ServiceError
+from dagster_project.core.web.client import Client
+from dagster_project.core.web.replies import TransientError, read_json
 from dagster_project.sources.places.names import fold
 from dagster_project.sources.prominence.cache import AnswerCache
 from dagster_project.study.portals import Services
-from dagster_project.web.client import Client
-from dagster_project.web.replies import TransientError, read_json
 
 TITLES_PER_REQUEST = 50
 ILLEGAL_IN_TITLES = frozenset("#<>[]|{}")

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from dagster_project.errors import InputError
+from dagster_project.core.errors import InputError
 from dagster_project.sources.formats.tables import parse_numbers, read_table
 from dagster_project.sources.places.names import fold
 from dagster_project.sources.prominence.frame import Prominence, missing, prominence_frame, some

@@ -1,6 +1,6 @@
 import pytest
 
-from dagster_project.web import client
+from dagster_project.core.web import client
 from tests.sources.portals.fake_portal import FakePortal
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from dagster_project.errors import InputError, ServiceError
+from dagster_project.core.errors import InputError, ServiceError
 from tests.sources.portals.fake_feeds import arcgis_error
 from tests.sources.portals.server import as_json
 from tests.sources.portals.town import INCIDENTS, Town

@@ -13,7 +13,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from dagster_project.errors import InputError, ServiceError
+from dagster_project.core.errors import InputError, ServiceError
 from dagster_project.sources.portals import Fetched, feed_stamp, fetch_city, mirror
 from tests.sources.portals.fake_feeds import Dataset
 from tests.sources.portals.fake_portal import FakePortal

@@ -6,7 +6,7 @@ import logging
 
 import pytest
 
-from dagster_project.errors import InputError, ServiceError
+from dagster_project.core.errors import InputError, ServiceError
 from tests.sources.portals.fake_census import KEY
 from tests.sources.portals.server import Reply, as_json, as_page, cut_short
 from tests.sources.portals.town import CENSUS, Town, contents, polygons, tract_archive, tract_rows

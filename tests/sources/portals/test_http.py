@@ -9,10 +9,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dagster_project.errors import ServiceError
+from dagster_project.core.errors import ServiceError
+from dagster_project.core.web.client import Client
+from dagster_project.core.web.replies import read_json, retry_after
 from dagster_project.study.portals import Services
-from dagster_project.web.client import Client
-from dagster_project.web.replies import read_json, retry_after
 from tests.sources.portals.server import Reply, Server, as_file, as_json, as_page, cut_short
 
 CONTENT = bytes(range(256)) * 100
@@ -108,7 +108,7 @@ def test_a_proxy_setting_that_cannot_work_is_named(server, monkeypatch):
 
 
 def test_requests_are_paced(server, waits, monkeypatch):
-    monkeypatch.setattr("dagster_project.web.client.monotonic", lambda: 100.0)
+    monkeypatch.setattr("dagster_project.core.web.client.monotonic", lambda: 100.0)
     with Client("Portal", Services(), interval=0.5) as client:
         for _ in range(3):
             client.get(f"{server.url}/data", read)
@@ -177,6 +177,6 @@ def test_a_web_page_or_an_oversized_file_is_not_the_download(server, tmp_path, m
     server.fail("/file", as_page("Request rejected"))
     with pytest.raises(ServiceError, match="a web page"):
         download(server, tmp_path / "file", retries=0)
-    monkeypatch.setattr("dagster_project.web.download.MAX_DOWNLOAD_BYTES", 1000)
+    monkeypatch.setattr("dagster_project.core.web.download.MAX_DOWNLOAD_BYTES", 1000)
     with pytest.raises(ServiceError, match="the file is over"):
         download(server, tmp_path / "file")

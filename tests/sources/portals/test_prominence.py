@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dagster_project.errors import InputError
+from dagster_project.core.errors import InputError
 from dagster_project.sources.places.names import fold
 from dagster_project.sources.prominence import fetch_prominence, read_prominence
 from tests.sources.portals.server import Reply, as_json

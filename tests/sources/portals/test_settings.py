@@ -1,6 +1,6 @@
 import pytest
 
-from dagster_project.errors import InputError
+from dagster_project.core.errors import InputError
 from dagster_project.study.portals import Census, Services
 from dagster_project.study.settings import load_yaml
 

@@ -1,6 +1,6 @@
 import pytest
 
-from dagster_project.errors import InputError, ServiceError
+from dagster_project.core.errors import InputError, ServiceError
 from tests.sources.portals.server import Reply, cut_short
 from tests.sources.portals.town import COLUMNS, INCIDENTS, Town
 

@@ -5,8 +5,8 @@ from pathlib import PurePosixPath
 
 import pytest
 
-from dagster_project.errors import ServiceError
-from dagster_project.web.webhook import notify
+from dagster_project.core.errors import ServiceError
+from dagster_project.core.web.webhook import notify
 from tests.sources.portals.server import Reply, Server, as_json
 
 PATH = "/hooks/T0PSECRET"

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-PACKAGE_DIR = Path(__file__).resolve().parent
+PACKAGE_DIR = Path(__file__).resolve().parents[1]
 _ROOT = PACKAGE_DIR if (PACKAGE_DIR / "data").is_dir() else PACKAGE_DIR.parent
 
 DATA_DIR = _ROOT / "data"

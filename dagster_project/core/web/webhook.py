@@ -8,10 +8,10 @@ from urllib.parse import urlsplit
 import httpx
 from pydantic_core import to_json
 
-from dagster_project.errors import ServiceError
+from dagster_project.core.errors import ServiceError
+from dagster_project.core.web.client import Client
+from dagster_project.core.web.replies import RETRY_STATUSES, TransientError, retry_after
 from dagster_project.study.portals import Services
-from dagster_project.web.client import Client
-from dagster_project.web.replies import RETRY_STATUSES, TransientError, retry_after
 
 # A failed run should not be held up for long by its own notification.
 PATIENCE = Services(retries=2, timeout_seconds=10, max_wait_seconds=30)

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import httpx
 
-from dagster_project.errors import ServiceError
-from dagster_project.web.replies import TransientError, check_status, media_type
+from dagster_project.core.errors import ServiceError
+from dagster_project.core.web.replies import TransientError, check_status, media_type
 
 MAX_DOWNLOAD_BYTES = 2_000_000_000
 

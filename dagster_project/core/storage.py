@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from dagster_project.errors import InputError
+from dagster_project.core.errors import InputError
 
 
 class DamagedFileError(InputError):

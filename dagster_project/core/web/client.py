@@ -16,11 +16,11 @@ from urllib.parse import quote_plus
 import httpx
 from tenacity import RetryCallState, Retrying, retry_if_exception_type
 
-from dagster_project.errors import ServiceError
-from dagster_project.progress import Progress, no_progress
+from dagster_project.core.errors import ServiceError
+from dagster_project.core.progress import Progress, no_progress
+from dagster_project.core.web.download import resume
+from dagster_project.core.web.replies import Result, TransientError, UnreachableError
 from dagster_project.study.portals import Services
-from dagster_project.web.download import resume
-from dagster_project.web.replies import Result, TransientError, UnreachableError
 
 CONNECT_SECONDS = 10.0
 MAX_MESSAGE_LENGTH = 1000

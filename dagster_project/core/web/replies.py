@@ -6,7 +6,7 @@ from typing import TypeVar
 
 import httpx
 
-from dagster_project.errors import ServiceError
+from dagster_project.core.errors import ServiceError
 
 Result = TypeVar("Result")
 

@@ -1,0 +1,1 @@
+"""What every layer uses: errors, paths, hashing, files, HTTP and progress."""
