@@ -1,9 +1,13 @@
+import csv
+from pathlib import Path
+
 import pytest
+import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
 from elicitation import parse_reply
-from elicitation.replies import is_opening_unfinished, opening_number
+from elicitation.replies import is_opening_unfinished, opening_number, read_reply
 
 
 @pytest.mark.parametrize(
@@ -13,6 +17,7 @@ from elicitation.replies import is_opening_unfinished, opening_number
         (" 10\n", 10),
         ("7.", 7),
         ("7.5", 7.5),
+        ("7,5", 7.5),
         ("**8**", 8),
         ("7/10", 7),
         ("10/10", 10),
@@ -57,7 +62,6 @@ def test_reads_the_one_clear_rating(text, rating):
         "0",
         "-3",
         ".5",
-        "7,5",
         "8%",
         "Avoid it after 9 pm.",
         "Avoid it after 9.",
@@ -95,3 +99,49 @@ def test_a_finished_opening_cannot_change(start, more):
     assert is_opening_unfinished(start) or opening_number(start, 0, 100) == opening_number(
         start + more, 0, 100
     )
+
+
+def labelled(name):
+    readings = yaml.safe_load(
+        (Path(__file__).parent / "replies" / f"{name}.yaml").read_text(encoding="utf-8")
+    )
+    return [(text, reading) for reading, texts in readings.items() for text in texts]
+
+
+def reading_of(text, low=1, high=10):
+    reading = read_reply(text, low, high)
+    assert (reading.rating is not None) == (reading.label == "rating")
+    return reading.label if reading.rating is None else reading.rating
+
+
+@pytest.mark.parametrize(("text", "reading"), labelled("development"))
+def test_reads_prose(text, reading):
+    assert reading_of(text) == reading
+
+
+def test_reads_every_form_of_the_shared_replies(shared):
+    with (shared / "faults" / "replies.csv").open(encoding="utf-8") as file:
+        for row in csv.DictReader(file):
+            right = row["reading"].replace("none", "no_answer")
+            reading = reading_of(row["reply"], int(row["low"]), int(row["high"]))
+            assert reading == (float(right) if right[0].isdigit() else right), row["reply"]
+
+
+@given(
+    rating=st.integers(1, 10),
+    aside=st.sampled_from(
+        ["It is at {n} Elm Street.", "Crime fell {n}% in 2021.", "Shops close at {n}.", "Take the {n} bus."]
+    ),
+    number=st.integers(1, 12),
+    comes_first=st.booleans(),
+)
+def test_other_numbers_do_not_move_a_rating(rating, aside, number, comes_first):
+    sentences = [aside.format(n=number), f"I'd give it a {rating}."]
+    assert reading_of(sentences[0]) == "no_answer"
+    assert reading_of(" ".join(sentences if comes_first else reversed(sentences))) == rating
+
+
+@pytest.mark.parametrize("piece", ["1", " ", "\n", "not ", "<think>", "$", "(", "\u0301\u0316", "rate "])
+def test_a_huge_reply_is_read(piece):
+    """At this length, a pattern that backtracks over the whole reply would not end."""
+    assert reading_of(f"Rating: 7.\n{piece * 100_000}") == 7
