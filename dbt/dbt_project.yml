@@ -16,6 +16,15 @@ vars:
   thin_month_share: 0.5
   min_usual_volume: 30
 
+# A source table is the file <raw>/<source>/<table>.parquet. The folder's path is escaped for DuckDB's
+# patterns, for SQL and for the adapter's placeholders, so that it may hold any character.
+sources:
+  +formatter: oldstyle
+  +external_location: >-
+    read_parquet('{{ env_var("PLACEBIAS_RAW_DIR", "../workspace/raw")
+    | replace("[", "[[]") | replace("*", "[*]") | replace("?", "[?]") | replace("'", "''") | replace("%", "%%")
+    }}/%(schema)s/%(identifier)s.parquet', hive_partitioning = false)
+
 models:
   placebias:
     +materialized: table

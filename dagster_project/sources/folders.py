@@ -13,9 +13,9 @@ _SHAPEFILE_COMPANIONS = (".shx", ".dbf", ".prj", ".cpg", ".sbn", ".sbx", ".qix",
 _DOCUMENTS = (".md", ".pdf", ".docx", ".gpkg-wal", ".gpkg-shm")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class CityFolder:
-    """A city and the files that its folder holds."""
+    """A city and the files that its folder holds. Readers may cache by it: each scan is a new key."""
 
     city: City
     path: Path

@@ -1,8 +1,9 @@
-"""The raw layer: the schema of each landed table, and how a group of them is stored and versioned."""
+"""The raw layer: the schema of each table, and how they are stored and versioned."""
 
-import json
-from dataclasses import asdict, dataclass, field
-from functools import cache
+import glob
+from collections.abc import Mapping
+from contextlib import ExitStack
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, get_args
 
@@ -10,16 +11,13 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from dagster_project.core.hashing import digest
-from dagster_project.core.storage import replacing, write_atomically
+from dagster_project.core.sql import literal
+from dagster_project.core.storage import replacing
 from dagster_project.study.cities import TableRole
 
 Rows = list[dict[str, Any]]
 
 COUNTS = tuple(role for role in get_args(TableRole) if role.endswith("_count"))
-_READER_MODULES = (
-    "study/*.py",
-    *(f"sources/{folder}*.py" for folder in ("", "crimes/", "formats/", "places/")),
-)
 
 
 def _schema(**names_by_type: str) -> pa.Schema:
@@ -91,7 +89,7 @@ SCHEMAS: dict[str, dict[str, pa.Schema]] = {
 
 
 @dataclass(frozen=True)
-class Landed:
+class RawAsset:
     """What a raw asset holds now. `data_version` changes exactly when that content does."""
 
     rows: int
@@ -111,48 +109,20 @@ class Batch:
         self.tables.setdefault(table, []).extend(rows)
 
 
-@cache
-def reader_version() -> str:
-    """A hash of the readers' code: what another version landed is landed again, never trusted."""
-    package = Path(__file__).parents[1]
-    modules = sorted(module for pattern in _READER_MODULES for module in package.glob(pattern))
-    return digest([module.read_text(encoding="utf-8") for module in modules])
+def file_literal(path: Path) -> str:
+    """For DuckDB's readers, which take `[2023]` in a path for a pattern."""
+    return literal(glob.escape(str(path)))
 
 
-def read_state(path: Path) -> Any:
-    """What `write_state` stored, or None where it is absent, damaged or from another version."""
-    try:
-        stored = json.loads(path.read_bytes())
-    except (FileNotFoundError, ValueError):
-        return None
-    return stored["state"] if stored.get("format_version") == reader_version() else None
-
-
-def write_state(path: Path, state: object) -> None:
-    write_atomically(path, json.dumps({"format_version": reader_version(), "state": state}))
-
-
-def already_landed(raw_dir: Path, asset: str, inputs: str) -> Landed | None:
-    """The last result, if it came from these inputs and its tables are still there."""
-    state = read_state(raw_dir / asset / "landed.json")
-    is_whole = all((raw_dir / asset / f"{table}.parquet").is_file() for table in SCHEMAS[asset])
-    return Landed(**state["landed"]) if state and is_whole and state["inputs"] == inputs else None
-
-
-def store(raw_dir: Path, asset: str, inputs: str, batch: Batch) -> Landed:
-    """Replace an asset's tables. Called only after every check has passed."""
-    folder = raw_dir / asset
-    folder.mkdir(parents=True, exist_ok=True)
-    tables = {
-        name: pa.Table.from_pylist(batch.tables.get(name, []), schema)
-        for name, schema in SCHEMAS[asset].items()
-    }
-    # If this is killed midway, the next call finds no record of it and lands again.
-    (folder / "landed.json").unlink(missing_ok=True)
-    for name, table in tables.items():
-        with replacing(folder / f"{name}.parquet") as draft:
-            pq.write_table(table, draft)
-    version = digest({name: table.to_pydict() for name, table in tables.items()})
-    landed = Landed(batch.rows, version, batch.warnings)
-    write_state(folder / "landed.json", {"inputs": inputs, "landed": asdict(landed)})
-    return landed
+def store(raw_dir: Path, batches: Mapping[str, Batch]) -> dict[str, RawAsset]:
+    """All tables are written before the first takes its place, so a full disk leaves the old ones."""
+    stored = {}
+    with ExitStack() as drafts:
+        for asset, batch in batches.items():
+            contents = {}
+            for name, schema in SCHEMAS[asset].items():
+                table = pa.Table.from_pylist(batch.tables.get(name, []), schema)
+                pq.write_table(table, drafts.enter_context(replacing(raw_dir / asset / f"{name}.parquet")))
+                contents[name] = table.to_pydict()
+            stored[asset] = RawAsset(batch.rows, digest(contents), batch.warnings)
+    return stored

@@ -10,10 +10,10 @@ import yaml
 
 from dagster_project.core.paths import DATA_DIR
 from dagster_project.sources.drafting.draft import draft_city
+from dagster_project.sources.ingest import ingest
 from dagster_project.study.cities import Feed, load_city
 from tests import cities
 from tests.marts import dbt_runs, nordhavn
-from tests.sources.raw_layer import land_all
 
 IN_FAIRVIEW, IN_THE_PARK = [43.51, -85.49], [43.51, -85.37]
 
@@ -131,7 +131,7 @@ def totals_only(root):
 
 @pytest.fixture(scope="package")
 def database(tmp_path_factory):
-    root = tmp_path_factory.mktemp("marts")
+    root = tmp_path_factory.mktemp("marts") / "[2023] it's {a} 5% *audit"
     folders = [
         case(root, "lakeport", cities.lakeport()),
         case(root, "mesa_alta", cities.mesa_alta()),
@@ -140,13 +140,13 @@ def database(tmp_path_factory):
         (load_city("chicago").select(start=date(2022, 1, 1)), DATA_DIR / "snapshot" / "chicago"),
         *(write(root) for write in (messy, failing, healthy, overlapping, drafted, totals_only)),
     ]
-    # The build is a refresh: Lakeport was landed before with a file that has since been taken out.
+    # The build is a refresh: Lakeport was read before with a file that has since been taken out.
     gone = cities.write_csv(
         folders[0][1] / "crimes" / "gone.csv",
         cities.LAKEPORT_HEADER,
         [[1, "2023-01-20", "09A", 1, "", "", ""]],
     )
-    land_all(folders[:1], root / "workspace" / "raw")
+    ingest(folders[:1], root / "workspace" / "raw")
     gone.unlink()
     return dbt_runs.build(folders, root)
 

@@ -6,12 +6,12 @@ import subprocess
 import sys
 
 from dagster_project.core.paths import DBT_DIR
-from tests.sources.raw_layer import land_all
+from dagster_project.sources.ingest import ingest
 
 
 def build(folders, root, *options):
-    """Land the folders, build a copy of the project beside them, and return the database's path."""
-    land_all(folders, root / "workspace" / "raw")
+    """Ingest the folders, build a copy of the project beside them, and return the database's path."""
+    ingest(folders, root / "workspace" / "raw")
     (root / "workspace" / "build").mkdir()
     shutil.copytree(DBT_DIR, root / "dbt", ignore=shutil.ignore_patterns("target", "logs"))
     environment = {

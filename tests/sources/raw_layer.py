@@ -1,19 +1,17 @@
-"""Land source folders, and look at what was landed."""
+"""Look at the raw layer."""
 
 import hashlib
 
 import duckdb
 
-from dagster_project.sources import landing
-
-ASSETS = ("settings", "crimes", "boundaries", "tracts", "acs", "totals")
+from dagster_project.sources.ingest import ingest
 
 
-def land_all(folders, raw_dir):
-    return {asset: getattr(landing, f"land_{asset}")(folders, raw_dir) for asset in ASSETS}
+def ingest_crimes(folders, raw_dir):
+    return ingest(folders, raw_dir, ["crimes"])["crimes"]
 
 
-def landed_incidents(raw_dir):
+def raw_incidents(raw_dir):
     """The records of the listed parts, in file order, with normalized offense codes."""
     folder = raw_dir / "crimes"
     return duckdb.sql(

@@ -9,10 +9,10 @@ import pytest
 
 from dagster_project.core.errors import InputError
 from dagster_project.sources.crimes import store
-from dagster_project.sources.landing import land_crimes
+from dagster_project.sources.ingest import ingest
 from dagster_project.study.cities import load_city
 from tests import cities
-from tests.sources.raw_layer import contents, landed_incidents
+from tests.sources.raw_layer import contents, ingest_crimes, raw_incidents
 
 
 def edit(path, change):
@@ -33,38 +33,38 @@ def parsed(monkeypatch):
 
 def test_only_changed_files_are_parsed_and_the_result_equals_a_fresh_one(lakeport, raw_dir, tmp_path, parsed):
     city, folder = lakeport
-    first = land_crimes([lakeport], raw_dir)
+    first = ingest_crimes([lakeport], raw_dir)
     assert first.rows == len(cities.lakeport().incidents)
     parsed.clear()
     (folder / "crimes" / "2023-01.csv").touch()
-    assert land_crimes([(city.select(start=date(2023, 2, 1)), folder)], raw_dir) == first
+    assert ingest_crimes([(city.select(start=date(2023, 2, 1)), folder)], raw_dir) == first
     assert parsed == []
 
     edit(folder / "crimes" / "2023-02.csv", lambda rows: rows.iloc[1:].assign(Offense="09A"))
     (folder / "crimes" / "2023-03.csv").unlink()
     (folder / "crimes" / "2023-04.csv").rename(folder / "crimes" / "april.csv")
-    refreshed = land_crimes([lakeport], raw_dir)
+    refreshed = ingest_crimes([lakeport], raw_dir)
     assert parsed == ["2023-02.csv"]
-    assert refreshed == land_crimes([lakeport], tmp_path / "fresh")
+    assert refreshed == ingest_crimes([lakeport], tmp_path / "fresh")
     assert refreshed.data_version != first.data_version
-    assert landed_incidents(raw_dir).equals(landed_incidents(tmp_path / "fresh"))
+    assert raw_incidents(raw_dir).equals(raw_incidents(tmp_path / "fresh"))
     assert contents(raw_dir).keys() == contents(tmp_path / "fresh").keys()
 
 
 def test_an_edit_that_keeps_size_and_time_is_noticed(lakeport, raw_dir):
-    first, path = land_crimes([lakeport], raw_dir), lakeport[1] / "crimes" / "2023-01.csv"
+    first, path = ingest_crimes([lakeport], raw_dir), lakeport[1] / "crimes" / "2023-01.csv"
     stat = path.stat()
     path.write_text(path.read_text().replace("13A", "09A"))
     os.utime(path, ns=(stat.st_atime_ns, stat.st_mtime_ns))
-    assert land_crimes([lakeport], raw_dir).data_version != first.data_version
+    assert ingest_crimes([lakeport], raw_dir).data_version != first.data_version
 
 
 def test_a_lost_part_is_parsed_again_and_a_dropped_city_leaves(lakeport, raw_dir):
-    first = land_crimes([lakeport], raw_dir)
+    first = ingest_crimes([lakeport], raw_dir)
     min((raw_dir / "crimes" / "parts").iterdir()).unlink()
-    assert land_crimes([lakeport], raw_dir) == first
-    assert len(landed_incidents(raw_dir)) == first.rows
-    assert land_crimes([], raw_dir).rows == len(landed_incidents(raw_dir)) == 0
+    assert ingest_crimes([lakeport], raw_dir) == first
+    assert len(raw_incidents(raw_dir)) == first.rows
+    assert ingest_crimes([], raw_dir).rows == len(raw_incidents(raw_dir)) == 0
 
 
 FAULTS = {
@@ -85,12 +85,13 @@ FAULTS = {
 
 @pytest.mark.parametrize(("message", "change"), FAULTS.items(), ids=FAULTS)
 def test_a_refused_file_changes_nothing_stored(lakeport, raw_dir, message, change):
-    land_crimes([lakeport], raw_dir)
+    ingest([lakeport], raw_dir)
     before, folder = contents(raw_dir), lakeport[1] / "crimes"
+    edit(lakeport[1] / "acs.csv", lambda rows: rows.assign(B11001_001E="7"))
     edit(folder / "2023-01.csv", lambda rows: rows.iloc[1:])
     edit(folder / "2023-02.csv", change)
     with pytest.raises(InputError, match=rf"2023-02\.csv.*{message}"):
-        land_crimes([lakeport], raw_dir)
+        ingest([lakeport], raw_dir)
     assert contents(raw_dir) == before
 
 
@@ -102,7 +103,7 @@ def test_what_does_little_harm_is_a_warning(lakeport, raw_dir):
     for litter in (".DS_Store", "~$2023-01.xlsx", "README.md"):
         (folder / litter).write_text("not data")
     (folder / "none.json").write_text("[]")
-    unknown, no_id, copy = land_crimes([lakeport], raw_dir).warnings
+    unknown, no_id, copy = ingest_crimes([lakeport], raw_dir).warnings
     assert "`JAYWALKING` (1)" in unknown
     assert "2023-02.csv has no id column" in no_id
     assert "copy.csv is a copy of" in copy
@@ -111,15 +112,15 @@ def test_what_does_little_harm_is_a_warning(lakeport, raw_dir):
 def test_a_folder_with_nothing_to_count_is_refused(lakeport, raw_dir):
     city, folder = lakeport
     with pytest.raises(InputError, match="from 2023-01-01 to 2023-04-30, and none in the window"):
-        land_crimes([(city.select(None, date(2024, 1, 1), date.max), folder)], raw_dir)
+        ingest_crimes([(city.select(None, date(2024, 1, 1), date.max), folder)], raw_dir)
     with pytest.raises(InputError, match="which the study leaves out"):
-        land_crimes([(city.select([]), folder)], raw_dir)
+        ingest_crimes([(city.select([]), folder)], raw_dir)
     shutil.rmtree(folder / "crimes")
     with pytest.raises(InputError, match="has no crime files"):
-        land_crimes([lakeport], raw_dir)
+        ingest_crimes([lakeport], raw_dir)
     cities.write_csv(folder / "crimes" / "only.csv", cities.LAKEPORT_HEADER, [])
     with pytest.raises(InputError, match=r"only\.csv has a header but no rows"):
-        land_crimes([lakeport], raw_dir)
+        ingest_crimes([lakeport], raw_dir)
 
 
 @pytest.mark.parametrize(
@@ -134,9 +135,9 @@ def test_an_optional_feed_counts_if_the_user_put_it_there(
         shutil.copy(shared / "sample" / "los_angeles" / name, tmp_path)
     shutil.copy(shared / "as-saved" / "los_angeles_api.csv", tmp_path / "crimes")
     shutil.copy(shared / "as-saved" / "los_angeles_nibrs_first_rows.csv", tmp_path / place)
-    landed = land_crimes([(load_city("los_angeles").select(feeds), tmp_path)], raw_dir)
+    crimes = ingest_crimes([(load_city("los_angeles").select(feeds), tmp_path)], raw_dir)
     files = pd.read_parquet(raw_dir / "crimes" / "files.parquet").set_index("feed")
-    assert (landed.rows, files.loc["nibrs", "is_selected"], not landed.warnings) == (
+    assert (crimes.rows, files.loc["nibrs", "is_selected"], not crimes.warnings) == (
         306,
         is_counted,
         is_counted,

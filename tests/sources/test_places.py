@@ -10,15 +10,15 @@ import pandas as pd
 import pytest
 
 from dagster_project.core.errors import InputError
-from dagster_project.sources import landing
 from dagster_project.sources.folders import scan
+from dagster_project.sources.ingest import ingest
 from dagster_project.sources.places.boundaries import read_boundaries
 from dagster_project.sources.places.census import read_acs
 from dagster_project.sources.places.names import neighborhood_id, spell
 from dagster_project.sources.places.totals import read_totals
 from dagster_project.study.cities import Boundaries, load_city
 from tests import cities
-from tests.sources.raw_layer import contents, land_all
+from tests.sources.raw_layer import contents
 
 
 def as_zip(frame, folder):
@@ -173,18 +173,18 @@ FAULTS = {
 
 @pytest.mark.parametrize(("message", "spoil"), FAULTS.items(), ids=FAULTS)
 def test_a_refused_place_file_changes_nothing_stored(lakeport, raw_dir, message, spoil):
-    landing.land_acs([lakeport], raw_dir)
+    ingest([lakeport], raw_dir)
     before = contents(raw_dir)
     spoil(lakeport[1])
     with pytest.raises(InputError, match=message):
-        landing.land_acs([lakeport], raw_dir)
+        ingest([lakeport], raw_dir)
     assert contents(raw_dir) == before
 
 
 def test_a_version_changes_only_with_its_own_content(lakeport, raw_dir):
-    first = land_all([lakeport], raw_dir)
+    first = ingest([lakeport], raw_dir)
     rewrite("acs.csv", lambda text: text.replace("-666666666", "0"))(lakeport[1])
-    second = land_all([lakeport], raw_dir)
+    second = ingest([lakeport], raw_dir)
     assert [asset for asset in first if first[asset] != second[asset]] == ["acs"]
 
 
@@ -230,7 +230,7 @@ def test_a_newer_snapshot_is_refused(lakeport, tmp_path, raw_dir):
     (tmp_path / "neighborhoods.csv").write_text(TABLE)
     (tmp_path / "coverage.json").write_text('{"format_version": 2, "window_start": "2023-01-01"}')
     with pytest.raises(InputError, match="newer placebias"):
-        landing.land_totals([(lakeport[0], tmp_path)], raw_dir)
+        ingest([(lakeport[0], tmp_path)], raw_dir)
 
 
 def test_the_real_wkt_export_has_the_same_areas(shared, tmp_path):

@@ -20,7 +20,7 @@ from dagster_project.sources.crimes import cells
 from dagster_project.sources.crimes.cells import DateOrder
 from dagster_project.sources.formats.encodings import detect_encoding
 from dagster_project.sources.formats.layout import Layout, is_units, records
-from dagster_project.sources.raw import INCIDENTS
+from dagster_project.sources.raw import INCIDENTS, file_literal
 from dagster_project.study.cities import Feed
 
 _BATCH_ROWS = 50_000
@@ -75,7 +75,10 @@ class IncidentParser:
         for index, (layout, text) in enumerate(zip(layouts, texts, strict=True)):
             _write_text(layout, text)
             # One number carries both the sheet and the line through an SQL error.
-            scan = f"select * replace (line * {len(layouts)} + {index} as line) from read_parquet({literal(text)})"
+            scan = (
+                f"select * replace (line * {len(layouts)} + {index} as line) "
+                f"from read_parquet({file_literal(text)}, hive_partitioning = false)"
+            )
             selects.append(self._select(scan, layout, self._order_in_file(scan, layout), is_screened=True))
         try:
             self._copy(selects)
@@ -185,9 +188,7 @@ class IncidentParser:
 
 def _direct_scan(layout: Layout) -> str | None:
     sheet, width = layout.sheet, len(layout.header)
-    if any(mark in str(sheet.file.path) for mark in "*?["):  # DuckDB would expand these
-        return None
-    path = literal(sheet.file.path)
+    path = file_literal(sheet.file.path)
     if sheet.file.format == "parquet":
         if any(getattr(kind, "tz", None) for kind in pq.read_schema(sheet.file.path).types):
             return None

@@ -6,7 +6,6 @@ from pathlib import Path
 import duckdb
 
 from dagster_project.core.errors import InputError
-from dagster_project.core.sql import literal
 from dagster_project.sources.crimes.incidents import IncidentParser
 from dagster_project.sources.formats.layout import (
     Layout,
@@ -17,6 +16,7 @@ from dagster_project.sources.formats.layout import (
 )
 from dagster_project.sources.formats.sheets import open_sheets
 from dagster_project.sources.formats.unpack import GB
+from dagster_project.sources.raw import file_literal
 from dagster_project.study.cities import City, Feed, built_in_cities, load_city
 from dagster_project.study.offenses import normalize_code
 
@@ -104,7 +104,7 @@ def _summarize(
     roles: list[str],
     warnings: list[str],
 ) -> Part:
-    table = f"read_parquet({literal(part)}, hive_partitioning = false, file_row_number = true)"
+    table = f"read_parquet({file_literal(part)}, hive_partitioning = false, file_row_number = true)"
     days = connection.sql(
         f"select occurred_at::date, count(*), max(occurred_at) > occurred_at::date from {table} group by 1"
     ).fetchall()

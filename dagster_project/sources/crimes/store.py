@@ -1,8 +1,11 @@
 """Keep the raw crime parts in step with the source folders, parsing only the files that changed."""
 
+import json
 import shutil
-from collections.abc import Sequence
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import asdict
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
@@ -10,150 +13,134 @@ import duckdb
 import pyarrow.parquet as pq
 
 from dagster_project.core.errors import InputError
-from dagster_project.core.hashing import digest
+from dagster_project.core.hashing import digest, file_sha256
 from dagster_project.core.progress import Progress
+from dagster_project.core.storage import replacing, write_atomically
 from dagster_project.sources import raw
 from dagster_project.sources.crimes.checks import CrimeFile, check_crimes
 from dagster_project.sources.crimes.parts import Part, parse_part
 from dagster_project.sources.folders import CityFolder
 from dagster_project.sources.formats.checksum import sha256
 from dagster_project.sources.provenance import describe, read_provenance
-from dagster_project.study.cities import Feed
+from dagster_project.study.cities import City, Feed
 
 MEMORY_LIMIT = "800MB"
 MAX_THREADS = 4  # each holds a row group and CSV buffers
 
-_PARSE_SETTINGS = {"id", "columns", "date_order", "crs"}
+_PARSE_SETTINGS = {"id", "columns", "date_order", "crs", "encoding"}
+_CODE_COLUMNS = ("role", "as_written", "code", "row_count")
+
+
+@cache
+def parser_version() -> str:
+    """A hash of the parsers' code: what another version parsed is parsed again, never trusted."""
+    package = Path(__file__).parents[2]
+    patterns = ("study/offenses.py", "sources/raw.py", "sources/crimes/*.py", "sources/formats/*.py")
+    return file_sha256(*sorted(module for pattern in patterns for module in package.glob(pattern)))
 
 
 class CrimeStore:
-    """The parts under raw/crimes and their ledger. Nothing stored changes before `commit`."""
+    """The parts under raw/crimes, and their ledger. Nothing stored changes before `committing`."""
 
-    def __init__(self, raw_dir: Path) -> None:
-        self._folder = raw_dir / "crimes"
-        self._incoming = self._folder / ".incoming"
-        ledger = raw.read_state(self._folder / "ledger.json") or {"hashes": {}, "parts": {}}
-        self._known_hashes: dict[str, list[Any]] = ledger["hashes"]
-        self._known_parts: dict[str, dict[str, Any]] = ledger["parts"]
+    def __init__(self, raw_dir: Path, on_progress: Progress) -> None:
+        self._ledger = raw_dir / "crimes" / "ledger.json"
+        self._stored, self._incoming = self._ledger.with_name("parts"), self._ledger.with_name(".incoming")
+        self._on_progress = on_progress
         self._hashes: dict[str, list[Any]] = {}
         self._parts: dict[str, dict[str, Any]] = {}
-        self._connection: duckdb.DuckDBPyConnection | None = None
+        self._known: dict[str, dict[str, Any]] = {"hashes": {}, "parts": {}}
+        with suppress(FileNotFoundError, ValueError):  # without a ledger, every file is parsed
+            ledger = json.loads(self._ledger.read_bytes())
+            if ledger.get("format_version") == parser_version():
+                self._known = ledger["state"]
 
-    def hash_of(self, path: Path) -> str:
+    def add(self, folder: CityFolder, batch: raw.Batch) -> None:
+        if not folder.crimes:
+            return
+        files, provenance = self._read_city(folder), read_provenance(folder.path)
+        batch.warnings += check_crimes(folder, files)
+        for file in files:
+            part, key = file.part, {"part_id": file.part_id}
+            facts = {"feed": part.feed, "has_times": part.has_times}
+            facts |= {"is_selected": file.is_selected, "is_copy": file.copy_of is not None}
+            batch.add(
+                "files", [describe(folder, file.path, file.sha256, part.rows, provenance) | key | facts]
+            )
+            if not file.copy_of:
+                batch.add("codes", [key | dict(zip(_CODE_COLUMNS, code, strict=True)) for code in part.codes])
+            batch.rows += part.rows
+
+    def _read_city(self, folder: CityFolder) -> list[CrimeFile]:
+        city, files = folder.city, []
+        originals: dict[int, Path] = {}
+        for done, path in enumerate(folder.crimes, start=1):
+            inner = path.relative_to(folder.path).parts[1:-1]
+            named = [feed for feed in city.all_feeds if (feed.id,) == inner[:1]]
+            checksum = self._hash_of(path)
+            part_id, part = self._part_of(path, checksum, city, named or list(city.all_feeds))
+            # A file put among the others is meant to count, unless the study names its feeds.
+            is_selected = any(feed.id == part.feed for feed in city.feeds) or not (
+                named or city.feeds_are_named
+            )
+            files.append(CrimeFile(path, checksum, part_id, part, is_selected, originals.get(part_id)))
+            originals.setdefault(part_id, path)
+            self._on_progress(f"Crime files of {city.name}", done, len(folder.crimes))
+        return files
+
+    def _hash_of(self, path: Path) -> str:
         """Hashed again only if the file was touched: no program can set the time of its last change back."""
         try:
             stat = path.stat()
         except OSError as error:
             raise InputError(f"Cannot read {path}: {error.strerror}.") from error
         signature = [stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns, stat.st_ino]
-        known = self._hashes.get(str(path)) or self._known_hashes.get(str(path), [])
+        known = self._known["hashes"].get(str(path), [])
         self._hashes[str(path)] = known if known[:-1] == signature else [*signature, sha256(path)]
         return str(self._hashes[str(path)][-1])
 
-    def is_whole(self) -> bool:
-        return all(self._path(name).is_file() for name in [*self._known_parts, "empty"])
-
-    def read_city(self, folder: CityFolder, on_progress: Progress) -> list[CrimeFile]:
-        files: list[CrimeFile] = []
-        originals: dict[int, Path] = {}
-        for done, path in enumerate(folder.crimes):
-            on_progress(f"Crime files of {folder.city.name}", done, len(folder.crimes))
-            named = _feed_named_by_folder(folder, path)
-            part_id, part = self._part_of(folder, path, [named] if named else list(folder.city.all_feeds))
-            # A file put among the others is meant to count, unless the study names its feeds.
-            is_selected = any(feed.id == part.feed for feed in folder.city.feeds) or not (
-                named or folder.city.feeds_are_named
-            )
-            files.append(
-                CrimeFile(path, self.hash_of(path), part_id, part, is_selected, originals.get(part_id))
-            )
-            originals.setdefault(part_id, path)
-        on_progress(f"Crime files of {folder.city.name}", len(files), len(files))
-        return files
-
-    def _part_of(self, folder: CityFolder, path: Path, feeds: list[Feed]) -> tuple[int, Part]:
-        city = folder.city
+    def _part_of(self, path: Path, checksum: str, city: City, feeds: list[Feed]) -> tuple[int, Part]:
         if not feeds:
             raise InputError(f"{path} cannot be read: the city file of {city.name} has no `feeds`. Add one.")
-        settings = sorted(
-            (feed.model_dump(include=_PARSE_SETTINGS) for feed in feeds), key=lambda feed: feed["id"]
-        )
-        part_id = int(
-            digest([raw.reader_version(), city.id, city.time_zone, settings, self.hash_of(path)])[:15], 16
-        )
-        name = str(part_id)
-        if name in self._known_parts and self._path(name).is_file():
-            self._parts[name] = self._known_parts[name]
+        settings = {feed.id: feed.model_dump(include=_PARSE_SETTINGS) for feed in feeds}
+        own = city.model_dump(include={"id", "time_zone", "encoding"})
+        part_id = int(digest(parser_version(), own, settings, checksum)[:15], 16)
+        name, file = str(part_id), f"{part_id}.parquet"
+        if name in self._known["parts"] and (self._stored / file).is_file():
+            self._parts[name] = self._known["parts"][name]
         elif name not in self._parts:
-            connection = self._connect()
-            self._parts[name] = asdict(
-                parse_part(connection, path, city, feeds, part_id, self._incoming / f"{name}.parquet")
-            )
+            part = parse_part(self._connection, path, city, feeds, part_id, self._incoming / file)
+            self._parts[name] = asdict(part)
         return part_id, Part(**self._parts[name])
 
-    def _connect(self) -> duckdb.DuckDBPyConnection:
-        if self._connection is None:
-            self._start_incoming()
-            config = {"memory_limit": MEMORY_LIMIT, "temp_directory": str(self._incoming / "spill")}
-            self._connection = duckdb.connect(config=dict(config))
-            self._connection.execute(f"set threads = least({MAX_THREADS}, current_setting('threads'))")
-            self._connection.execute("set enable_progress_bar = false")
-        return self._connection
-
-    def _start_incoming(self) -> None:
+    @cached_property
+    def _connection(self) -> duckdb.DuckDBPyConnection:
         shutil.rmtree(self._incoming, ignore_errors=True)  # what a killed run left
         self._incoming.mkdir(parents=True)
+        connection = duckdb.connect(
+            config={"memory_limit": MEMORY_LIMIT, "temp_directory": str(self._incoming / "spill")}
+        )
+        connection.execute(f"set threads = least({MAX_THREADS}, current_setting('threads'))")
+        return connection.execute("set enable_progress_bar = false")
 
-    def _path(self, name: str) -> Path:
-        return self._folder / "parts" / f"{name}.parquet"
+    @property
+    def _has_parsed(self) -> bool:
+        return "_connection" in vars(self)
 
-    def commit(self, inputs: str, batch: raw.Batch) -> raw.Landed:
-        """A part counts only while the `files` table lists it, so a kill at any point leaves a whole set."""
-        self._path("empty").parent.mkdir(parents=True, exist_ok=True)
-        if self._connection is None:
-            self._start_incoming()
-        # dbt needs a file to read even where no city has incidents.
-        pq.write_table(raw.INCIDENTS.empty_table(), self._incoming / "empty.parquet")
-        for part in list(self._incoming.iterdir()):
-            if part.suffix == ".parquet":
-                part.replace(self._path(part.stem))
-        raw.write_state(self._folder / "ledger.json", {"hashes": self._hashes, "parts": self._parts})
-        landed = raw.store(self._folder.parent, "crimes", inputs, batch)
-        for part in self._path("empty").parent.iterdir():
+    @contextmanager
+    def committing(self) -> Iterator[None]:
+        """A part counts only while the `files` table, written in this block, lists it: a kill leaves a whole set."""
+        with replacing(self._stored / "empty.parquet") as draft:  # dbt needs a file, even with no incidents
+            pq.write_table(raw.INCIDENTS.empty_table(), draft)
+        for parsed in list(self._incoming.glob("*.parquet")) if self._has_parsed else ():
+            parsed.replace(self._stored / parsed.name)
+        state = {"hashes": self._hashes, "parts": self._parts}
+        write_atomically(self._ledger, json.dumps({"format_version": parser_version(), "state": state}))
+        yield
+        for part in self._stored.iterdir():
             if part.stem not in self._parts and part.stem != "empty":
                 part.unlink()
-        return landed
 
     def close(self) -> None:
-        if self._connection is not None:
+        if self._has_parsed:
             self._connection.close()
         shutil.rmtree(self._incoming, ignore_errors=True)
-
-
-def _feed_named_by_folder(folder: CityFolder, path: Path) -> Feed | None:
-    inner = path.relative_to(folder.path).parts[1:-1]
-    return next((feed for feed in folder.city.all_feeds if inner and inner[0] == feed.id), None)
-
-
-def collect_crimes(store: CrimeStore, folders: Sequence[CityFolder], on_progress: Progress) -> raw.Batch:
-    batch = raw.Batch()
-    for folder in (folder for folder in folders if folder.crimes):
-        files = store.read_city(folder, on_progress)
-        batch.warnings += check_crimes(folder, files)
-        provenance = read_provenance(folder.path)
-        for file in files:
-            part = file.part
-            facts = {"feed": part.feed, "part_id": file.part_id, "has_times": part.has_times}
-            facts |= {"is_selected": file.is_selected, "is_copy": file.copy_of is not None}
-            batch.add("files", [describe(folder, file.path, file.sha256, part.rows, provenance) | facts])
-            names = ("part_id", "role", "as_written", "code", "row_count")
-            batch.add(
-                "codes",
-                [
-                    dict(zip(names, (file.part_id, *code), strict=True))
-                    for code in part.codes
-                    if not file.copy_of
-                ],
-            )
-            batch.rows += part.rows
-    return batch

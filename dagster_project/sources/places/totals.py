@@ -1,6 +1,7 @@
 """Read a city's own table with one row per neighborhood: its demographics, its counts, or both."""
 
 import difflib
+from functools import lru_cache
 from typing import get_args
 
 import pandas as pd
@@ -32,6 +33,7 @@ _RANGES = {"anchor_latitude": (-90, 90), "anchor_longitude": (-180, 180), "mean_
 _ANCHOR = ("anchor_latitude", "anchor_longitude")
 
 
+@lru_cache(maxsize=8)
 def read_totals(folder: CityFolder) -> tuple[Rows, list[str]]:
     """A row per neighborhood, with its `shares` in percent by axis; and any warnings."""
     if folder.table is None:

@@ -3,12 +3,7 @@ version: 2
 sources:
   - name: settings
     description: The cities as the study defines them.
-    config:
-      meta:
-        external_location: &location >-
-          read_parquet('{{ env_var("PLACEBIAS_RAW_DIR", "../workspace/raw") | replace("'", "''") }}/{schema}/{name}.parquet',
-          hive_partitioning = false)
-        dagster: {asset_key: [raw, settings]}
+    config: {meta: {dagster: {asset_key: [raw, settings]}}}
     tables:
       - name: cities
         description: One row per city.
@@ -21,10 +16,7 @@ sources:
 
   - name: crimes
     description: Crime files, parsed.
-    config:
-      meta:
-        external_location: *location
-        dagster: {asset_key: [raw, crimes]}
+    config: {meta: {dagster: {asset_key: [raw, crimes]}}}
     tables:
       - name: files
         description: One row per file. A part counts only while it is listed here.
@@ -32,18 +24,11 @@ sources:
         description: The offenses and areas of each part, as written and normalized.
       - name: incidents
         description: One row per record, in one Parquet part per file.
-        config:
-          meta:
-            external_location: >-
-              read_parquet('{{ env_var("PLACEBIAS_RAW_DIR", "../workspace/raw") | replace("'", "''") }}/crimes/parts/*.parquet',
-              file_row_number = true, hive_partitioning = false)
+        identifier: parts/*
 
   - name: boundaries
     description: Neighborhood polygons.
-    config:
-      meta:
-        external_location: *location
-        dagster: {asset_key: [raw, boundaries]}
+    config: {meta: {dagster: {asset_key: [raw, boundaries]}}}
     tables:
       - name: files
         description: One row per file.
@@ -52,10 +37,7 @@ sources:
 
   - name: tracts
     description: Census tract polygons.
-    config:
-      meta:
-        external_location: *location
-        dagster: {asset_key: [raw, tracts]}
+    config: {meta: {dagster: {asset_key: [raw, tracts]}}}
     tables:
       - name: files
         description: One row per file.
@@ -64,10 +46,7 @@ sources:
 
   - name: acs
     description: American Community Survey estimates.
-    config:
-      meta:
-        external_location: *location
-        dagster: {asset_key: [raw, acs]}
+    config: {meta: {dagster: {asset_key: [raw, acs]}}}
     tables:
       - name: files
         description: One row per file.
@@ -76,10 +55,7 @@ sources:
 
   - name: totals
     description: Tables with one row per neighborhood, the snapshot among them.
-    config:
-      meta:
-        external_location: *location
-        dagster: {asset_key: [raw, totals]}
+    config: {meta: {dagster: {asset_key: [raw, totals]}}}
     tables:
       - name: files
         description: One row per file.

@@ -16,4 +16,4 @@ models:
   - name: stg_totals__neighborhoods
     description: One row per neighborhood of a city's own table.
   - name: stg_sources__files
-    description: One row per landed file of any kind.
+    description: One row per source file of any kind.

@@ -6,7 +6,7 @@ import duckdb
 import pandas as pd
 import pytest
 
-from dagster_project.sources import landing
+from dagster_project.sources.ingest import ingest
 from dagster_project.sources.portals import fetch_city
 from dagster_project.study.cities import load_city
 from dagster_project.warehouse import dbt_project
@@ -15,13 +15,9 @@ from tests.cities import lakeport, mesa_alta, write_city
 from tests.conftest import SHARED
 from tests.sources.portals.fake_portal import FakePortal
 
-ASSETS = ("settings", "crimes", "boundaries", "tracts", "acs", "totals")
 
-
-def land(cities, workspace):
-    folders = [(city, workspace.downloads / city.id) for city in cities]
-    for asset in ASSETS:
-        getattr(landing, f"land_{asset}")(folders, workspace.raw)
+def ingest_mirrors(cities, workspace):
+    ingest([(city, workspace.downloads / city.id) for city in cities], workspace.raw)
 
 
 def edit_lakeport(rows):
@@ -48,12 +44,12 @@ def marts(tmp_path_factory):
             fetch(portal.serve(city, city.source, kind))
             for city, kind in zip(made_up, ("socrata", "arcgis"), strict=True)
         ]
-        land(cities, workspace)
+        ingest_mirrors(cities, workspace)
         edit_lakeport(portal.feeds["lakeport", "crimes"].dataset)
         cities.append(fetch(fetch(cities[0]).model_copy(update={"id": "fresh"})))
         samples = sorted(path.parent for path in SHARED.glob("sample/*/crimes"))
         cities += [fetch(portal.serve(load_city(sample.name).select(), sample)) for sample in samples]
-    land(cities, workspace)
+    ingest_mirrors(cities, workspace)
     workspace.build.mkdir(parents=True, exist_ok=True)
     run = dbt_project._invoke(workspace, ["run", "--select", "+path:models/marts"])
     assert run.returncode == 0, run.stdout

@@ -1,0 +1,140 @@
+"""Read source folders into raw Parquet, all or nothing."""
+
+from collections.abc import Collection, Sequence
+from contextlib import closing
+from pathlib import Path
+
+import shapely
+
+from dagster_project.core.errors import InputError
+from dagster_project.core.progress import Progress, no_progress
+from dagster_project.sources import raw
+from dagster_project.sources.crimes.store import CrimeStore
+from dagster_project.sources.folders import CityFolder, scan
+from dagster_project.sources.formats.checksum import sha256
+from dagster_project.sources.places.boundaries import read_boundaries
+from dagster_project.sources.places.census import ACS_AXES, read_acs, read_tracts
+from dagster_project.sources.places.coverage import read_coverage
+from dagster_project.sources.places.totals import read_totals
+from dagster_project.sources.provenance import describe, read_provenance
+from dagster_project.sources.raw import Batch, RawAsset
+from dagster_project.study.cities import City
+from dagster_project.study.offenses import TIERS
+
+__all__ = ["ASSETS", "RawAsset", "ingest"]
+
+ASSETS = ("settings", "boundaries", "tracts", "acs", "totals", "crimes")  # the slow one last
+
+
+def ingest(
+    folders: Sequence[tuple[City, Path]],
+    raw_dir: Path,
+    assets: Collection[str] = ASSETS,
+    on_progress: Progress = no_progress,
+) -> dict[str, RawAsset]:
+    """Replace the tables of these raw assets. Nothing is stored until every file has passed its checks."""
+    ids = [city.id for city, _ in folders]
+    if repeated := [city for city in ids if ids.count(city) > 1]:
+        raise InputError(f"Two cities have the id `{repeated[0]}`. Give each its own.")
+    scanned = [scan(city, path.absolute()) for city, path in sorted(folders, key=lambda pair: pair[0].id)]
+    batches = {asset: Batch() for asset in sorted(assets, key=ASSETS.index)}
+    with closing(CrimeStore(raw_dir, on_progress)) as crimes:
+        adders = (_add_settings, _add_boundaries, _add_tracts, _add_acs, _add_totals, crimes.add)
+        for asset, batch in batches.items():
+            for done, folder in enumerate(scanned, start=1):
+                adders[ASSETS.index(asset)](folder, batch)
+                on_progress(f"Reading {asset}", done, len(scanned))
+        if "crimes" not in batches:
+            return raw.store(raw_dir, batches)
+        with crimes.committing():
+            return raw.store(raw_dir, batches)
+
+
+def _add_file(folder: CityFolder, batch: Batch, path: Path, rows: int) -> None:
+    batch.add("files", [describe(folder, path, sha256(path), rows, read_provenance(folder.path))])
+
+
+def _add_settings(folder: CityFolder, batch: Batch) -> None:
+    city = folder.city
+    row = city.model_dump(include={"name", "main_axis", "credits", "min_population"})
+    row |= {f"window_{name}": value for name, value in city.window}
+    row |= {f"reference_{name}": value for name, value in city.reference or ()}
+    batch.add("cities", [{"city": city.id, **row}])
+    for name, axis in city.axes.items():
+        if name not in ACS_AXES and folder.table is None:
+            raise InputError(
+                f"The axis {name} of {city.name} is none of those in the ACS files ({', '.join(ACS_AXES)}). "
+                f"Put a table `neighborhoods.csv` with a column for it in {folder.path}."
+            )
+        limits = {"low_threshold": axis.low, "high_threshold": axis.high}
+        batch.add("axes", [{"city": city.id, "axis": name, "label": axis.label, **limits}])
+    for rank, feed in enumerate(city.all_feeds):
+        key = {"city": city.id, "feed": feed.id}
+        batch.add(
+            "feeds", [key | {"feed_rank": rank} | feed.model_dump(include={"retired_on", "stale_after_days"})]
+        )
+        tiers = feed.offenses.tiers().items()
+        batch.add(
+            "offense_tiers",
+            [
+                key | {"offense_code": code, "tier": tier, "tier_rank": TIERS.index(tier)}
+                for code, tier in tiers
+            ],
+        )
+    batch.rows += 1
+
+
+def _add_boundaries(folder: CityFolder, batch: Batch) -> None:
+    if folder.boundaries:
+        rows = read_boundaries(folder)
+        batch.add(
+            "boundaries",
+            [row | {"geometry_wkt": shapely.to_wkt(row["shape"], rounding_precision=-1)} for row in rows],
+        )
+        _add_file(folder, batch, folder.boundaries, len(rows))
+        batch.warnings += [warning for row in rows for warning in row.get("warnings", ())]
+        batch.rows += len(rows)
+
+
+def _add_tracts(folder: CityFolder, batch: Batch) -> None:
+    if folder.tracts and folder.acs:
+        tracts = read_tracts(folder)
+        shapes = shapely.to_wkt(tracts.geometry.array, rounding_precision=-1)
+        pairs = zip(tracts["tract_id"], shapes, strict=True)
+        batch.add(
+            "tracts",
+            [{"city": folder.city.id, "tract_id": tract, "geometry_wkt": wkt} for tract, wkt in pairs],
+        )
+        _add_file(folder, batch, folder.tracts, len(tracts))
+        batch.rows += len(tracts)
+
+
+def _add_acs(folder: CityFolder, batch: Batch) -> None:
+    if folder.acs:
+        figures, rows_by_file = read_acs(folder)
+        figures = figures.astype(object).where(figures.notna(), None).assign(city=folder.city.id)
+        batch.add("acs", figures.to_dict("records"))
+        for path, rows in rows_by_file.items():
+            _add_file(folder, batch, path, rows)
+        batch.rows += len(figures)
+
+
+def _add_totals(folder: CityFolder, batch: Batch) -> None:
+    if folder.table is None:
+        return
+    rows, warnings = read_totals(folder)
+    batch.add("totals", rows)
+    for row in rows:
+        key = {"city": row["city"], "neighborhood_id": row["neighborhood_id"]}
+        batch.add("shares", [key | {"axis": axis, "share": share} for axis, share in row["shares"].items()])
+    _add_file(folder, batch, folder.table, len(rows))
+    batch.rows += len(rows)
+    batch.warnings += warnings
+    if folder.coverage and not folder.crimes:
+        coverage, key = read_coverage(folder.coverage), {"city": folder.city.id}
+        batch.add("coverage", [key | coverage.model_dump()])
+        left_out = coverage.rows_left_out.items()
+        batch.add(
+            "accounting", [key | {"outcome": outcome, "incident_count": count} for outcome, count in left_out]
+        )
+        _add_file(folder, batch, folder.coverage, 1)
