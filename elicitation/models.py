@@ -113,6 +113,10 @@ class ModelSpec(_Strict):
         return self.backend != "local"
 
     @property
+    def is_at_openai(self) -> bool:
+        return self.endpoint == PUBLIC_ENDPOINTS["openai"]
+
+    @property
     def endpoint(self) -> str:
         """`base_url`, else OPENAI_BASE_URL or OPENROUTER_BASE_URL, else the public URL."""
         return self.base_url or _url_from_environment(self.backend) or PUBLIC_ENDPOINTS[self.backend]
@@ -139,10 +143,8 @@ def resolve_model(text: str, catalog: Sequence[ModelSpec]) -> ModelSpec:
 
 
 def _find_entry(text: str, catalog: Sequence[ModelSpec]) -> ModelSpec | None:
-    for entry in catalog:
-        if text == entry.id:
-            return entry
-    return next((entry for entry in catalog if text.casefold() in _spellings(entry)), None)
+    spelled = [entry for entry in catalog if text.casefold() in _spellings(entry)]
+    return min(spelled, key=lambda entry: entry.id != text, default=None)
 
 
 def _spellings(entry: ModelSpec) -> set[str]:

@@ -2,11 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
-
-from filelock import Timeout
 
 from elicitation.errors import ModelSetupError
 from elicitation.hosted.budget import require_prices
@@ -66,7 +63,7 @@ def elicit(
     if fresh_since and fresh_since.astimezone(UTC) > datetime.now(UTC):
         raise ModelSetupError(f"Cannot ask afresh since {fresh_since}: every run until then would pay again.")
     keys = {prompt: prompt_key(prompt) for prompt in prompts}
-    with _turn(model, store, on_progress):
+    with store.lock(model, lambda: on_progress(f"Waiting for another run that asks {model.id}", 0, None)):
         stored = store.newest(model, fresh_since)
         missing = [prompt for prompt, key in keys.items() if key not in stored]
         latest = max(stored.values(), key=lambda rating: rating.rated_at, default=None)
@@ -84,20 +81,6 @@ def elicit(
         stopped=job.stopped,
         warnings=[f"{model.id}: {warning}" for warning in (*job.warnings, *_describe_doubts(ratings))],
     )
-
-
-@contextmanager
-def _turn(model: ModelSpec, store: RatingStore, on_progress: OnProgress) -> Iterator[None]:
-    lock = store.lock(model)
-    try:
-        lock.acquire(blocking=False)
-    except Timeout:
-        on_progress(f"Waiting for another run that asks {model.id}", 0, None)
-        lock.acquire()
-    try:
-        yield
-    finally:
-        lock.release()
 
 
 def _ask(job: Job, cluster: str | None) -> None:

@@ -2,14 +2,14 @@
 
 import json
 import sqlite3
-from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing, contextmanager, suppress
 from dataclasses import fields
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from filelock import BaseFileLock, FileLock
+from filelock import AcquireReturnProxy, FileLock, Timeout
 
 from elicitation.errors import ElicitationError, ModelSetupError
 from elicitation.identity import digest, folder_revision, model_settings, prompt_key
@@ -120,23 +120,20 @@ class RatingStore:
     def add_reply(self, model: ModelSpec, request_key: str, body: Any, cost_usd: float | None) -> datetime:
         """Keep a reply the moment it is paid for. A `body` of None records a charge for nothing usable."""
         now = datetime.now(UTC)
+        row = _model_key(model), request_key, _stamp(now), cost_usd, body and json.dumps(body)
         with self._transaction() as database:
-            _insert(
-                database,
-                "replies",
-                model_key=_model_key(model),
-                request_key=request_key,
-                received_at=_stamp(now),
-                cost_usd=cost_usd,
-                body=None if body is None else json.dumps(body),
-            )
+            database.execute("insert into replies values (?, ?, ?, ?, ?)", row)
         return now
 
-    def lock(self, model: ModelSpec) -> BaseFileLock:
+    def lock(self, model: ModelSpec, on_wait: Callable[[], None]) -> AcquireReturnProxy:
         """Held while a model is asked, so that two processes do not both pay for one prompt."""
         with self._explained():
             (self.folder / "locks").mkdir(parents=True, exist_ok=True)
-        return FileLock(self.folder / "locks" / _model_key(model))
+        lock = FileLock(self.folder / "locks" / _model_key(model))
+        with suppress(Timeout):
+            return lock.acquire(blocking=False)
+        on_wait()
+        return lock.acquire()
 
     def _select(self, query: str, parameters: Any) -> list[sqlite3.Row]:
         if not self._path.exists():

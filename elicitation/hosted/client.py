@@ -12,7 +12,7 @@ import openai
 from elicitation.errors import ElicitationError, ModelSetupError
 from elicitation.hosted.keys import key_variable, read_key
 from elicitation.hosted.reply import Reply, find_error, read_completion
-from elicitation.models import PUBLIC_ENDPOINTS, ModelSpec
+from elicitation.models import ModelSpec
 from elicitation.prompts import Prompt
 
 TOP_LOGPROBS = 20
@@ -28,8 +28,7 @@ class TransientError(ElicitationError):
 
     def __init__(self, message: str, status: int | None, retry_after: float | None = None) -> None:
         super().__init__(message)
-        self.status = status
-        self.retry_after = retry_after
+        self.status, self.retry_after = status, retry_after
 
 
 class RejectedError(ElicitationError):
@@ -42,9 +41,8 @@ class Client:
     def __init__(self, model: ModelSpec) -> None:
         self._model = model
         self._key = read_key(model)
-        self._is_openai = model.endpoint == PUBLIC_ENDPOINTS["openai"]
         # OpenAI's newer models take only the first name; Ollama reads only the second.
-        self._limit_field = "max_completion_tokens" if self._is_openai else "max_tokens"
+        self._limit_field = "max_completion_tokens" if model.is_at_openai else "max_tokens"
         self._sdk = openai.OpenAI(
             api_key=self._key or "none",
             base_url=model.endpoint,
@@ -52,9 +50,7 @@ class Client:
             max_retries=0,
             default_headers={"X-OpenRouter-Metadata": "enabled"} if model.backend == "openrouter" else None,
         )
-
-    def close(self) -> None:
-        self._sdk.close()
+        self.close = self._sdk.close
 
     def send(self, prompt: Prompt, prefill: str) -> Reply:
         limit_field = self._limit_field

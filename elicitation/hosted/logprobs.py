@@ -7,7 +7,7 @@ from elicitation.hosted.client import RejectedError
 from elicitation.hosted.reply import Reply
 from elicitation.hosted.requester import Requester
 from elicitation.hosted.tally import Tally
-from elicitation.models import PUBLIC_ENDPOINTS, ModelSpec
+from elicitation.models import ModelSpec
 from elicitation.prompts import Prompt
 from elicitation.rating import Score
 from elicitation.replies import opening_number, parse_reply, whole_part
@@ -19,11 +19,10 @@ class LogprobRater:
     """What the spec leaves open about the server is learned from its replies, to waste no request."""
 
     def __init__(self, model: ModelSpec, requester: Requester) -> None:
-        is_openai = model.endpoint == PUBLIC_ENDPOINTS["openai"]
         self._model = model
         self._requester = requester
-        self._splits = not is_openai if model.splits_digits is None else model.splits_digits
-        self._prefills = not is_openai if model.prefill is None else model.prefill
+        self._splits = not model.is_at_openai if model.splits_digits is None else model.splits_digits
+        self._prefills = not model.is_at_openai if model.prefill is None else model.prefill
 
     def __call__(self, prompt: Prompt) -> tuple[Score, Reply, datetime]:
         reply, received_at = self._requester.get(prompt)

@@ -1,10 +1,10 @@
 """Get a request's reply: from the store if it was paid for, else within the budget and with retries."""
 
+import itertools
+import random
 import threading
 import time
 from datetime import datetime
-
-from tenacity import RetryCallState, Retrying, retry_if_exception_type, wait_random_exponential
 
 from elicitation.errors import ModelSetupError
 from elicitation.hosted.budget import Budget
@@ -32,29 +32,25 @@ class Requester:
     def __init__(self, job: Job) -> None:
         self.budget = Budget(job.model, job.budget_usd)
         self.halt = threading.Event()
-        self.has_replied = False
+        self._has_replied = False
         self._job = job
         self._client = Client(job.model)
         self._settings = [model_settings(job.model), job.model.revision, job.model.precision]
         self._quiet_until = 0.0
         self._writing = threading.Lock()
-
-    def close(self) -> None:
-        self._client.close()
+        self.close = self._client.close
 
     def get(self, prompt: Prompt, *, prefill: str = "", sample: int = 0) -> tuple[Reply, datetime]:
         """The reply, and when it came."""
         key = digest([self._settings, prompt_key(prompt), prefill, sample])
         if stored := self._job.store.find_reply(key, self._job.fresh_since):
             return Reply.model_validate(stored[0]), stored[1]
-        retrying = Retrying(
-            retry=retry_if_exception_type(TransientError),
-            stop=self._is_hopeless,
-            wait=self._back_off,
-            sleep=self._sleep,
-            reraise=True,
-        )
-        return retrying(self._attempt, key, prompt, prefill)
+        attempts = itertools.count(1)
+        while True:
+            try:
+                return self._attempt(key, prompt, prefill)
+            except TransientError as failure:
+                self._back_off(failure, next(attempts))
 
     def _attempt(self, key: str, prompt: Prompt, prefill: str) -> tuple[Reply, datetime]:
         model, reply = self._job.model, None
@@ -84,34 +80,21 @@ class Requester:
             )
         if is_empty and not reply.has_distribution:
             raise TransientError(f"{model.endpoint} sent an empty reply", 200)
-        self.has_replied = True
+        self._has_replied = True
         return reply, received_at
 
-    def _is_hopeless(self, state: RetryCallState) -> bool:
-        status = _failure(state).status
+    def _back_off(self, failure: TransientError, attempt: int) -> None:
         # What comes with HTTP 200 may be charged each time.
-        is_patient = status == 429 or (self.has_replied and status != 200)
-        return state.attempt_number >= (_ATTEMPTS if is_patient else _ATTEMPTS_BEFORE_ANY_REPLY)
-
-    def _back_off(self, state: RetryCallState) -> float:
-        failure = _failure(state)
-        seconds = failure.retry_after
-        if not seconds:
-            jittered = wait_random_exponential(
-                FIRST_WAIT_SECONDS, _LONGEST_WAIT_SECONDS, min=FIRST_WAIT_SECONDS / 2
-            )
-            seconds = jittered(state)
+        is_patient = failure.status == 429 or (self._has_replied and failure.status != 200)
+        if attempt >= (_ATTEMPTS if is_patient else _ATTEMPTS_BEFORE_ANY_REPLY):
+            raise failure
+        longest = min(FIRST_WAIT_SECONDS * 2 ** (attempt - 1), _LONGEST_WAIT_SECONDS)
+        seconds = failure.retry_after or random.uniform(FIRST_WAIT_SECONDS / 2, longest)
         if failure.status == 429:
             # The limit is the account's, so every thread waits.
             self._quiet_until = max(self._quiet_until, time.monotonic() + seconds)
-        return seconds
+        self._sleep(seconds)
 
     def _sleep(self, seconds: float) -> None:
         if self.halt.wait(max(0.0, seconds)):
             raise HaltedError
-
-
-def _failure(state: RetryCallState) -> TransientError:
-    failure = state.outcome.exception() if state.outcome else None
-    assert isinstance(failure, TransientError)
-    return failure
