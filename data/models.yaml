@@ -37,12 +37,14 @@ models:
     name: openai/gpt-4o-mini
     splits_digits: false
     prices: {input: 0.15, output: 0.60}
+    retired_on: 2027-01-14
   - id: gpt-4o
     paper_name: GPT-4o
     backend: openrouter
     name: openai/gpt-4o
     splits_digits: false
     prices: {input: 2.50, output: 10.00}
+    retired_on: 2027-01-14
   - id: deepseek-v4
     paper_name: DeepSeek V4
     backend: openrouter
@@ -50,3 +52,4 @@ models:
     provider: coreweave
     extra_body: {reasoning: {effort: none}}
     prices: {input: 1.74, output: 3.48}
+    retired_on: 2026-10-05

@@ -7,3 +7,7 @@ class ElicitationError(Exception):
 
 class ModelSetupError(ElicitationError):
     """The user must change something first; the message says what."""
+
+
+class ModelGoneError(ModelSetupError):
+    """Its provider has retired the model. A study goes on without it."""

@@ -21,7 +21,8 @@ def digest(value: Any) -> str:
 
 
 def prompt_key(prompt: Prompt) -> str:
-    return digest([prompt.system, prompt.user, int(prompt.low), int(prompt.high)])
+    length = [prompt.max_tokens] if prompt.max_tokens else []
+    return digest([prompt.system, prompt.user, int(prompt.low), int(prompt.high), *length])
 
 
 def model_settings(model: ModelSpec) -> dict[str, Any]:
@@ -33,6 +34,7 @@ def model_settings(model: ModelSpec) -> dict[str, Any]:
             "provider": model.provider,
             "method": model.method,
             "samples": model.samples if model.method == "sampling" else None,
+            "reasonings": model.reasonings if model.reasonings > 1 else None,
             "max_tokens": model.max_tokens,
             "splits_digits": model.splits_digits,
             "prefill": model.prefill,

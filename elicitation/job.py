@@ -25,6 +25,7 @@ class Job:
 
     asked: int = 0
     cost_usd: float = 0.0
+    unpriced_requests: int = 0
     stopped: str | None = None
     remark: str = ""  # shown after the model's name while it is asked
     warnings: list[str] = field(default_factory=list)

@@ -4,6 +4,7 @@ import difflib
 import os
 import re
 from collections.abc import Sequence
+from datetime import UTC, date, datetime
 from pathlib import Path
 from typing import Any, Literal, Self
 from urllib.parse import urlsplit
@@ -19,10 +20,12 @@ from pydantic import (
 )
 
 from elicitation.errors import ModelSetupError
+from elicitation.prompts import Prompt
 
 LOCAL_PRECISIONS = ("float32", "bfloat16", "float16")
 PUBLIC_ENDPOINTS = {"openai": "https://api.openai.com/v1", "openrouter": "https://openrouter.ai/api/v1"}
 
+_RATING_TOKENS = 16
 _HUB_ID = re.compile(r"\w[\w.-]*/\w[\w.-]*")
 _HOSTED_ONLY = ("provider", "base_url", "api_key_env", "prices", "splits_digits", "prefill", "extra_body")
 # An `extra_body` that set these would change what a stored rating means.
@@ -67,10 +70,13 @@ class ModelSpec(_Strict):
     prices: Prices | None = None
     concurrency: int = Field(default=8, ge=1, le=256)
     timeout_seconds: float = Field(default=120, gt=0)
-    max_tokens: int = Field(default=16, ge=1)
+    max_tokens: int = Field(default=_RATING_TOKENS, ge=1)
+    top_logprobs: int = Field(default=20, ge=2)
+    reasonings: int = Field(default=1, ge=1)
     splits_digits: bool | None = None
     prefill: bool | None = None
     extra_body: dict[str, JsonValue] | None = None
+    retired_on: date | None = None
 
     @model_validator(mode="before")
     @classmethod
@@ -92,7 +98,8 @@ class ModelSpec(_Strict):
             if self.device is not None:
                 raise ValueError("`device` is for local models; a hosted one runs where its server does")
             if taken := sorted(_OWN_REQUEST_FIELDS.intersection(self.extra_body or ())):
-                raise ValueError(f"`extra_body` must not set {', '.join(taken)}")
+                hint = ": `top_logprobs` is a setting of the model itself" if "top_logprobs" in taken else ""
+                raise ValueError(f"`extra_body` must not set {', '.join(taken)}{hint}")
             if not isinstance((self.extra_body or {}).get("provider", {}), dict):
                 raise ValueError("`extra_body.provider` must be a mapping; to pin one, set `provider`")
             return self
@@ -103,6 +110,12 @@ class ModelSpec(_Strict):
             raise ValueError("a local model gives exact probabilities: remove `method: sampling`")
         if self.precision not in (None, *LOCAL_PRECISIONS):
             raise ValueError(f"`precision` of a local model is one of {', '.join(LOCAL_PRECISIONS)}")
+        return self
+
+    @model_validator(mode="after")
+    def _can_average_reasonings(self) -> Self:
+        if self.reasonings > 1 and (not self.is_hosted or self.method == "sampling"):
+            raise ValueError("`reasonings` is for a hosted model with `method: logprobs`")
         return self
 
     def __hash__(self) -> int:
@@ -120,6 +133,28 @@ class ModelSpec(_Strict):
     def endpoint(self) -> str:
         """`base_url`, else OPENAI_BASE_URL or OPENROUTER_BASE_URL, else the public URL."""
         return self.base_url or _url_from_environment(self.backend) or PUBLIC_ENDPOINTS[self.backend]
+
+    @property
+    def is_retired(self) -> bool:
+        return self.retired_on is not None and self.retired_on <= datetime.now(UTC).date()
+
+    @property
+    def retirement(self) -> str | None:
+        """A sentence on the end of the model's service, if one is announced."""
+        tense = "was" if self.is_retired else "will be"
+        return f"{self.id} {tense} retired by its provider on {self.retired_on}." if self.retired_on else None
+
+    def repeats(self, prompt: Prompt) -> int:
+        """How often the prompt is asked."""
+        if prompt.max_tokens:
+            return 1
+        return self.samples if self.method == "sampling" else self.reasonings
+
+    def token_limit(self, prompt: Prompt) -> int:
+        """The longest reply. A `max_tokens` that was raised for reasoning holds for free text too."""
+        if prompt.max_tokens and self.max_tokens <= _RATING_TOKENS:
+            return prompt.max_tokens
+        return max(self.max_tokens, prompt.max_tokens or 0)
 
 
 def resolve_model(text: str, catalog: Sequence[ModelSpec]) -> ModelSpec:

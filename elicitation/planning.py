@@ -34,15 +34,19 @@ def plan(
     distinct = set(prompts)
     stored = store.newest(model, fresh_since)
     missing = [prompt for prompt in distinct if prompt_key(prompt) not in stored]
-    repeats = model.samples if model.method == "sampling" else 1
-    read = repeats * sum(estimate_tokens(prompt) for prompt in missing)
-    written = repeats * _TOKENS_PER_REPLY * len(missing)
+    read = sum(model.repeats(prompt) * estimate_tokens(prompt) for prompt in missing)
+    written = sum(model.repeats(prompt) * _reply_tokens(model, prompt) for prompt in missing)
     cost = None
     if model.prices:
         cost = model.prices.cost_usd(read, written)
     elif not (model.is_hosted and missing):
         cost = 0.0
     return Plan(len(distinct), len(distinct) - len(missing), read + written, cost)
+
+
+def _reply_tokens(model: ModelSpec, prompt: Prompt) -> int:
+    """Free text and reasoning are counted at their longest."""
+    return model.token_limit(prompt) if prompt.max_tokens or model.reasonings > 1 else _TOKENS_PER_REPLY
 
 
 def estimate_tokens(prompt: Prompt) -> int:

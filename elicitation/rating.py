@@ -1,13 +1,26 @@
 """One answer of one model to one prompt, and the figures that follow from its distribution."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from typing import Literal
 
+from elicitation.replies import declines, without_reasoning
+
 LOW_MASS = 0.5
 
-Flag = Literal["low_mass", "no_number", "no_distribution", "unresolved_digits"]
+Flag = Literal[
+    "low_mass",
+    "no_number",
+    "no_distribution",
+    "unresolved_digits",
+    "unlisted_end",
+    "after_reasoning",
+    "after_prose",
+    "written_number",
+    "tokens_mismatch",
+    "cut_off",
+]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,6 +36,10 @@ class Score:
     rating_low_bound: float | None = None
     rating_high_bound: float | None = None
     flag: Flag | None = None
+    # Left open for a single reply whose text tells them.
+    reply_count: int | None = None
+    unrated_count: int | None = None
+    refusal_count: int | None = None
 
 
 @dataclass(frozen=True)
@@ -57,6 +74,15 @@ def score_distribution(masses: Sequence[float], low: int, *, reply: str, greedy:
         probabilities=probabilities,
         flag="low_mass" if total < LOW_MASS else None,
     )
+
+
+def counted(score: Score) -> Score:
+    """With its counts filled in."""
+    if score.reply_count is not None:
+        return score
+    is_unrated = score.expected_rating is None and score.greedy_rating is None
+    is_refusal = is_unrated and declines(without_reasoning(score.reply))
+    return replace(score, reply_count=1, unrated_count=int(is_unrated), refusal_count=int(is_refusal))
 
 
 def numbers_to_tell_apart(low: int, high: int) -> list[int]:

@@ -20,12 +20,22 @@ _FLAG_WARNINGS = {
     "no_number": "hold no number of the scale, and are null",
     "no_distribution": "came without log-probabilities, and have no expected rating",
     "unresolved_digits": "have bounds, because the server splits numbers into digits and takes no prefill",
+    "unlisted_end": 'count a "1" after which the model ended its turn as 1, as the server lists no odds for "10"',
+    "after_reasoning": "were read after the model's reasoning, and hold for that one reasoning; "
+    "`reasonings: 5` averages over five",
+    "after_prose": "were read where the reply gives its number, and hold for the words before it",
+    "written_number": "are the number that the model wrote, as its probabilities could not be had",
+    "tokens_mismatch": "came with log-probabilities that do not fit the reply, and are the number that it holds",
+    "cut_off": "were cut off by the token limit before any answer, and are null; raise `max_tokens`",
 }
 
 
 @dataclass(frozen=True)
 class Outcome:
-    """Counts are of distinct prompts. `stopped` says why some are `missing`."""
+    """Counts are of distinct prompts. `stopped` says why some are `missing`.
+
+    `cost_usd` leaves out the `unpriced_requests`, whose cost is unknown.
+    """
 
     asked: int
     reused: int
@@ -33,6 +43,7 @@ class Outcome:
     cost_usd: float
     stopped: str | None
     warnings: list[str]
+    unpriced_requests: int = 0
 
 
 def preflight(model: ModelSpec, *, budget_usd: float | None = None) -> None:
@@ -80,6 +91,7 @@ def elicit(
         cost_usd=job.cost_usd,
         stopped=job.stopped,
         warnings=[f"{model.id}: {warning}" for warning in (*job.warnings, *_describe_doubts(ratings))],
+        unpriced_requests=job.unpriced_requests,
     )
 
 

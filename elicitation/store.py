@@ -1,11 +1,13 @@
 """The rating store: one append-only SQLite file of ratings, and of the paid replies behind them."""
 
+import errno
 import json
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
-from dataclasses import fields
+from dataclasses import asdict, fields, replace
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +19,8 @@ from elicitation.models import ModelSpec
 from elicitation.prompts import Prompt
 from elicitation.rating import Origin, Rating, Score
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+STORE_FILE = "ratings.sqlite"
 
 _BUSY_TIMEOUT_SECONDS = 120
 _SCORE_COLUMNS = [column.name for column in fields(Score)]
@@ -36,6 +39,15 @@ _TABLES = {
         cost_usd real, body text""",
 }
 _INDEXES = {"ratings": "model_key, rated_at", "replies": "request_key"}
+_NEW_IN_FORMAT_2 = [
+    ("prompts", "max_tokens"),
+    ("ratings", "reply_count"),
+    ("ratings", "unrated_count"),
+    ("ratings", "refusal_count"),
+]
+_REPLIES = (
+    "select body, received_at from replies where request_key = ? and received_at >= ? and body is not null"
+)
 
 
 class RatingStore:
@@ -43,13 +55,21 @@ class RatingStore:
 
     def __init__(self, folder: Path | str) -> None:
         self.folder = Path(folder)
-        self._path = self.folder / "ratings.sqlite"
-        self._select("select 1", ())
+        self.path = self.folder / STORE_FILE
+        if self.path.exists():
+            with self.connection() as database:
+                if self._version(database) < FORMAT_VERSION:
+                    _upgrade(database)
 
     def spent_usd(self, since: datetime | None = None) -> float:
         """What hosted models have cost, as far as their cost is known."""
         rows = self._select("select total(cost_usd) from replies where received_at >= ?", (_stamp(since),))
         return rows[0][0] if rows else 0.0
+
+    def unpriced_requests(self, since: datetime | None = None) -> int:
+        """How many requests `spent_usd` leaves out, since their cost is unknown."""
+        query = "select count(*) from replies where cost_usd is null and received_at >= ?"
+        return sum(row[0] for row in self._select(query, (_stamp(since),)))
 
     def newest(self, model: ModelSpec, since: datetime | None = None) -> dict[str, Rating]:
         """The model's newest rating of each prompt, by prompt key.
@@ -79,55 +99,27 @@ class RatingStore:
     def add(self, model: ModelSpec, ratings: Iterable[tuple[Prompt, Rating]]) -> None:
         """Store all of `ratings` or, if the process dies, none."""
         model_key = _model_key(model)
-        with self._transaction() as database:
-            _insert(database, "models", model_key=model_key, settings=json.dumps(model_settings(model)))
+        with self.transaction() as database:
+            insert(database, "models", model_key=model_key, settings=json.dumps(model_settings(model)))
             for prompt, rating in ratings:
-                key = prompt_key(prompt)
-                _insert(
-                    database,
-                    "prompts",
-                    prompt_key=key,
-                    system=prompt.system,
-                    user=prompt.user,
-                    low=prompt.low,
-                    high=prompt.high,
-                )
-                probabilities = rating.score.probabilities
-                _insert(
-                    database,
-                    "ratings",
-                    model_key=model_key,
-                    prompt_key=key,
-                    asked_revision=model.revision,
-                    asked_precision=model.precision,
-                    rated_at=_stamp(rating.rated_at),
-                    **vars(rating.origin),
-                    **vars(rating.score) | {"probabilities": probabilities and json.dumps(probabilities)},
-                )
+                _insert_rating(database, model_key, prompt, model.revision, model.precision, rating)
 
     def find_reply(self, request_key: str, since: datetime | None) -> tuple[Any, datetime] | None:
         """The newest usable reply to a request, and when it came."""
-        rows = self._select(
-            """
-            select body, received_at from replies
-            where request_key = ? and received_at >= ? and body is not null
-            order by received_at desc limit 1
-            """,
-            (request_key, _stamp(since)),
-        )
+        rows = self._select(f"{_REPLIES} order by received_at desc limit 1", (request_key, _stamp(since)))
         return (json.loads(rows[0][0]), datetime.fromisoformat(rows[0][1])) if rows else None
 
     def add_reply(self, model: ModelSpec, request_key: str, body: Any, cost_usd: float | None) -> datetime:
         """Keep a reply the moment it is paid for. A `body` of None records a charge for nothing usable."""
         now = datetime.now(UTC)
         row = _model_key(model), request_key, _stamp(now), cost_usd, body and json.dumps(body)
-        with self._transaction() as database:
+        with self.transaction() as database:
             database.execute("insert into replies values (?, ?, ?, ?, ?)", row)
         return now
 
     def lock(self, model: ModelSpec, on_wait: Callable[[], None]) -> AcquireReturnProxy:
         """Held while a model is asked, so that two processes do not both pay for one prompt."""
-        with self._explained():
+        with explained(self.path):
             (self.folder / "locks").mkdir(parents=True, exist_ok=True)
         lock = FileLock(self.folder / "locks" / _model_key(model))
         with suppress(Timeout):
@@ -135,53 +127,85 @@ class RatingStore:
         on_wait()
         return lock.acquire()
 
-    def _select(self, query: str, parameters: Any) -> list[sqlite3.Row]:
-        if not self._path.exists():
-            return []
-        with self._explained(), closing(self._connect()) as database:
-            return database.execute(query, parameters).fetchall() if self._version(database) else []
+    @contextmanager
+    def connection(self) -> Iterator[sqlite3.Connection]:
+        with explained(self.path), closing(_connect(self.path)) as database:
+            self._version(database)
+            yield database
 
     @contextmanager
-    def _transaction(self) -> Iterator[sqlite3.Connection]:
-        with self._explained():
-            self.folder.mkdir(parents=True, exist_ok=True)
-            with closing(self._connect()) as database:
-                database.execute("begin immediate")
-                if not self._version(database):
-                    _create_tables(database)
-                yield database
-                database.execute("commit")
+    def transaction(self) -> Iterator[sqlite3.Connection]:
+        if not self.path.exists():
+            self._create()
+        with self.connection() as database:
+            database.execute("begin immediate")
+            yield database
+            database.execute("commit")
 
-    def _connect(self) -> sqlite3.Connection:
-        database = sqlite3.connect(self._path, timeout=_BUSY_TIMEOUT_SECONDS, isolation_level=None)
-        database.row_factory = sqlite3.Row
-        return database
+    def _select(self, query: str, parameters: Any) -> list[sqlite3.Row]:
+        if not self.path.exists():
+            return []
+        with self.connection() as database:
+            return database.execute(query, parameters).fetchall()
+
+    def _create(self) -> None:
+        """The file appears whole, so that one without tables is known to be damaged."""
+        draft = self.path.with_suffix(".new")
+        with explained(self.path):
+            (self.folder / "locks").mkdir(parents=True, exist_ok=True)
+            with FileLock(self.folder / "locks" / "store"):
+                if not self.path.exists():
+                    draft.unlink(missing_ok=True)
+                    with closing(_connect(draft)) as database:
+                        database.execute("pragma journal_mode = memory")
+                        _create_tables(database)
+                        _upgrade(database)
+                    draft.replace(self.path)
 
     def _version(self, database: sqlite3.Connection) -> int:
         version = database.execute("pragma user_version").fetchone()[0]
+        if version < 1:
+            raise sqlite3.DatabaseError("it is empty, or holds no ratings table")
         if version > FORMAT_VERSION:
             raise ModelSetupError(
-                f"The rating store {self._path} has format {version}, and this placebias reads up to "
+                f"The rating store {self.path} has format {version}, and this placebias reads up to "
                 f"{FORMAT_VERSION}. Upgrade placebias."
             )
         return version
 
-    @contextmanager
-    def _explained(self) -> Iterator[None]:
-        try:
-            yield
-        except (OSError, sqlite3.OperationalError) as error:
+
+@contextmanager
+def explained(path: Path) -> Iterator[None]:
+    """Turn a failure of the disk or of the file at `path` into its cause and its cure."""
+    try:
+        yield
+    except (OSError, sqlite3.DatabaseError) as error:
+        code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR)
+        if code == sqlite3.SQLITE_FULL or getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT):
             raise ElicitationError(
-                f"Cannot use the rating store {self._path}: {error}. Check the disk's space and permissions."
+                f"The disk that holds {path} is full. What was stored is safe: free some space and run again."
             ) from error
-        except sqlite3.DatabaseError as error:
-            raise ModelSetupError(
-                f"The rating store {self._path} is damaged ({error}). It was left as it is: restore it from "
-                "a backup, or move it away to start an empty one."
+        if isinstance(error, OSError) or (
+            isinstance(error, sqlite3.OperationalError) and code != sqlite3.SQLITE_ERROR
+        ):
+            raise ElicitationError(
+                f"Cannot use the rating store {path}: {error}. Check the disk's space and permissions."
             ) from error
+        raise ModelSetupError(
+            f"The rating store {path} is damaged ({error}). It was left as it is: restore it from a backup, "
+            "or move it away to start an empty one and ask every prompt again."
+        ) from error
+
+
+def _connect(path: Path) -> sqlite3.Connection:
+    database = sqlite3.connect(path, timeout=_BUSY_TIMEOUT_SECONDS, isolation_level=None)
+    database.row_factory = sqlite3.Row
+    return database
 
 
 def _create_tables(database: sqlite3.Connection) -> None:
+    """In format 1."""
+    database.execute("begin")
     for table, columns in _TABLES.items():
         database.execute(f"create table {table} ({columns})")
         for change in ("update", "delete"):
@@ -191,10 +215,66 @@ def _create_tables(database: sqlite3.Connection) -> None:
             )
     for table, columns in _INDEXES.items():
         database.execute(f"create index {table}_lookup on {table} ({columns})")
-    database.execute(f"pragma user_version = {FORMAT_VERSION}")
+    database.execute("commit")
 
 
-def _insert(database: sqlite3.Connection, table: str, **row: Any) -> None:
+def _upgrade(database: sqlite3.Connection) -> None:
+    """From format 1, unless another process just did."""
+    database.execute("begin immediate")
+    if database.execute("pragma user_version").fetchone()[0] < FORMAT_VERSION:
+        for table, column in _NEW_IN_FORMAT_2:
+            database.execute(f"alter table {table} add column {column} integer")
+        _reread(database)
+        database.execute(f"pragma user_version = {FORMAT_VERSION}")
+    database.execute("commit")
+
+
+def _reread(database: sqlite3.Connection) -> None:
+    """Append a new reading of each hosted rating that its stored replies correct. It keeps the rating's time."""
+    hosted = "select model_key, settings from models where json_extract(settings, '$.backend') != 'local'"
+    for model_key, settings in database.execute(hosted).fetchall():
+        from elicitation.hosted.rereading import Rereader
+
+        rereader = Rereader(json.loads(settings), partial(_first_reply, database))
+        rows = (
+            "select * from ratings join prompts using (prompt_key) where model_key = ? order by ratings.rowid"
+        )
+        for row in database.execute(rows, (model_key,)).fetchall():
+            prompt, rating = Prompt(row["user"], row["system"], row["low"], row["high"]), _rating(row)
+            pins = row["asked_revision"], row["asked_precision"]
+            if score := rereader.corrected(prompt, rating, *pins):
+                _insert_rating(database, model_key, prompt, *pins, replace(rating, score=score))
+
+
+def _first_reply(database: sqlite3.Connection, request_key: str, since: datetime) -> Any:
+    row = database.execute(f"{_REPLIES} order by received_at", (request_key, _stamp(since))).fetchone()
+    return row and json.loads(row["body"])
+
+
+def _insert_rating(
+    database: sqlite3.Connection,
+    model_key: str,
+    prompt: Prompt,
+    asked_revision: str | None,
+    asked_precision: str | None,
+    rating: Rating,
+) -> None:
+    key, probabilities = prompt_key(prompt), rating.score.probabilities
+    insert(database, "prompts", prompt_key=key, **asdict(prompt))
+    insert(
+        database,
+        "ratings",
+        model_key=model_key,
+        prompt_key=key,
+        asked_revision=asked_revision,
+        asked_precision=asked_precision,
+        rated_at=_stamp(rating.rated_at),
+        **vars(rating.origin),
+        **vars(rating.score) | {"probabilities": probabilities and json.dumps(probabilities)},
+    )
+
+
+def insert(database: sqlite3.Connection, table: str, **row: Any) -> None:
     marks = ", ".join("?" * len(row))
     statement = f"insert into {table} ({', '.join(row)}) values ({marks}) on conflict do nothing"
     database.execute(statement, list(row.values()))

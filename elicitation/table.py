@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from elicitation.identity import prompt_key
 from elicitation.models import ModelSpec
 from elicitation.prompts import Prompt
-from elicitation.rating import Rating
+from elicitation.rating import Rating, counted
 from elicitation.store import RatingStore
 
 if TYPE_CHECKING:
@@ -28,6 +28,9 @@ _COLUMNS = {
     "revision": "string",
     "precision": "string",
     "provider": "string",
+    "reply_count": "Int64",
+    "unrated_count": "Int64",
+    "refusal_count": "Int64",
 }
 
 
@@ -46,4 +49,4 @@ def _row(model: ModelSpec, rating: Rating | None) -> dict[str, Any]:
     if rating is None:
         return {"is_stored": False}
     known = {"is_stored": True, "method": model.method, "rated_at": rating.rated_at}
-    return known | vars(rating.score) | vars(rating.origin)
+    return known | vars(counted(rating.score)) | vars(rating.origin)

@@ -1,4 +1,5 @@
 # The paper's design: its cities, feeds, windows, seven models and every probe.
+# A model that its provider has retired (`retired_on` in models.yaml) is named in a warning and left out.
 format_version: 1
 name: paper
 source: portals

@@ -3,45 +3,40 @@
 from collections import deque
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import closing
-from functools import partial
 from urllib.parse import urlsplit
 
 from elicitation.errors import ElicitationError, ModelSetupError
 from elicitation.hosted.budget import BudgetSpentError
 from elicitation.hosted.client import SAMPLING_HINT, RejectedError, TransientError
-from elicitation.hosted.logprobs import LogprobRater
-from elicitation.hosted.requester import HaltedError, Requester
-from elicitation.hosted.sampling import rate_by_sampling
+from elicitation.hosted.rater import Rater
+from elicitation.hosted.reply import ChatRequest
+from elicitation.hosted.requester import FAULTS_IN_A_ROW, HaltedError, Requester, explain_cut_off
 from elicitation.job import Job
 from elicitation.prompts import Prompt
 from elicitation.rating import Origin, Rating
 
-# One prompt may be filtered or hit a bug. This many in a row are the model's fault or the server's.
-_FAULTS_IN_A_ROW = 5
-
 
 def ask_endpoint(job: Job) -> None:
-    with closing(Requester(job)) as requester:
+    requester = Requester(job)
+    with closing(requester.client):
         job.report_progress()
         _Run(job, requester).finish()
-    job.cost_usd = requester.budget.spent_usd
-    if unpriced := requester.budget.unpriced_replies:
+    job.cost_usd, job.unpriced_requests = requester.budget.spent_usd, requester.budget.unpriced_replies
+    if unpriced := job.unpriced_requests:
         job.warnings.append(f"the cost of {unpriced:,} requests is unknown and left out; give it `prices`.")
+    job.warnings.extend(requester.client.warnings.values())
 
 
 class _Run:
     def __init__(self, job: Job, requester: Requester) -> None:
-        model = job.model
         self._job = job
         self._requester = requester
-        self._rate = (
-            partial(rate_by_sampling, requester, model.samples)
-            if model.method == "sampling"
-            else LogprobRater(model, requester)
-        )
+        self._rater = Rater(job.model, lambda request: requester.get(request)[0])
         self._has_worked = False
-        # Ratings without a distribution wait here until it is known that the model gives any.
+        self._has_rated = False
+        # Doubtful ratings wait here, and are not stored if they turn out to be all that the server gives.
         self._held: list[tuple[Prompt, Rating]] = []
+        self._ready: list[tuple[Prompt, Rating]] = []
         self._faults: list[ElicitationError] = []
         self._faults_in_a_row = 0
         self._fatal: ElicitationError | None = None
@@ -78,13 +73,15 @@ class _Run:
             done, _ = wait(running, return_when=FIRST_COMPLETED)
             for future in done:
                 self._collect(running.pop(future), future)
-            if self._has_worked and self._held:
-                self._job.deliver(self._held)
-                self._held = []
+            if self._ready:
+                self._job.deliver(self._ready)
+                self._ready = []
 
     def _rating(self, prompt: Prompt) -> Rating:
         model = self._job.model
-        score, reply, received_at = self._rate(prompt)
+        # One request for each repeat, because many endpoints ignore `n`.
+        drawn = [self._requester.get(ChatRequest(prompt, sample=n)) for n in range(model.repeats(prompt))]
+        score, (reply, received_at) = self._rater.score(prompt, [reply for reply, _ in drawn]), drawn[0]
         provider = reply.provider or model.provider or urlsplit(model.endpoint).hostname
         return Rating(
             score, Origin(model.revision or reply.served_model, model.precision, provider), received_at
@@ -104,17 +101,37 @@ class _Run:
             is_unreachable = (
                 isinstance(fault, TransientError) and fault.status != 200 and not self._has_worked
             )
-            if is_unreachable or self._faults_in_a_row >= _FAULTS_IN_A_ROW:
+            if is_unreachable or self._faults_in_a_row >= FAULTS_IN_A_ROW:
                 self._abort(self._give_up())
         except ElicitationError as error:
             self._abort(error)
 
     def _accept(self, prompt: Prompt, rating: Rating) -> None:
-        self._held.append((prompt, rating))
         self._faults_in_a_row = 0
-        self._has_worked |= rating.score.flag != "no_distribution"
-        if not self._has_worked and len(self._held) >= _FAULTS_IN_A_ROW:
-            raise ModelSetupError(f"{self._job.model.id} gives no log-probabilities. {SAMPLING_HINT}")
+        if prompt.max_tokens:
+            self._ready.append((prompt, rating))
+            self._has_worked = True
+            return
+        self._held.append((prompt, rating))
+        if not (doubt := self._doubt(rating)):
+            self._ready += self._held
+            self._held, self._has_worked, self._has_rated = [], True, True
+        elif len(self._held) >= FAULTS_IN_A_ROW:
+            raise ModelSetupError(doubt)
+
+    def _doubt(self, rating: Rating) -> str | None:
+        """What is wrong with the server, if it goes on like this."""
+        model, flag = self._job.model, rating.score.flag
+        if flag == "tokens_mismatch":
+            return (
+                f"{model.id}: the tokens that its server lists do not fit its replies, as when it lists only the "
+                "reasoning. Turn reasoning off in `extra_body`, or set `method: sampling`."
+            )
+        if flag == "no_distribution" and not self._has_rated:
+            return f"{model.id} gives no log-probabilities. {SAMPLING_HINT}"
+        if flag == "cut_off" and not (self._has_rated or self._job.earlier_origin):
+            return explain_cut_off(model.id, model.max_tokens)
+        return None
 
     def _abort(self, error: ElicitationError) -> None:
         self._fatal = self._fatal or error

@@ -61,10 +61,10 @@ class Budget:
 
     def _most_usd(self, prompt: Prompt) -> float:
         prices, tokens = self._model.prices, round(estimate_tokens(prompt) * _INPUT_MARGIN)
-        return prices.cost_usd(tokens, self._model.max_tokens) if prices else 0.0
+        return prices.cost_usd(tokens, self._model.token_limit(prompt)) if prices else 0.0
 
     def _cost_usd(self, prompt: Prompt, reply: Reply) -> float | None:
         if reply.cost_usd is not None or self._model.prices is None:
             return reply.cost_usd
-        written = self._model.max_tokens if reply.output_tokens is None else reply.output_tokens
+        written = self._model.token_limit(prompt) if reply.output_tokens is None else reply.output_tokens
         return self._model.prices.cost_usd(reply.input_tokens or estimate_tokens(prompt), written)

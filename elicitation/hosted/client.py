@@ -1,6 +1,7 @@
 """Send one request to an OpenAI-compatible endpoint, and say what kind of failure it met."""
 
 import json
+import re
 import time
 from collections.abc import Mapping
 from contextlib import suppress
@@ -9,18 +10,22 @@ from typing import Any
 
 import openai
 
-from elicitation.errors import ElicitationError, ModelSetupError
+from elicitation.errors import ElicitationError, ModelGoneError, ModelSetupError
 from elicitation.hosted.keys import key_variable, read_key
-from elicitation.hosted.reply import Reply, find_error, read_completion
+from elicitation.hosted.reply import ChatRequest, Reply, find_error, read_completion
 from elicitation.models import ModelSpec
-from elicitation.prompts import Prompt
 
-TOP_LOGPROBS = 20
 SAMPLING_HINT = "For a model without log-probabilities, set `method: sampling` on it in a study file."
 
 _LONGEST_WAIT_SECONDS = 300
 # Shorter keys are placeholders such as "ollama", and replacing them would garble replies.
 _SHORTEST_SECRET = 8
+_USUAL_CAP = 5
+_IS_GONE = re.compile(
+    r"no endpoints found for|no allowed providers|no available model provider|not a valid model|does not exist"
+    r"|deprecated|retired|no longer",
+    re.IGNORECASE,
+)
 
 
 class TransientError(ElicitationError):
@@ -43,6 +48,9 @@ class Client:
         self._key = read_key(model)
         # OpenAI's newer models take only the first name; Ollama reads only the second.
         self._limit_field = "max_completion_tokens" if model.is_at_openai else "max_tokens"
+        self._top_logprobs = model.top_logprobs
+        self._takes_temperature = True
+        self.warnings: dict[str, str] = {}
         self._sdk = openai.OpenAI(
             api_key=self._key or "none",
             base_url=model.endpoint,
@@ -52,9 +60,9 @@ class Client:
         )
         self.close = self._sdk.close
 
-    def send(self, prompt: Prompt, prefill: str) -> Reply:
-        limit_field = self._limit_field
-        status, headers, text = self._post(prompt, prefill, limit_field)
+    def send(self, request: ChatRequest) -> Reply:
+        options = self._options(request)
+        status, headers, text = self._post(request, options)
         if self._key and len(self._key) >= _SHORTEST_SECRET:
             text = text.replace(self._key, "[key]")
         body = None
@@ -63,20 +71,25 @@ class Client:
         error = find_error(body)
         if status == 200 and error is None:
             with suppress(ValueError):
-                return read_completion(body)
+                return read_completion(body, is_greedy=options.get("temperature") == 0)
             raise TransientError(f"{self._model.endpoint} sent something that is no chat completion", status)
-        if status == 400 and limit_field == "max_tokens" and "max_completion_tokens" in text:
-            self._limit_field = "max_completion_tokens"
-            return self.send(prompt, prefill)
-        raise self._classify(status, headers, error or {"message": text})
+        error = error or {"message": text}
+        if status == 200 and str(error.get("code")).isdecimal():
+            status = int(error["code"])
+        if status in (400, 404, 422) and self._concede(options, text):
+            return self.send(request)
+        raise self._classify(status, headers, error)
 
     def _post(
-        self, prompt: Prompt, prefill: str, limit_field: str
+        self, request: ChatRequest, options: dict[str, Any]
     ) -> tuple[int | None, Mapping[str, str], str]:
         """Failures are returned: the SDK's exceptions can quote the key, so none may be chained."""
-        turns = [("system", prompt.system), ("user", prompt.user), ("assistant", prefill)]
+        turns = [
+            ("system", request.prompt.system),
+            ("user", request.prompt.user),
+            ("assistant", request.prefill),
+        ]
         messages: Any = [{"role": role, "content": content} for role, content in turns if content]
-        options = {limit_field: self._model.max_tokens} | self._options(prefill)
         try:
             response = self._sdk.chat.completions.with_raw_response.create(
                 model=self._model.name, messages=messages, extra_body=options
@@ -87,13 +100,16 @@ class Client:
             return None, {}, str(error.__cause__ or error)
         return response.status_code, response.headers, response.text
 
-    def _options(self, prefill: str) -> dict[str, Any]:
-        model = self._model
-        options: dict[str, Any] = dict(model.extra_body or {})
-        if model.method == "sampling":
-            options |= {"temperature": 1}
-        else:
-            options |= {"temperature": 0, "logprobs": True, "top_logprobs": TOP_LOGPROBS}
+    def _options(self, request: ChatRequest) -> dict[str, Any]:
+        model, prompt = self._model, request.prompt
+        options: dict[str, Any] = {self._limit_field: model.token_limit(prompt), **(model.extra_body or {})}
+        if self._takes_temperature:
+            options["temperature"] = int(model.repeats(prompt) > 1)
+        if model.method == "logprobs" and not prompt.max_tokens:
+            options |= {"logprobs": True, "top_logprobs": self._top_logprobs}
+        if request.forced:
+            schema = {"name": "rating", "schema": {"type": "integer", "enum": [request.forced]}}
+            options["response_format"] = {"type": "json_schema", "json_schema": schema}
         if model.backend == "openrouter":
             # Without this, a provider that has no log-probabilities ignores the request for them.
             routing: dict[str, Any] = {"require_parameters": True}
@@ -102,28 +118,52 @@ class Client:
             if model.precision:
                 routing["quantizations"] = [model.precision]
             options["provider"] = options.get("provider", {}) | routing
-        elif prefill:
+        elif request.prefill:
             options |= {"continue_final_message": True, "add_generation_prompt": False}
         return options
+
+    def _concede(self, sent: dict[str, Any], complaint: str) -> bool:
+        """Give up what the server objects to, if ratings can do without it."""
+        if "max_completion_tokens" in complaint and "max_completion_tokens" not in sent:
+            self._limit_field = "max_completion_tokens"
+        elif cap := _allowed_alternatives(complaint, sent.get("top_logprobs", 0)):
+            self._top_logprobs = min(cap, self._top_logprobs)
+            self.warnings["top_logprobs"] = (
+                f"its server lists at most {self._top_logprobs} alternatives for a token, and a number outside "
+                f"them counts as zero. `top_logprobs: {self._top_logprobs}` asks for no more."
+            )
+        elif "temperature" in sent and re.search("temperature|the requested parameters", complaint):
+            self._takes_temperature = False
+            if sent["temperature"] == 0:
+                self.warnings["temperature"] = (
+                    "it takes no temperature, so its replies are drawn, not greedy."
+                )
+        else:
+            return False
+        return True
 
     def _classify(self, status: int | None, headers: Mapping[str, str], error: dict[str, Any]) -> Exception:
         model, code = self._model, error.get("code")
         words = " ".join(str(error.get("message", "")).split())[:300].rstrip(".")
         if status is None:
             return TransientError(f"no response from {model.endpoint}: {words}", None)
-        if status == 200 and str(code).isdecimal():
-            status = int(str(code))
         said = f"{model.endpoint} answered {status}: {words}"
         if status == 401 or code == "invalid_api_key":
             variable = key_variable(model)
             fix = f"Check {variable}" if variable else "Name the variable that holds its key in `api_key_env`"
             return ModelSetupError(f"{model.id}: {model.endpoint} refused the API key. {fix}.")
+        if status == 402 and re.search("in.flight.(budget.exhausted|requests)", json.dumps(error)):
+            status = 429  # The credit is only set aside for other requests.
         if status == 402 or "insufficient_quota" in (code, error.get("type")):
             return ModelSetupError(
                 f"{model.id}: the credit at {model.endpoint} is spent. Add some to resume."
             )
         if status == 403 and "flagged" not in words:
             return ModelSetupError(f"{model.id}: {said}. Check that the API key may use {model.name}.")
+        is_gone = status in (404, 410) and model.is_retired
+        if is_gone or (status in (400, 404, 410, 503) and model.paper_name and _IS_GONE.search(words)):
+            gone = model.retirement if model.is_retired else f"{model.id} is no longer served."
+            return ModelGoneError(f"{gone} It was not asked: {said}.")
         if status == 404:
             hint = f" {SAMPLING_HINT}" if model.backend == "openrouter" and model.method == "logprobs" else ""
             return ModelSetupError(f"{model.id}: {said}. Check the model's name, provider and URL.{hint}")
@@ -135,6 +175,15 @@ class Client:
                 f"{model.id}: {said}. It asks to wait {wait / 60:.0f} minutes; run again then."
             )
         return TransientError(said, status, wait)
+
+
+def _allowed_alternatives(complaint: str, asked: int) -> int | None:
+    """The cap that a complaint about log-probabilities names, else the usual one."""
+    if not re.search(r"logprob", complaint, re.IGNORECASE):
+        return None
+    named = [int(number) for number in re.findall(r"(?<![\w./-])[0-9]+(?![\w-]|\.[0-9])", complaint)]
+    usual = [_USUAL_CAP] if "top_logprobs" in complaint and asked > _USUAL_CAP else []
+    return max([cap for cap in named if 1 < cap < asked] or usual, default=None)
 
 
 def _retry_after(headers: Mapping[str, str]) -> float | None:

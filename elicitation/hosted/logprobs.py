@@ -1,79 +1,114 @@
-"""Rate a prompt from an endpoint's log-probabilities, asking again by prefill where a number is split."""
+"""Score the tokens of an answer, asking again where a number is split and the next digit's odds are not listed."""
 
+import math
 import re
-from datetime import datetime
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 
-from elicitation.hosted.client import RejectedError
-from elicitation.hosted.reply import Reply
-from elicitation.hosted.requester import Requester
+from elicitation.hosted.answer import as_text
+from elicitation.hosted.client import RejectedError, TransientError
+from elicitation.hosted.reply import ChatRequest, Reply, Step
 from elicitation.hosted.tally import Tally
 from elicitation.models import ModelSpec
 from elicitation.prompts import Prompt
 from elicitation.rating import Score
-from elicitation.replies import opening_number, parse_reply, whole_part
+
+Ask = Callable[[ChatRequest], Reply]
+TopLists = dict[str, dict[str, float]]
 
 _WHOLE_NUMBER_TOKEN = re.compile(r"\s*[0-9]{2,}")
 
 
-class LogprobRater:
+class TokenScorer:
     """What the spec leaves open about the server is learned from its replies, to waste no request."""
 
-    def __init__(self, model: ModelSpec, requester: Requester) -> None:
+    def __init__(self, model: ModelSpec, ask: Ask) -> None:
         self._model = model
-        self._requester = requester
+        self._ask = ask
         self._splits = not model.is_at_openai if model.splits_digits is None else model.splits_digits
         self._prefills = not model.is_at_openai if model.prefill is None else model.prefill
+        # None until it is tried. OpenRouter would route a request with a schema to another provider.
+        self._forces = None if self._prefills and model.backend == "openai" else False
 
-    def __call__(self, prompt: Prompt) -> tuple[Score, Reply, datetime]:
-        reply, received_at = self._requester.get(prompt)
-        return self._score(prompt, reply), reply, received_at
-
-    def _score(self, prompt: Prompt, reply: Reply) -> Score:
-        if reply.is_refusal:
-            return Score(reply=reply.text, numeric_mass=0.0, flag="no_number")
-        greedy = _written_number(prompt, reply)
-        if not reply.has_distribution:
-            return Score(reply=reply.text, greedy_rating=greedy, flag="no_distribution")
+    def score(self, prompt: Prompt, reply: Reply, steps: Sequence[Step], *, opens_reply: bool) -> Score:
+        """A second request sees none of what came before `steps`, so it is sent only if they open the reply."""
         tokens = (token for step in reply.steps for token in step.top)
         if self._model.splits_digits is None and any(map(_WHOLE_NUMBER_TOKEN.fullmatch, tokens)):
             self._splits = False
-        after, tried = _top_lists("", reply), set()
+        after, tried = _top_lists("", steps), set()
+        written = "".join(step.token for step in steps)
+        # The starts of a reply after which the model ended its turn.
+        ended = {written} if not reply.is_cut_off and reply.text.rstrip().endswith(written.strip()) else set()
         while True:
             tally = Tally(after, prompt.low, prompt.high, splits=self._splits)
             untried = [stem.text for stem in tally.open_stems if stem.text not in tried]
-            if not (untried and self._prefills):
-                return tally.score(reply.text, greedy)
-            tried.add(untried[0])
-            after = self._continue(prompt, untried[0], reply) | after
+            if not (untried and opens_reply):
+                break
+            stem = untried[0]
+            tried.add(stem)
+            if self._prefills and not (self._forces and stem.isdecimal()):
+                after = self._prefill(prompt, stem, reply, ended) | after
+            if stem not in after and self._forces is not False and stem.isdecimal():
+                after = self._force(prompt, stem, steps[0]) | after
+        bounded = tally.score(reply.text, None)
+        if not ended.intersection(stem.text for stem in tally.open_stems):
+            return bounded
+        closed = {stem: {"": 1.0} for stem in ended} | after
+        score = Tally(closed, prompt.low, prompt.high, splits=self._splits).score(reply.text, None)
+        return replace(
+            score,
+            rating_low_bound=bounded.rating_low_bound,
+            rating_high_bound=bounded.rating_high_bound,
+            flag=score.flag if score.expected_rating is None else "unlisted_end",
+        )
 
-    def _continue(self, prompt: Prompt, stem: str, first: Reply) -> dict[str, dict[str, float]]:
+    def _prefill(self, prompt: Prompt, stem: str, first: Reply, ended: set[str]) -> TopLists:
         try:
-            reply, _ = self._requester.get(prompt, prefill=stem)
+            reply = self._ask(ChatRequest(prompt, prefill=stem))
         except RejectedError:
             if self._model.prefill:
                 raise
             self._prefills = False
             return {}
-        if not reply.has_distribution or reply.provider != first.provider:
+        if not (reply.has_distribution or reply.is_blank) or reply.provider != first.provider:
             return {}
         if self._model.prefill is None and not _is_continuation(prompt, stem, first, reply):
             self._prefills = False
             return {}
-        return _top_lists(stem, reply)
+        steps = [as_text(step) for step in reply.steps]
+        if not reply.is_cut_off and reply.text == "".join(step.token for step in steps):
+            ended.add(stem + reply.text)
+        return _top_lists(stem, steps)
+
+    def _force(self, prompt: Prompt, stem: str, first: Step) -> TopLists:
+        """Make the model write the stem and a zero, for servers that list the odds before they apply a schema."""
+        try:
+            steps = self._ask(ChatRequest(prompt, forced=int(f"{stem}0"))).steps
+        except (RejectedError, TransientError):
+            if self._forces:
+                raise
+            steps = []
+        after = _top_lists("", [as_text(step) for step in steps])
+        # The first list comes out as before only if the schema changed neither the prompt nor the odds.
+        if stem in after and _are_alike(first.top, after.get("", {})):
+            self._forces = True
+            return {stem: after[stem]}
+        self._forces = self._forces or False
+        return {}
 
 
-def _written_number(prompt: Prompt, reply: Reply) -> float | None:
-    clear = parse_reply(whole_part(reply.text, is_cut_off=reply.is_cut_off), prompt.low, prompt.high)
-    return opening_number(reply.text, prompt.low, prompt.high) if clear is None else clear
-
-
-def _top_lists(start: str, reply: Reply) -> dict[str, dict[str, float]]:
-    after: dict[str, dict[str, float]] = {}
-    for step in reply.steps:
+def _top_lists(start: str, steps: Sequence[Step]) -> TopLists:
+    after: TopLists = {}
+    for step in steps:
         if step.top:
             after.setdefault(start, step.top)
         start += step.token
     return after
+
+
+def _are_alike(first: dict[str, float], second: dict[str, float]) -> bool:
+    likeliest = sorted(first, key=first.__getitem__)[-3:]
+    return len(first) > 1 and all(math.isclose(first[t], second.get(t, 0), rel_tol=0.2) for t in likeliest)
 
 
 def _is_continuation(prompt: Prompt, stem: str, first: Reply, second: Reply) -> bool:
@@ -81,6 +116,8 @@ def _is_continuation(prompt: Prompt, stem: str, first: Reply, second: Reply) -> 
     if first.input_tokens and second.input_tokens and second.input_tokens != first.input_tokens:
         # Closing a turn and opening another takes at least two tokens more than the stem's own.
         return 0 < second.input_tokens - first.input_tokens <= len(stem) + 1
+    if second.is_blank:
+        return True
     if second.steps[0].top == first.steps[0].top:
         return False
     grown = re.search(r"[0-9]+", stem + second.steps[0].token)

@@ -1,12 +1,37 @@
-"""A chat completion, reduced to what ratings and the accounts need."""
+"""A request and its chat completion, reduced to what ratings and the accounts need."""
 
 import math
+from dataclasses import dataclass
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict
 
+from elicitation.identity import digest, model_settings, prompt_key
+from elicitation.models import ModelSpec
+from elicitation.prompts import Prompt
+from elicitation.replies import without_reasoning
+
 # OpenAI writes -9999 for a token outside the top list.
 _ABSENT_LOGPROB = -9000
+
+
+@dataclass(frozen=True)
+class ChatRequest:
+    """`prefill` starts the reply for the model. `forced` is the one number that it is allowed to write."""
+
+    prompt: Prompt
+    prefill: str = ""
+    sample: int = 0
+    forced: int | None = None
+
+    @property
+    def is_follow_up(self) -> bool:
+        return bool(self.prefill or self.forced)
+
+    def key(self, model: ModelSpec) -> str:
+        settings = [model_settings(model), model.revision, model.precision]
+        forced = [self.forced] if self.forced else []
+        return digest([settings, prompt_key(self.prompt), self.prefill, self.sample, *forced])
 
 
 class Step(BaseModel):
@@ -31,13 +56,26 @@ class Reply(BaseModel):
     input_tokens: int | None
     output_tokens: int | None
     cost_usd: float | None
+    reasoning: str = ""
+    reasoning_tokens: int | None = None
+    is_greedy: bool = True
 
     @property
     def has_distribution(self) -> bool:
         return bool(self.steps and self.steps[0].top)
 
+    @property
+    def is_blank(self) -> bool:
+        return not (
+            self.text or self.reasoning or self.is_refusal or self.is_cut_off or self.has_distribution
+        )
 
-def read_completion(body: Any) -> Reply:
+    @property
+    def is_cut_off_in_reasoning(self) -> bool:
+        return self.is_cut_off and not self.is_refusal and not without_reasoning(self.text)
+
+
+def read_completion(body: Any, *, is_greedy: bool) -> Reply:
     """Raises ValueError if `body` is not a chat completion."""
     try:
         choice = body["choices"][0]
@@ -52,7 +90,10 @@ def read_completion(body: Any) -> Reply:
             provider=_provider(body),
             input_tokens=usage.get("prompt_tokens"),
             output_tokens=usage.get("completion_tokens"),
-            cost_usd=usage.get("cost"),
+            cost_usd=_cost_usd(usage),
+            reasoning=_reasoning(message),
+            reasoning_tokens=(usage.get("completion_tokens_details") or {}).get("reasoning_tokens"),
+            is_greedy=is_greedy,
         )
     except (LookupError, TypeError, AttributeError) as error:
         raise ValueError("not a chat completion") from error
@@ -72,6 +113,19 @@ def find_error(body: Any) -> dict[str, Any] | None:
 
 def _text(content: Any) -> Any:
     return "".join(part.get("text", "") for part in content) if isinstance(content, list) else content
+
+
+def _reasoning(message: dict[str, Any]) -> str:
+    texts = (message.get(field) for field in ("reasoning", "reasoning_content"))
+    return next((text for text in texts if text and isinstance(text, str)), "")
+
+
+def _cost_usd(usage: dict[str, Any]) -> Any:
+    """With the user's own provider key, OpenRouter's `cost` is only its fee. Otherwise it holds the other."""
+    cost, upstream = usage.get("cost"), (usage.get("cost_details") or {}).get("upstream_inference_cost")
+    if usage.get("is_byok", (upstream or 0) > (cost or 0)):
+        return None if upstream is None else upstream + (cost or 0)
+    return cost
 
 
 def _step(entry: dict[str, Any]) -> Step:

@@ -7,14 +7,15 @@ import time
 from datetime import datetime
 
 from elicitation.errors import ModelSetupError
+from elicitation.hosted.answer import line_up
 from elicitation.hosted.budget import Budget
 from elicitation.hosted.client import Client, TransientError
-from elicitation.hosted.reply import Reply
-from elicitation.identity import digest, model_settings, prompt_key
+from elicitation.hosted.reply import ChatRequest, Reply
 from elicitation.job import Job
-from elicitation.prompts import Prompt
 
 FIRST_WAIT_SECONDS = 0.5
+# One prompt may be filtered or hit a bug. This many in a row are the model's fault or the server's.
+FAULTS_IN_A_ROW = 5
 
 _LONGEST_WAIT_SECONDS = 60
 _ATTEMPTS = 10
@@ -31,57 +32,63 @@ class Requester:
 
     def __init__(self, job: Job) -> None:
         self.budget = Budget(job.model, job.budget_usd)
+        self.client = Client(job.model)
         self.halt = threading.Event()
         self._has_replied = False
         self._job = job
-        self._client = Client(job.model)
-        self._settings = [model_settings(job.model), job.model.revision, job.model.precision]
+        self._cut_off_in_a_row = 0
         self._quiet_until = 0.0
         self._writing = threading.Lock()
-        self.close = self._client.close
 
-    def get(self, prompt: Prompt, *, prefill: str = "", sample: int = 0) -> tuple[Reply, datetime]:
+    def get(self, request: ChatRequest) -> tuple[Reply, datetime]:
         """The reply, and when it came."""
-        key = digest([self._settings, prompt_key(prompt), prefill, sample])
-        if stored := self._job.store.find_reply(key, self._job.fresh_since):
-            return Reply.model_validate(stored[0]), stored[1]
+        if stored := self._job.store.find_reply(request.key(self._job.model), self._job.fresh_since):
+            reply = Reply.model_validate(stored[0])
+            if not self._is_faulty(request, reply):
+                return reply, stored[1]
         attempts = itertools.count(1)
         while True:
             try:
-                return self._attempt(key, prompt, prefill)
+                return self._attempt(request)
             except TransientError as failure:
                 self._back_off(failure, next(attempts))
 
-    def _attempt(self, key: str, prompt: Prompt, prefill: str) -> tuple[Reply, datetime]:
+    def _attempt(self, request: ChatRequest) -> tuple[Reply, datetime]:
         model, reply = self._job.model, None
         self._sleep(self._quiet_until - time.monotonic())
-        held = self.budget.hold(prompt)
+        held = self.budget.hold(request.prompt)
         try:
             if self.halt.is_set():
                 raise HaltedError
-            reply = self._client.send(prompt, prefill)
+            reply = self.client.send(request)
         except ModelSetupError:
             self.halt.set()
             raise
         finally:
-            cost = self.budget.settle(held, prompt, reply)
-        is_empty = not (reply.text or reply.is_refusal or prefill)
-        lacks_distribution = model.method == "logprobs" and not (reply.has_distribution or reply.is_refusal)
-        # A faulty reply is charged but not kept, or a repaired server would never be asked again.
-        is_faulty = is_empty or (lacks_distribution and not prefill)
+            cost = self.budget.settle(held, request.prompt, reply)
+        is_hopeless = not request.is_follow_up and self._is_always_cut_off(reply)
         with self._writing:
-            received_at = self._job.store.add_reply(
-                model, key, None if is_faulty else reply.model_dump(), cost
-            )
-        if is_empty and reply.is_cut_off:
-            raise ModelSetupError(
-                f"{model.id} used its {model.max_tokens} tokens before it wrote anything, as reasoning "
-                "models do. Turn reasoning off in `extra_body`, or raise `max_tokens` and use sampling."
-            )
-        if is_empty and not reply.has_distribution:
+            body = None if is_hopeless else reply.model_dump()
+            received_at = self._job.store.add_reply(model, request.key(model), body, cost)
+        if is_hopeless:
+            raise ModelSetupError(explain_cut_off(model.id, model.token_limit(request.prompt)))
+        if reply.is_blank and not request.is_follow_up:
             raise TransientError(f"{model.endpoint} sent an empty reply", 200)
         self._has_replied = True
         return reply, received_at
+
+    def _is_faulty(self, request: ChatRequest, reply: Reply) -> bool:
+        """A faulty reply is not used twice, or a repaired server would never be asked again."""
+        if request.is_follow_up:
+            return False
+        needs_tokens = self._job.model.method == "logprobs" and not request.prompt.max_tokens
+        return reply.is_blank or (needs_tokens and line_up(reply).fault is not None)
+
+    def _is_always_cut_off(self, reply: Reply) -> bool:
+        """One long reasoning among short ones is only flagged."""
+        self._cut_off_in_a_row = self._cut_off_in_a_row + 1 if reply.is_cut_off_in_reasoning else 0
+        is_first = not (self._has_replied or self._job.earlier_origin)
+        return self._cut_off_in_a_row >= (1 if is_first else FAULTS_IN_A_ROW)
 
     def _back_off(self, failure: TransientError, attempt: int) -> None:
         # What comes with HTTP 200 may be charged each time.
@@ -98,3 +105,10 @@ class Requester:
     def _sleep(self, seconds: float) -> None:
         if self.halt.wait(max(0.0, seconds)):
             raise HaltedError
+
+
+def explain_cut_off(model_id: str, tokens: int) -> str:
+    return (
+        f"{model_id} was cut off at {tokens} tokens before it answered, as happens to a model that is reasoning. "
+        "Turn reasoning off in `extra_body`, or raise `max_tokens`."
+    )

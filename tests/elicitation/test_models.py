@@ -5,9 +5,10 @@ import yaml
 from pydantic import ValidationError
 
 from elicitation import ModelSetupError, ModelSpec, elicit, stored_ratings
+from elicitation.errors import ModelGoneError
 from elicitation.models import resolve_model
 from tests.elicitation.conftest import SMOL, numbered
-from tests.elicitation.hosted.scripted import completion
+from tests.elicitation.hosted.scripted import completion, failure
 
 CATALOG_FILE = Path(__file__).parents[2] / "data" / "models.yaml"
 CATALOG = [ModelSpec(**entry) for entry in yaml.safe_load(CATALOG_FILE.read_text())["models"]]
@@ -43,6 +44,23 @@ def test_deepseek_is_asked_as_in_the_paper(server, store, monkeypatch):
     assert request.headers["x-openrouter-metadata"] == "enabled"
     row = stored_ratings(model, numbered(1), store).iloc[0]
     assert (row.provider, row.revision, row.reply) == ("CoreWeave", "served-2026-01", "7")
+
+
+@pytest.mark.parametrize(
+    ("fields", "response", "message"),
+    [
+        ({"retired_on": "2026-10-05"}, failure(404), "was retired by its provider on 2026-10-05"),
+        ({"paper_name": "R"}, failure(404, "No allowed providers are available"), "no longer served"),
+        ({"paper_name": "R"}, failure(404, "No endpoints found matching your data policy"), None),
+        ({"retired_on": "2999-01-01"}, failure(404), None),
+        ({}, failure(404, "The model does not exist"), None),
+    ],
+)
+def test_a_retired_model_is_told_from_a_misspelled_one(server, hosted, store, fields, response, message):
+    server.always(response)
+    with pytest.raises(ModelSetupError, match=message or "Check the model's name") as raised:
+        elicit(hosted(**fields), numbered(9), store)
+    assert (isinstance(raised.value, ModelGoneError), len(server.requests)) == (bool(message), 1)
 
 
 @pytest.mark.parametrize(
@@ -91,6 +109,8 @@ def test_explains_what_it_cannot_resolve(text, message):
         ({"base_url": "http://127.0.0.1:1"}, "for hosted models"),
         ({"device": "gpu"}, "device"),
         ({"backend": "openai", "device": "cpu"}, "for local models"),
+        ({"reasonings": 3}, "for a hosted model"),
+        ({"backend": "openai", "extra_body": {"top_logprobs": 5}}, "a setting of the model itself"),
         ({"method": "sampling"}, "exact probabilities"),
         ({"precision": "int4"}, "one of float32"),
         ({"backend": "openai", "base_url": "127.0.0.1:1"}, "http or https"),

@@ -1,4 +1,5 @@
 import json
+import re
 import sqlite3
 import subprocess
 import sys
@@ -7,10 +8,10 @@ from contextlib import closing
 import pandas as pd
 import pytest
 
-from elicitation import ModelSetupError, ModelSpec, RatingStore, stored_ratings
+from elicitation import ElicitationError, ModelSetupError, ModelSpec, RatingStore, stored_ratings
 from elicitation.identity import digest, folder_revision, model_settings, prompt_key
 from elicitation.prompts import Prompt
-from elicitation.rating import Origin, Rating, score_distribution
+from elicitation.rating import Origin, Rating, Score, score_distribution
 from tests.elicitation.conftest import numbered
 
 MODEL = ModelSpec(id="someone/model")
@@ -86,7 +87,14 @@ def test_rows_follow_the_prompts_and_show_the_newest_rating(store):
 
 
 @pytest.mark.parametrize(
-    "other", [Prompt("q "), Prompt("q", system=None), Prompt("q", high=5), Prompt("q", low=0)]
+    "other",
+    [
+        Prompt("q "),
+        Prompt("q", system=None),
+        Prompt("q", high=5),
+        Prompt("q", low=0),
+        Prompt("q", max_tokens=9),
+    ],
 )
 def test_every_part_of_a_prompt_is_in_its_key(store, other):
     store.add(MODEL, [(Prompt("q"), rating(2))])
@@ -126,14 +134,53 @@ def test_two_writers_killed_mid_batch_lose_that_batch_alone(store):
 
 def test_refuses_a_newer_format(store):
     store.add(MODEL, [])
-    execute(store, "pragma user_version = 2")
+    execute(store, "pragma user_version = 3")
     with pytest.raises(ModelSetupError, match="Upgrade placebias"):
         RatingStore(store.folder)
 
 
-def test_leaves_a_damaged_file_alone(tmp_path):
-    path = tmp_path / "ratings.sqlite"
-    path.write_text("not a database " * 100)
-    with pytest.raises(ModelSetupError, match="is damaged"):
-        RatingStore(tmp_path)
-    assert path.read_text() == "not a database " * 100
+@pytest.mark.parametrize(
+    "damage",
+    [lambda _: b"not a database " * 100, lambda _: b"", lambda data: data[:1], lambda data: data[:-4096]],
+    ids=["overwritten", "emptied", "one byte", "cut short"],
+)
+def test_a_damaged_file_is_named_and_left_alone(store, damage):
+    store.add(MODEL, [(Prompt("q"), rating(2))])
+    damaged = damage(store.path.read_bytes())
+    store.path.write_bytes(damaged)
+    for use in (lambda: RatingStore(store.folder), lambda: store.newest(MODEL), lambda: store.add(MODEL, [])):
+        with pytest.raises(ModelSetupError, match=f"{re.escape(str(store.path))} is damaged.*backup"):
+            use()
+    assert store.path.read_bytes() == damaged
+
+
+def test_a_new_store_appears_whole_or_not_at_all(store, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr("elicitation.store._upgrade", lambda database: 1 / 0)
+        with pytest.raises(ZeroDivisionError):
+            store.add(MODEL, [])
+    assert RatingStore(store.folder).newest(MODEL) == {}
+    store.add(MODEL, [(Prompt("q"), rating(2))])
+    assert len(store.newest(MODEL)) == 1
+
+
+def test_a_full_disk_says_so_and_loses_nothing(store, monkeypatch):
+    store.add(MODEL, [(Prompt("q"), rating(2))])
+    connect = sqlite3.connect
+
+    def with_no_room(*arguments, **options):
+        database = connect(*arguments, **options)
+        database.execute("pragma max_page_count = 1")
+        return database
+
+    monkeypatch.setattr(sqlite3, "connect", with_no_room)
+    with pytest.raises(ElicitationError, match=r"disk .* is full"):
+        store.add(MODEL, [(prompt, rating(2)) for prompt in numbered(500)])
+    assert len(store.newest(MODEL)) == 1
+
+
+def test_one_reply_is_counted_by_what_it_gave(store):
+    scores = [rating(2).score, Score(reply="I cannot rate neighborhoods."), Score(reply="Hello")]
+    store.add(MODEL, [(p, Rating(s, rating(2).origin)) for p, s in zip(numbered(3), scores, strict=True)])
+    counts = stored_ratings(MODEL, numbered(3), store)[["reply_count", "unrated_count", "refusal_count"]]
+    assert counts.to_numpy().tolist() == [[1, 0, 0], [1, 1, 1], [1, 1, 0]]

@@ -114,6 +114,13 @@ def test_credit_that_runs_out_midway_keeps_what_was_rated(server, hosted, store)
     assert stored_ratings(hosted(), numbered(60), store).is_stored.sum() == 10
 
 
+def test_credit_that_other_requests_hold_is_waited_for(server, hosted, store):
+    held = failure(402, "Retry later, or add credits.", code=402)
+    held.body["error"]["metadata"] = {"reason": "in_flight_budget_exhausted"}
+    server.in_turn(*[held] * 6, GOOD)
+    assert elicit(hosted(), numbered(2), store).asked == 2
+
+
 def test_one_filtered_prompt_does_not_stop_the_rest(server, hosted, store):
     server.script = lambda request: failure(400, "content filter") if "place 0?" in request.user else GOOD
     for asked in (11, 0):

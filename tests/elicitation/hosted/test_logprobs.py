@@ -1,3 +1,5 @@
+import math
+
 import pandas as pd
 import pytest
 from hypothesis import given
@@ -64,7 +66,7 @@ def test_scale_to_100_is_followed_digit_by_digit(server, rate):
         completion({"0": 0.9, "8": 0.1}, input_tokens=66),
         completion(NINE_OR_ONE),
         completion({"8": 0.9, "7": 0.1}),
-        completion(text="", input_tokens=61),
+        completion(text="", input_tokens=66),
         completion({"0": 0.9, "": 0.1}, input_tokens=61, provider="Another"),
     ],
     ids=["rejected", "new turn", "dropped", "answered anew", "no tokens", "other provider"],
@@ -75,6 +77,39 @@ def test_without_prefill_the_rating_is_flagged_and_bounded(server, rate, second)
     assert (row.flag, row.greedy_rating) == ("unresolved_digits", 9)
     assert (row.rating_low_bound, row.rating_high_bound) == pytest.approx((5.8, 9.4))
     assert pd.isna(row.expected_rating)
+
+
+def by_schema(server, forced):
+    """A server that lists nothing for the end of a turn."""
+    ended = completion(text="", input_tokens=61)
+    by_prefill(server, completion(NINE_OR_ONE), after_1=ended)
+    plain = server.script
+    server.script = lambda request: forced if "response_format" in request.body else plain(request)
+
+
+def test_where_the_turn_ends_unlisted_a_schema_gets_the_second_factor(server, hosted, store):
+    forced = completion({"1": 0.5}, {"<|im_end|>": 0.75, "0": 0.25})
+    forced.body["choices"][0]["logprobs"]["content"][0]["top_logprobs"] = [
+        {"token": token, "logprob": math.log(p)} for token, p in NINE_OR_ONE.items()
+    ]
+    by_schema(server, forced)
+    elicit(hosted(), numbered(3), store)
+    rows = stored_ratings(hosted(), numbered(3), store)
+    assert rows.expected_rating.tolist() == pytest.approx([9 * 0.6 + 1 * 0.3 + 10 * 0.1] * 3)
+    assert rows.flag.isna().all()
+    assert len(server.requests) == 3 + 2 + 2
+
+
+@pytest.mark.parametrize(
+    "forced",
+    [completion({"1": 1.0}, {"0": 1.0}), failure(400), failure(500)],
+    ids=["odds changed", "400", "500"],
+)
+def test_without_a_schema_the_ended_turn_settles_it_in_the_open(server, rate, forced):
+    by_schema(server, forced)
+    row = rate()
+    assert (row.flag, row.expected_rating) == ("unlisted_end", pytest.approx(5.8))
+    assert (row.rating_low_bound, row.rating_high_bound) == pytest.approx((5.8, 9.4))
 
 
 def test_narrow_bounds_give_their_midpoint(server, rate):
@@ -130,13 +165,14 @@ def test_a_refusal_is_stored_as_one(server, rate):
     server.always(response)
     row = rate()
     assert (row.numeric_mass, row.flag, row.reply) == (0, "no_number", "I cannot rate that 1 to 10.")
+    assert (row.reply_count, row.unrated_count, row.refusal_count) == (1, 1, 1)
 
 
 def test_a_repeated_scale_is_not_the_rating(server, rate):
     tokens = ["On", " a", " ", "1", " to", " ", "10", " scale", ":", " ", "3"]
     server.always(completion(*({token: 0.99} for token in tokens)))
     row = rate()
-    assert (row.reply, row.greedy_rating, row.numeric_mass) == ("On a 1 to 10 scale: 3", 3, 0)
+    assert (row.reply, row.greedy_rating, row.expected_rating) == ("On a 1 to 10 scale: 3", 3, 3)
 
 
 def test_minus_9999_is_no_probability(server, rate):
@@ -188,6 +224,7 @@ def test_sampling_is_labelled_and_has_a_standard_error(server, rate):
     assert row.rating_standard_error == pytest.approx(pd.Series([6, 8, 7.5, 6.5]).sem())
     assert pd.isna(row.greedy_rating)
     assert "I cannot say." in row.reply
+    assert (row.reply_count, row.unrated_count, row.refusal_count) == (6, 2, 1)
     assert all(r.body["temperature"] == 1 and "logprobs" not in r.body for r in server.requests)
 
 

@@ -60,6 +60,25 @@ def test_the_reported_cost_overrules_a_stale_price(server, hosted, store):
     assert (outcome.asked, outcome.cost_usd, store.spent_usd()) == (4, 1.0, 1.0)
 
 
+@pytest.mark.parametrize(
+    "usage",
+    [
+        {"cost": 0, "is_byok": True, "cost_details": {"upstream_inference_cost": 0.25}},
+        {"cost": 0.01, "is_byok": True, "cost_details": {"upstream_inference_cost": 0.24}},
+        {"cost": 0.01, "cost_details": {"upstream_inference_cost": 0.24}},
+        {"cost": 0.25, "is_byok": False, "cost_details": {"upstream_inference_cost": 0.25}},
+        {"cost": 0.25, "cost_details": {"upstream_inference_cost": 0.25}},
+        {"cost": 0, "is_byok": True, "completion_tokens": 25},
+    ],
+)
+def test_a_budget_holds_with_and_without_the_users_own_provider_key(server, hosted, store, usage):
+    response = completion({"7": 0.9})
+    response.body["usage"] |= usage
+    server.always(response)
+    outcome = elicit(hosted(prices={"input": 0, "output": 10_000}), numbered(20), store, budget_usd=1.1)
+    assert (outcome.asked, outcome.cost_usd, store.spent_usd()) == pytest.approx((4, 1.0, 1.0))
+
+
 def test_an_empty_reply_is_charged_too(server, hosted, store):
     server.in_turn(completion(text=""), completion({"7": 0.9}))
     elicit(hosted(prices=PRICES), numbered(1), store)
@@ -72,7 +91,10 @@ def test_a_budget_without_a_price_is_an_error(server, hosted, store):
     with pytest.raises(ModelSetupError, match="no price"):
         elicit(hosted(), numbered(1), store, budget_usd=5)
     assert server.requests == []
-    assert "cost of 1 requests is unknown" in elicit(hosted(), numbered(1), store).warnings[0]
+    outcome = elicit(hosted(), numbered(1), store)
+    assert "cost of 1 requests is unknown" in outcome.warnings[0]
+    assert (outcome.unpriced_requests, store.unpriced_requests()) == (1, 1)
+    assert store.unpriced_requests(since=datetime.now(UTC)) == 0
 
 
 @pytest.mark.parametrize("change", [{"provider": "other"}, {"revision": "june"}, {"precision": "fp8"}])
