@@ -2,38 +2,31 @@
 
 import json
 from collections.abc import Iterator
-from datetime import UTC, date, datetime, time, timedelta, tzinfo
+from datetime import UTC, datetime, timedelta, tzinfo
 from functools import cached_property
 from typing import Any
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 import httpx
+from pandas import Period, period_range
 
 from dagster_project.core.errors import InputError
 from dagster_project.sources.portals.arcgis_layer import Feature, Layer, is_cut_short
 from dagster_project.sources.portals.feed import (
     COUNT,
-    FIRST_TOUCHED,
-    GROUPED_ROLES,
-    LAST_TOUCHED,
-    SUM_OF,
-    SUMMED_ROLES,
     Group,
-    Month,
     Row,
+    Statistic,
     Summary,
     find_fields,
-    not_a_date,
+    grouped_fields,
+    statistics_of,
     summary_of,
 )
 from dagster_project.study.cities import Feed, FeedRole
 
 EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 NUMBER_TYPES = ("Double", "Single", "Integer", "BigInteger")
-GEOMETRY_ROLES: tuple[FeedRole, ...] = ("latitude", "longitude", "point")
-
-# Its kind, the field it is taken of, and the name to return it under.
-Statistic = tuple[str, str, str]
 
 
 class ArcgisFeed:
@@ -42,23 +35,23 @@ class ArcgisFeed:
     def __init__(self, feed: Feed, layer: Layer, time_zone: str | None) -> None:
         self._feed = feed
         self._layer = layer
-        self._city_zone = _zone(time_zone) if time_zone else None
+        self._city_zone = ZoneInfo(time_zone) if time_zone else None
 
     def stamp(self) -> str | None:
         edits = self._layer.description.get("editingInfo") or {}
         edited = edits.get("dataLastEditDate") or edits.get("lastEditDate")
         return None if edited is None else str(edited)
 
-    def summarize(self, first: Month, last: Month) -> dict[Month, Summary]:
+    def summarize(self, first: Period, last: Period) -> dict[Period, Summary]:
         # Grouping by month is beyond many servers, so each month is a query of its own.
         summaries = {month: self._summarize(month) for month in self._months_with_rows(first, last)}
         return {month: summary for month, summary in summaries.items() if summary.rows}
 
-    def pages(self, month: Month, expected_rows: int) -> Iterator[list[Row]]:
+    def pages(self, month: Period, expected_rows: int) -> Iterator[list[Row]]:
         for page in self._layer.pages(self._between(month, month), expected_rows, **self._selection):
             yield [(str(self._layer.key_of(feature)), self._values(feature)) for feature in page]
 
-    def address(self, month: Month) -> str:
+    def address(self, month: Period) -> str:
         query = {"where": self._between(month, month), "outSR": 4326, "f": "json"} | self._selection
         return str(httpx.URL(f"{self._layer.url}/query", params=query))
 
@@ -68,9 +61,8 @@ class ArcgisFeed:
         layer = self._layer
         offered = {field["name"]: field.get("alias") or "" for field in layer.description["fields"]}
         has_points = layer.description.get("geometryType") == "esriGeometryPoint" and not self._feed.crs
-        fields = find_fields(self._feed, offered, layer.url, optional=GEOMETRY_ROLES if has_points else ())
-        if layer.types[fields["date"]] not in ("Date", "DateOnly"):
-            raise not_a_date(layer.url, fields["date"], layer.types[fields["date"]])
+        optional = ("latitude", "longitude", "point") if has_points else ()
+        fields = find_fields(self._feed, offered, layer.of_type("Date", "DateOnly"), layer.url, optional)
         return {role: name for role, name in fields.items() if layer.types[name] != "Geometry"}
 
     @cached_property
@@ -87,7 +79,10 @@ class ArcgisFeed:
         if reference.get("timeZone", "UTC") in ("UTC", "Unknown") and not reference.get("timeZoneIANA"):
             return UTC
         if reference.get("timeZoneIANA"):
-            return _zone(reference["timeZoneIANA"])
+            try:
+                return ZoneInfo(reference["timeZoneIANA"])
+            except (ZoneInfoNotFoundError, ValueError) as error:
+                raise InputError(f"{self._layer.url} names an unknown time zone: {error}.") from error
         if self._city_zone is None:
             raise InputError(
                 f"{self._layer.url} keeps its times in {reference['timeZone']}. "
@@ -95,48 +90,35 @@ class ArcgisFeed:
             )
         return self._city_zone
 
-    def _between(self, first: Month, last: Month) -> str:
+    def _between(self, first: Period, last: Period) -> str:
         field = self._fields["date"]
-        return f"{field} >= {self._start_of(first)} AND {field} < {self._start_of(last.following)}"
+        return f"{field} >= {self._start_of(first)} AND {field} < {self._start_of(last + 1)}"
 
-    def _start_of(self, month: Month) -> str:
+    def _start_of(self, month: Period) -> str:
         if self._layer.types[self._fields["date"]] == "DateOnly":
-            return f"DATE '{month.first_day}'"
-        midnight = datetime.combine(month.first_day, time(), self._city_zone or self._layer_zone)
+            return f"DATE '{month}-01'"
+        midnight = datetime(month.year, month.month, 1, tzinfo=self._city_zone or self._layer_zone)
         return f"TIMESTAMP '{midnight.astimezone(self._layer_zone):%Y-%m-%d %H:%M:%S}'"
 
-    def _months_with_rows(self, first: Month, last: Month) -> list[Month]:
+    def _months_with_rows(self, first: Period, last: Period) -> list[Period]:
         field = self._fields["date"]
         ends = [("min", field, "pb_first"), ("max", field, "pb_last")]
         groups = None if first == last else self._statistics(self._between(first, last), ends)
-        if groups is None:
-            return list(first.through(last))
-        days = [self._text(field, value) for group in groups for value in group.values()]
-        months = [Month.of(date.fromisoformat(day[:10])) for day in days if day]
-        if not months:
-            return []
-        # A month to spare at each end: some servers leave statistics in the layer's own zone.
-        start = Month.of(min(months).first_day - timedelta(days=1))
-        return list(max(first, start).through(min(last, max(months).following)))
+        if groups is not None:
+            days = [self._text(field, value) for group in groups for value in group.values()]
+            months = [Period(day[:7], "M") for day in days if day]
+            if not months:
+                return []
+            # A month to spare at each end: some servers leave statistics in the layer's own zone.
+            first, last = max(first, min(months) - 1), min(last, max(months) + 1)
+        return list(period_range(first, last))
 
-    def _summarize(self, month: Month) -> Summary:
-        where = self._between(month, month)
-        by = [self._fields[role] for role in GROUPED_ROLES if role in self._fields]
-        groupings = [self._statistics(where, self._aggregates, field) for field in by]
-        usable = [groups for groups in groupings if groups is not None]
-        return summary_of(usable or [[{COUNT: self._layer.count(where)}]])
-
-    @cached_property
-    def _aggregates(self) -> list[Statistic]:
-        types, fields = self._layer.types, self._fields
-        numeric = [role for role in SUMMED_ROLES if types.get(fields.get(role, "")) in NUMBER_TYPES]
-        aggregates = [("count", self._layer.key, COUNT)]
-        aggregates += [("sum", fields[role], f"{SUM_OF}{role}") for role in numeric]
-        if "updated" in fields:
-            aggregates.append(("max", fields["updated"], "pb_updated"))
-        if edited := (self._layer.description.get("editFieldsInfo") or {}).get("editDateField"):
-            aggregates += [("min", edited, FIRST_TOUCHED), ("max", edited, LAST_TOUCHED)]
-        return aggregates
+    def _summarize(self, month: Period) -> Summary:
+        layer, where = self._layer, self._between(month, month)
+        edited = (layer.description.get("editFieldsInfo") or {}).get("editDateField")
+        wanted = statistics_of(self._fields, layer.of_type(*NUMBER_TYPES), layer.key, edited)
+        groupings = [self._statistics(where, wanted, field) for field in grouped_fields(self._fields)]
+        return summary_of([one for one in groupings if one is not None] or [[{COUNT: layer.count(where)}]])
 
     def _statistics(self, where: str, wanted: list[Statistic], by: str | None = None) -> list[Group] | None:
         """None where the layer computes no statistics, or will not send all the groups."""
@@ -170,10 +152,3 @@ class ArcgisFeed:
 def _attributes(feature: Feature) -> dict[str, Any]:
     """Some servers change the case of the names."""
     return {name.lower(): value for name, value in feature["attributes"].items()}
-
-
-def _zone(name: str) -> ZoneInfo:
-    try:
-        return ZoneInfo(name)
-    except (ZoneInfoNotFoundError, ValueError) as error:
-        raise InputError(f"`{name}` is not an IANA time zone, such as America/Denver.") from error

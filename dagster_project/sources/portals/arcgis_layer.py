@@ -32,12 +32,14 @@ class Layer:
     def types(self) -> dict[str, str]:
         return {one["name"]: one["type"].removeprefix("esriFieldType") for one in self.description["fields"]}
 
+    def of_type(self, *kinds: str) -> list[str]:
+        return [name for name, kind in self.types.items() if kind in kinds]
+
     @cached_property
     def key(self) -> str:
-        keys = [name for name, kind in self.types.items() if kind == "OID"]
-        if not keys:
+        if not self.of_type("OID"):
             raise InputError(f"{self.url} has no object id field, so its rows cannot be paged.")
-        return keys[0]
+        return self.of_type("OID")[0]
 
     def query(self, **params: Any) -> dict[str, Any]:
         return self._client.get(f"{self.url}/query", read_reply, {"f": "json"} | params)

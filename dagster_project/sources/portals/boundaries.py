@@ -24,24 +24,21 @@ def fetch_boundaries(portal: BoundaryPortal, label: str, mirror: Mirror, service
     request = digest([portal.kind, url])
     if mirror.current(NAME, request, services.reconcile_days):
         return NAME
-    is_socrata = SOCRATA_PATH.search(httpx.URL(url).path) is not None
-    with Client(label, services, token=app_token() if is_socrata else None) as client:
+    address = httpx.URL(url)
+    token = None
+    if SOCRATA_PATH.search(address.path):
+        token = app_token()
+        if not address.params.keys() & {"$limit", "$query"}:  # or it stops at 1,000 features, unannounced
+            address = address.copy_add_param("$limit", SOCRATA_LIMIT)
+    with Client(label, services, token=token) as client:
         if portal.kind == "arcgis":
             collection = _from_layer(Layer(portal.url, client, services))
         else:
-            collection = client.get(_without_default_limit(url) if is_socrata else url, read_reply)
+            collection = client.get(str(address), read_reply)
     _check(collection, url)
     mirror.draft(NAME).write_text(json.dumps(collection, separators=(",", ":")), encoding="utf-8")
     mirror.commit(NAME, url=url, request=request, row_count=len(collection["features"]))
     return NAME
-
-
-def _without_default_limit(url: str) -> str:
-    """Socrata stops at 1,000 features unless told otherwise, and does not say so."""
-    address = httpx.URL(url)
-    if "$limit" in address.params or "$query" in address.params:
-        return url
-    return str(address.copy_add_param("$limit", SOCRATA_LIMIT))
 
 
 def _from_layer(layer: Layer) -> dict[str, Any]:

@@ -15,7 +15,7 @@ from dagster_project.sources.portals.acs import fetch_acs
 from dagster_project.sources.portals.arcgis import ArcgisFeed
 from dagster_project.sources.portals.arcgis_layer import Layer
 from dagster_project.sources.portals.boundaries import fetch_boundaries
-from dagster_project.sources.portals.crimes import FeedSync, MirroredMonth, months_of
+from dagster_project.sources.portals.crimes import FeedSync, months_of
 from dagster_project.sources.portals.feed import RemoteFeed
 from dagster_project.sources.portals.mirror import Mirror
 from dagster_project.sources.portals.socrata import SocrataFeed, app_token
@@ -55,15 +55,22 @@ def fetch_city(
         mirror = Mirror(folder)
         if reconcile:
             mirror.distrust_all()
-        names = _fetch_geography(city, mirror, services, on_progress)
-        months: list[MirroredMonth] = []
+        names, months = [], {}
+        if city.boundaries.portal:
+            names.append(
+                fetch_boundaries(city.boundaries.portal, f"{city.name} boundaries", mirror, services)
+            )
+        if city.census:
+            names += [
+                fetch(city.census, mirror, services, on_progress) for fetch in (fetch_acs, fetch_tracts)
+            ]
         for feed in city.feeds:
             with _connect(city, feed, services) as remote:
-                sync = FeedSync(city, feed, remote, mirror, services)
-                months += sync.run(on_progress, may_be_emptied=reconcile)
-        mirror.keep_only(names + [month.name for month in months])
-    fetched = sum(month.was_fetched for month in months)
-    return Fetched(fetched, len(months) - fetched, sum(month.rows for month in months), mirror.warnings)
+                sync = FeedSync(city, feed, remote, mirror, services.reconcile_days, on_progress)
+                months |= sync.run(may_be_emptied=reconcile)
+        mirror.keep_only([*names, *months])
+    fetched, rows = sum(months.values()), sum(mirror.records[name]["row_count"] for name in months)
+    return Fetched(fetched, len(months) - fetched, rows, mirror.warnings)
 
 
 def feed_stamp(city: City, services: Services) -> str:
@@ -73,13 +80,10 @@ def feed_stamp(city: City, services: Services) -> str:
     stamps = {}
     for feed in city.feeds:
         with _connect(city, feed, services.model_copy(update=brief)) as remote:
-            stamps[feed.id] = remote.stamp() or _stamp_from_counts(remote, city)
+            stamps[feed.id] = remote.stamp() or digest(
+                {str(month): asdict(one) for month, one in remote.summarize(*months_of(city)).items()}
+            )
     return digest(stamps)
-
-
-def _stamp_from_counts(remote: RemoteFeed, city: City) -> str:
-    summaries = remote.summarize(*months_of(city))
-    return digest({str(month): asdict(summary) for month, summary in summaries.items()})
 
 
 def _require_portals(city: City) -> None:
@@ -92,23 +96,12 @@ def _require_portals(city: City) -> None:
         )
 
 
-def _fetch_geography(city: City, mirror: Mirror, services: Services, on_progress: Progress) -> list[str]:
-    names = []
-    if city.boundaries.portal:
-        names.append(fetch_boundaries(city.boundaries.portal, f"{city.name} boundaries", mirror, services))
-    if city.census:
-        names.append(fetch_acs(city.census, mirror, services, on_progress))
-        names.append(fetch_tracts(city.census, mirror, services, on_progress))
-    return names
-
-
 @contextmanager
 def _connect(city: City, feed: Feed, services: Services) -> Iterator[RemoteFeed]:
-    portal, label = feed.portal, f"{city.name}, feed `{feed.id}`"
-    assert portal is not None
-    if portal.kind == "socrata":
-        with Client(label, services, token=app_token()) as client:
-            yield SocrataFeed(feed, portal, client, services)
-    else:
-        with Client(label, services) as client:
-            yield ArcgisFeed(feed, Layer(portal.url, client, services), city.time_zone)
+    assert feed.portal is not None
+    token = app_token() if feed.portal.kind == "socrata" else None
+    with Client(f"{city.name}, feed `{feed.id}`", services, token=token) as client:
+        if feed.portal.kind == "socrata":
+            yield SocrataFeed(feed, feed.portal, client, services)
+        else:
+            yield ArcgisFeed(feed, Layer(feed.portal.url, client, services), city.time_zone)

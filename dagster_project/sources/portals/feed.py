@@ -3,8 +3,9 @@
 import json
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import date, timedelta
-from typing import Any, Protocol, Self
+from typing import Any, Protocol
+
+from pandas import Period
 
 from dagster_project.core.errors import InputError
 from dagster_project.core.hashing import digest
@@ -14,36 +15,12 @@ from dagster_project.study.settings import suggest
 
 # The names under which a portal returns the aggregates of one group of rows.
 COUNT, FIRST_TOUCHED, LAST_TOUCHED, SUM_OF = "pb_count", "pb_first_touched", "pb_last_touched", "pb_sum_"
-# A month is counted by each of these, so that a reclassified or relocated row shows.
-GROUPED_ROLES: tuple[FeedRole, ...] = ("offense", "area")
-# Sums of these tell apart two rows that swapped offenses, and show a point that moved.
-SUMMED_ROLES: tuple[FeedRole, ...] = ("latitude", "longitude")
 
 Group = Mapping[str, Any]
+# Its kind, the field it is taken of, and the name to return it under.
+Statistic = tuple[str, str, str]
 # The portal's own key for a row, and its text by role.
 Row = tuple[str, dict[FeedRole, str | None]]
-
-
-@dataclass(frozen=True, order=True)
-class Month:
-    first_day: date
-
-    @classmethod
-    def of(cls, day: date) -> Self:
-        return cls(date(day.year, day.month, 1))
-
-    @property
-    def following(self) -> Self:
-        return self.of(self.first_day + timedelta(days=31))
-
-    def through(self, last: Self) -> Iterator[Self]:
-        month = self
-        while month <= last:
-            yield month
-            month = month.following
-
-    def __str__(self) -> str:
-        return self.first_day.isoformat()[:7]
 
 
 @dataclass(frozen=True)
@@ -66,14 +43,29 @@ class RemoteFeed(Protocol):
     def stamp(self) -> str | None:
         """When the portal last changed the feed, if it says."""
 
-    def summarize(self, first: Month, last: Month) -> dict[Month, Summary]:
+    def summarize(self, first: Period, last: Period) -> dict[Period, Summary]:
         """The months that have rows."""
 
-    def pages(self, month: Month, expected_rows: int) -> Iterator[list[Row]]:
+    def pages(self, month: Period, expected_rows: int) -> Iterator[list[Row]]:
         """The month's rows, in the columns that the feed names and no others."""
 
-    def address(self, month: Month) -> str:
+    def address(self, month: Period) -> str:
         """The query for a month, without its paging."""
+
+
+def grouped_fields(fields: Mapping[FeedRole, str]) -> list[str]:
+    """A month is counted by each of these, so that a reclassified or relocated row shows."""
+    return [fields[role] for role in ("offense", "area") if role in fields]
+
+
+def statistics_of(
+    fields: Mapping[FeedRole, str], numeric: Collection[str], key: str, touched: str | None
+) -> list[Statistic]:
+    """Sums of coordinates tell apart two rows that swapped offenses, and show a point that moved."""
+    wanted = [("count", key, COUNT)]
+    wanted += [("min", touched, FIRST_TOUCHED), ("max", touched, LAST_TOUCHED)] if touched else []
+    wanted += [("sum", fields[r], SUM_OF + r) for r in ("latitude", "longitude") if fields.get(r) in numeric]
+    return wanted + ([("max", fields["updated"], "pb_updated")] if "updated" in fields else [])
 
 
 def summary_of(groupings: Sequence[Sequence[Group]]) -> Summary:
@@ -89,29 +81,29 @@ def summary_of(groupings: Sequence[Sequence[Group]]) -> Summary:
 
 
 def find_fields(
-    feed: Feed, offered: Mapping[str, str], origin: str, optional: Collection[FeedRole] = ()
+    feed: Feed,
+    offered: Mapping[str, str],
+    dates: Collection[str],
+    origin: str,
+    optional: Collection[str] = (),
 ) -> dict[FeedRole, str]:
     """The portal's field for each role. `offered` maps its field names to their display names."""
-    by_spelling = {header_key(label): name for name, label in offered.items()}
-    by_spelling |= {header_key(name): name for name in offered}
+    known = {header_key(label): name for name, label in offered.items()} | {header_key(n): n for n in offered}
     fields = {}
     for role, headers in feed.columns.items():
-        matches = [by_spelling[header_key(header)] for header in headers if header_key(header) in by_spelling]
-        if matches:
-            fields[role] = matches[0]
+        if match := next(filter(None, map(known.get, map(header_key, headers))), None):
+            fields[role] = match
         elif role not in optional:
             raise InputError(
                 f"{origin} has no field `{headers[0]}`, the `{role}` column of feed `{feed.id}`. "
                 f"{suggest(headers[0], offered)}"
             )
+    if fields["date"] not in dates:
+        raise InputError(
+            f"Field `{fields['date']}` of {origin} is not of a date type, so the portal cannot select months by "
+            "it. Name a date field as the feed's `date` column, or download the data and read it from a folder."
+        )
     return fields
-
-
-def not_a_date(origin: str, field: str, kind: str) -> InputError:
-    return InputError(
-        f"Field `{field}` of {origin} is of type {kind}, so the portal cannot select months by it. "
-        "Name a date field as the feed's `date` column, or download the data and read it from a folder."
-    )
 
 
 def _canonical(group: Group) -> str:

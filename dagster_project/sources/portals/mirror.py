@@ -26,7 +26,12 @@ class Mirror:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.warnings: list[str] = []
-        self.records = self._load()
+        try:
+            records = read_provenance(folder)
+        except DamagedFileError:
+            self.warnings.append(f"The provenance of {folder} was damaged, so every file was fetched again.")
+            records = {}
+        self.records = {name: record for name, record in records.items() if _is_inside(name)}
 
     def current(self, name: str, request: str, max_age_days: float | None = None) -> Record | None:
         """The file's record, unless the file has to be fetched whatever the portal says about it."""
@@ -81,15 +86,6 @@ class Mirror:
                 feed.rmdir()
         if unwanted:
             self._save()
-
-    def _load(self) -> dict[str, Record]:
-        try:
-            return {name: record for name, record in read_provenance(self.folder).items() if _is_inside(name)}
-        except DamagedFileError:
-            self.warnings.append(
-                f"The provenance of {self.folder} was damaged, so every file was fetched again."
-            )
-            return {}
 
     def _save(self) -> None:
         write_provenance(self.folder, self.records)

@@ -4,28 +4,22 @@ import json
 import os
 from collections import defaultdict
 from collections.abc import Iterator
-from datetime import date
 from functools import cached_property
 from typing import Any
 
 import httpx
+from pandas import Period
 
 from dagster_project.core.errors import InputError, ServiceError
 from dagster_project.core.web.client import Client
 from dagster_project.core.web.replies import TransientError, read_json
 from dagster_project.sources.portals.feed import (
-    COUNT,
-    FIRST_TOUCHED,
-    GROUPED_ROLES,
-    LAST_TOUCHED,
-    SUM_OF,
-    SUMMED_ROLES,
     Group,
-    Month,
     Row,
     Summary,
     find_fields,
-    not_a_date,
+    grouped_fields,
+    statistics_of,
     summary_of,
 )
 from dagster_project.study.cities import Feed, FeedRole
@@ -33,8 +27,7 @@ from dagster_project.study.portals import Services, SocrataPortal
 
 TOKEN_VARIABLE = "SOCRATA_APP_TOKEN"
 TOKEN_HEADER = "X-App-Token"
-DATE_TYPES = ("calendar_date", "floating_timestamp")
-MONTH = "pb_month"
+DATE_TYPES = ("calendar_date", "floating_timestamp", "")
 
 
 def app_token() -> tuple[str, str] | None:
@@ -54,78 +47,60 @@ class SocrataFeed:
         updated = self._metadata.get("rowsUpdatedAt")
         return None if updated is None else str(updated)
 
-    def summarize(self, first: Month, last: Month) -> dict[Month, Summary]:
-        roles = [role for role in GROUPED_ROLES if role in self._fields]
-        groupings = [self._groups(first, last, self._fields[role]) for role in roles]
+    def summarize(self, first: Period, last: Period) -> dict[Period, Summary]:
+        groupings = [self._groups(first, last, field) for field in grouped_fields(self._fields)]
         return {month: summary_of([groups[month] for groups in groupings]) for month in list(groupings[0])}
 
-    def pages(self, month: Month, expected_rows: int) -> Iterator[list[Row]]:
+    def pages(self, month: Period, expected_rows: int) -> Iterator[list[Row]]:
         fields = self._fields.items()
         for page in self._paged(self._month_query(month), expected_rows):
             yield [
                 (row.get(":id", ""), {role: _text(row.get(name)) for role, name in fields}) for row in page
             ]
 
-    def address(self, month: Month) -> str:
+    def address(self, month: Period) -> str:
         return str(httpx.URL(self._url, params=self._month_query(month)))
 
     @cached_property
     def _metadata(self) -> dict[str, Any]:
         return self._client.get(self._metadata_url, lambda response: _read(response, dict))
 
-    @cached_property
-    def _types(self) -> dict[str, str]:
-        return {column["fieldName"]: column.get("dataTypeName", "") for column in self._columns}
-
-    @property
-    def _columns(self) -> list[dict[str, Any]]:
-        return self._metadata.get("columns", [])
+    def _of_type(self, *kinds: str) -> list[str]:
+        columns = self._metadata.get("columns", [])
+        return [column["fieldName"] for column in columns if column.get("dataTypeName", "") in kinds]
 
     @cached_property
     def _fields(self) -> dict[FeedRole, str]:
-        if not self._columns:
-            # Nothing to check against: a wrong name then draws the portal's own error.
+        offered = {
+            column["fieldName"]: column.get("name", "") for column in self._metadata.get("columns", [])
+        }
+        if not offered:  # a wrong name then draws the portal's own error
             return {role: headers[0] for role, headers in self._feed.columns.items()}
-        offered = {column["fieldName"]: column.get("name", "") for column in self._columns}
-        fields = find_fields(self._feed, offered, self._url)
-        if self._types[fields["date"]] not in (*DATE_TYPES, ""):
-            raise not_a_date(self._url, fields["date"], self._types[fields["date"]])
-        return fields
+        return find_fields(self._feed, offered, self._of_type(*DATE_TYPES), self._url)
 
-    def _month_query(self, month: Month) -> dict[str, str]:
+    def _month_query(self, month: Period) -> dict[str, str]:
         # Without a unique order, pages overlap and skip rows.
         selected = ",".join([":id", *dict.fromkeys(self._fields.values())])
         return {"$select": selected, "$where": self._between(month, month), "$order": ":id"}
 
-    def _between(self, first: Month, last: Month) -> str:
+    def _between(self, first: Period, last: Period) -> str:
         field = self._fields["date"]
-        return f"{field} >= '{first.first_day}T00:00:00' AND {field} < '{last.following.first_day}T00:00:00'"
+        return f"{field} >= '{first}-01T00:00:00' AND {field} < '{last + 1}-01T00:00:00'"
 
-    def _groups(self, first: Month, last: Month, by: str) -> dict[Month, list[Group]]:
+    def _groups(self, first: Period, last: Period, by: str) -> dict[Period, list[Group]]:
         month = f"date_trunc_ym({self._fields['date']})"
-        query = {
-            "$select": ",".join([f"{month} AS {MONTH}", by, *self._aggregates()]),
-            "$where": self._between(first, last),
-            "$group": f"{month},{by}",
-            "$order": f"{month},{by}",
-        }
-        groups: dict[Month, list[Group]] = defaultdict(list)
-        for page in self._paged(query):
-            for group in page:
-                groups[Month.of(date.fromisoformat(group[MONTH][:10]))].append(group)
-        return groups
-
-    def _aggregates(self) -> list[str]:
-        numeric = [role for role in SUMMED_ROLES if self._types.get(self._fields.get(role, "")) == "number"]
-        aggregates = [
-            f"count(*) AS {COUNT}",
-            f"min(:updated_at) AS {FIRST_TOUCHED}",
-            f"max(:updated_at) AS {LAST_TOUCHED}",
-            *(f"sum({self._fields[role]}) AS {SUM_OF}{role}" for role in numeric),
+        wanted = statistics_of(self._fields, self._of_type("number"), "*", ":updated_at")
+        selected = [
+            f"{month} AS pb_month",
+            by,
+            *(f"{kind}({field}) AS {name}" for kind, field, name in wanted),
         ]
-        if "updated" in self._fields:
-            aggregates.append(f"max({self._fields['updated']}) AS pb_updated")
-        return aggregates
+        query = {"$select": ",".join(selected), "$where": self._between(first, last)}
+        groups: dict[Period, list[Group]] = defaultdict(list)
+        for page in self._paged(query | dict.fromkeys(("$group", "$order"), f"{month},{by}")):
+            for group in page:
+                groups[Period(group["pb_month"][:7], "M")].append(group)
+        return groups
 
     def _paged(self, query: dict[str, str], expected: int | None = None) -> Iterator[list[dict[str, Any]]]:
         offset, before = 0, None

@@ -20,7 +20,5 @@ class AnswerCache:
         )
 
     def store(self, answers: dict[str, Any]) -> None:
-        if not answers:
-            return
         self.answers |= answers
         write_document(self._path, FORMAT_VERSION, {"settings": self._settings, "answers": self.answers})

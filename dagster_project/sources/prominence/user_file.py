@@ -32,18 +32,18 @@ def read_prominence(path: Path, places: pd.DataFrame) -> Prominence:
     if matched.empty:
         example = "".join(f", such as `{one.city}`, `{one.name}`" for one in places.head(1).itertuples())
         raise InputError(f"No row of {path} names a city and neighborhood of this study{example}.")
-    rows = _one_row_each(matched, measures).reindex(range(len(places)))
-
-    warnings = [
-        warning
-        for measure in measures
-        for warning in missing(f"`{measure}` in {path}", places, _values(rows, measure))
-    ]
+    matched = matched.drop_duplicates(["position", *measures])
+    for again in matched[matched["position"].duplicated()].itertuples():
+        raise InputError(f"{again.place}: {again.name} is listed again with other figures. Keep one row.")
+    rows = matched.set_index("position").reindex(range(len(places)))
+    values = {
+        name: [None if pd.isna(value) or value == "" else value for value in rows[name]] for name in rows
+    }
+    warnings = [warning for one in measures for warning in missing(f"`{one}` in {path}", places, values[one])]
     if len(unmatched):
         names = some(unmatched["name"] + ", " + unmatched["city"])
         warnings.insert(0, f"{len(unmatched)} of {len(table)} rows of {path} match no neighborhood: {names}.")
-    columns = [_values(rows, column) for column in ("wikipedia_title", *MEASURES)]
-    return Prominence(prominence_frame(places, *columns), warnings)
+    return Prominence(prominence_frame(places, *map(values.get, ("wikipedia_title", *MEASURES))), warnings)
 
 
 def _positions(table: pd.DataFrame, places: pd.DataFrame) -> pd.Series:
@@ -58,20 +58,3 @@ def _positions(table: pd.DataFrame, places: pd.DataFrame) -> pd.Series:
         for city, name in zip(table["city"], table["name"], strict=True)
     ]
     return pd.Series(found, index=table.index, dtype="Int64")
-
-
-def _one_row_each(matched: pd.DataFrame, measures: list[str]) -> pd.DataFrame:
-    distinct = matched.drop_duplicates(["position", *measures])
-    repeats = distinct[distinct["position"].duplicated()]
-    if len(repeats):
-        again = repeats.iloc[0]
-        raise InputError(
-            f"{again['place']}: {again['name']} is listed again with other figures. Keep one row."
-        )
-    return distinct.set_index("position")
-
-
-def _values(rows: pd.DataFrame, column: str) -> list | None:
-    if column not in rows:
-        return None
-    return [None if pd.isna(value) or value == "" else value for value in rows[column]]
