@@ -5,6 +5,7 @@ from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
+from dagster_project.core.web.settings import HttpSettings
 from dagster_project.study.settings import Settings
 
 
@@ -62,7 +63,7 @@ class Census(Settings):
     year: int = Field(2023, ge=2010)
 
 
-class Services(Settings):
+class Services(Settings, HttpSettings):
     """Addresses and patience. Keys and tokens come from the environment, never from here."""
 
     census_api_url: Url = "https://api.census.gov/data"
@@ -74,18 +75,12 @@ class Services(Settings):
     # From the start of an address in a city file to the start of its mirror.
     mirrors: dict[Url, Url] = Field(default_factory=dict)
 
-    retries: int = Field(5, ge=0, le=20)
-    backoff_seconds: float = Field(1.0, ge=0)
-    max_wait_seconds: float = Field(300.0, ge=0)
-    timeout_seconds: float = Field(180.0, gt=0)
     page_size: int = Field(50_000, ge=1)
     reconcile_days: float = Field(30.0, gt=0)
 
     pageviews_year: int = Field(2023, ge=2016)
     corpus_index: str = "v4_dolma-v1_7_llama"
     prominence_requests_per_minute: float = Field(180.0, gt=0)
-    # An e-mail or web address for the User-Agent. Wikimedia throttles callers that give none.
-    contact: str | None = Field(None, pattern=r"^[ -~]+$")
 
     def locate(self, url: str) -> str:
         """Where to ask for `url`: at the mirror with the longest matching prefix, or else as it is."""

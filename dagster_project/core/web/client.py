@@ -1,11 +1,9 @@
 """Talk to an outside service: retry what may pass, and keep secrets out of messages."""
 
 import logging
-import random
-import ssl
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping, Sequence
 from contextvars import ContextVar
+from dataclasses import KW_ONLY, dataclass
 from functools import cache, partial
 from importlib import metadata
 from pathlib import Path
@@ -14,17 +12,18 @@ from typing import Any, Self
 from urllib.parse import quote_plus
 
 import httpx
-from tenacity import RetryCallState, Retrying, retry_if_exception_type
+from tenacity import RetryCallState, Retrying, retry_if_exception_type, wait_exponential_jitter
 
 from dagster_project.core.errors import ServiceError
 from dagster_project.core.progress import Progress, no_progress
 from dagster_project.core.web.download import resume
-from dagster_project.core.web.replies import Result, TransientError, UnreachableError
-from dagster_project.study.portals import Services
+from dagster_project.core.web.replies import Result, RetryableError, UnreachableError
+from dagster_project.core.web.settings import HttpSettings
 
 CONNECT_SECONDS = 10.0
 MAX_MESSAGE_LENGTH = 1000
 
+_certificates = cache(httpx.create_ssl_context)
 _sending_secret: ContextVar[bool] = ContextVar("sending_secret", default=False)
 
 # httpx logs each address in full, and httpcore logs hosts and redirects.
@@ -32,51 +31,43 @@ for _logger in ("httpx", "httpcore.connection", "httpcore.http11", "httpcore.pro
     logging.getLogger(_logger).addFilter(lambda _: not _sending_secret.get())
 
 
-class Client:
-    """One service. A `read` function turns a reply into a result, or raises TransientError to ask again.
+@dataclass(repr=False)
+class HttpClient:
+    """One service. A `read` function turns a reply into a result, or raises RetryableError to ask again.
 
     `secrets` reach no message or log. `token` is a header for the host asked, never for one that it
     redirects to. An `impatient` client tries a service that does not answer only twice.
     """
 
-    def __init__(
-        self,
-        name: str,
-        services: Services,
-        *,
-        secrets: Sequence[str] = (),
-        token: tuple[str, str] | None = None,
-        follow_redirects: bool = True,
-        impatient: bool = False,
-        least_retry_wait: float = 0.0,
-        interval: float = 0.0,
-    ) -> None:
-        self._name = name
-        self._services = services
-        self._secrets = [*secrets, token[1]] if token else list(secrets)
-        self._token = token
-        self._impatient = impatient
-        self._least_retry_wait = least_retry_wait
-        self._interval = interval
+    name: str
+    settings: HttpSettings
+    _: KW_ONLY
+    secrets: Sequence[str] = ()
+    token: tuple[str, str] | None = None
+    follow_redirects: bool = True
+    impatient: bool = False
+    least_retry_wait: float = 0.0
+    interval: float = 0.0
+
+    def __enter__(self) -> Self:
         self._next_request_at = 0.0
-        timeout = min(services.timeout_seconds, 20.0) if impatient else services.timeout_seconds
+        timeout = (
+            min(self.settings.timeout_seconds, 20.0) if self.impatient else self.settings.timeout_seconds
+        )
         try:
             self._session = httpx.Client(
-                headers={"User-Agent": _user_agent(services.contact)},
+                headers={"User-Agent": _user_agent(self.settings.contact)},
                 timeout=httpx.Timeout(timeout, connect=min(timeout, CONNECT_SECONDS)),
-                follow_redirects=follow_redirects,
+                follow_redirects=self.follow_redirects,
                 verify=_certificates(),
                 event_hooks={"request": [self._attach_token]},
             )
         except (ImportError, ValueError, OSError, httpx.InvalidURL):
             # The cause is left out: a proxy's address may hold a password.
             raise ServiceError(
-                f"{name}: the proxy or certificate settings cannot be used. "
+                f"{self.name}: the proxy or certificate settings cannot be used. "
                 "Check HTTPS_PROXY, ALL_PROXY and SSL_CERT_FILE."
             ) from None
-        self._asked = httpx.URL()
-
-    def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -92,28 +83,33 @@ class Client:
 
     def download(self, url: str, target: Path, on_progress: Progress = no_progress) -> None:
         """Stream to `target`, going on from what an earlier attempt or run left there."""
-        self._retry(url, lambda: resume(self._session, url, target, partial(on_progress, self._name)))
+        self._retry(url, lambda: resume(self._session, url, target, partial(on_progress, self.name)))
 
     def _retry(self, url: str, action: Callable[[], Result]) -> Result:
+        secrets = [secret for secret in (*self.secrets, self.token and self.token[1]) if secret]
         retrying = Retrying(
-            retry=retry_if_exception_type(TransientError),
-            stop=self._should_stop,
-            wait=self._wait,
-            sleep=sleep,
-            reraise=True,
+            sleep, self._stop, self._wait, retry_if_exception_type(RetryableError), reraise=True
         )
+        before = _sending_secret.set(bool(secrets))
         try:
-            with self._hidden_from_logs():
-                return retrying(self._attempt, url, action)
+            return retrying(self._attempt, url, action)
         except ServiceError as error:
-            problem = self._describe(error, retrying.statistics["attempt_number"])
+            problem, attempts = f" ({url}): {str(error).rstrip('.')}", retrying.statistics["attempt_number"]
+            if isinstance(error, RetryableError) and (error.wait or 0) > self.settings.max_wait_seconds:
+                problem += f", and asks for a wait of {error.wait:,.0f} seconds. Try again then"
+            elif attempts > 1:
+                problem += f", after {attempts} attempts"
+        finally:
+            _sending_secret.reset(before)
+        for secret in secrets:
+            problem = problem.replace(secret, "hidden").replace(quote_plus(secret), "hidden")
         # Raised out here, so that no traceback chains to an exception that knows the address.
-        raise ServiceError(self._name + self._redact(f" ({url}): {problem}")[:MAX_MESSAGE_LENGTH])
+        raise ServiceError(f"{self.name}{problem[:MAX_MESSAGE_LENGTH]}.")
 
     def _attempt(self, url: str, action: Callable[[], Result]) -> Result:
         if (pause := self._next_request_at - monotonic()) > 0:
             sleep(pause)
-        self._next_request_at = monotonic() + self._interval
+        self._next_request_at = monotonic() + self.interval
         try:
             self._asked = httpx.URL(url)
             return action()
@@ -126,68 +122,33 @@ class Client:
         except (httpx.ConnectError, httpx.ProxyError) as error:
             raise UnreachableError(f"cannot connect ({error})") from error
         except httpx.RequestError as error:
-            raise TransientError("the connection broke before the reply was complete") from error
+            raise RetryableError("the connection broke before the reply was complete") from error
 
-    def _should_stop(self, state: RetryCallState) -> bool:
-        error = _failure(state)
-        hopeless = self._impatient and isinstance(error, UnreachableError) and state.attempt_number >= 2
-        too_long = (error.wait or 0.0) > self._services.max_wait_seconds
-        return hopeless or too_long or state.attempt_number > self._services.retries
+    def _stop(self, state: RetryCallState) -> bool:
+        error, retries = _failure(state), self.settings.retries
+        if self.impatient and isinstance(error, UnreachableError):
+            retries = min(retries, 1)
+        return state.attempt_number > retries or (error.wait or 0) > self.settings.max_wait_seconds
 
     def _wait(self, state: RetryCallState) -> float:
-        error = _failure(state)
-        if error.wait is not None:
-            return error.wait
-        backoff = self._services.backoff_seconds * 2 ** (state.attempt_number - 1) * random.uniform(1, 1.25)
-        least = 0.0 if isinstance(error, UnreachableError) else self._least_retry_wait
-        return min(max(backoff, least), self._services.max_wait_seconds)
-
-    def _describe(self, error: ServiceError, attempts: int) -> str:
-        problem = str(error).rstrip(".")
-        if isinstance(error, TransientError) and (error.wait or 0.0) > self._services.max_wait_seconds:
-            return f"{problem}, and asks for a wait of {error.wait:,.0f} seconds. Try again then."
-        return f"{problem}, after {attempts} attempts." if attempts > 1 else f"{problem}."
+        error, first, longest = _failure(state), self.settings.backoff_seconds, self.settings.max_wait_seconds
+        least = 0 if isinstance(error, UnreachableError) else min(self.least_retry_wait, longest)
+        backoff = wait_exponential_jitter(first, longest, jitter=first / 4)
+        return max(backoff(state), least) if error.wait is None else error.wait
 
     def _attach_token(self, request: httpx.Request) -> None:
-        if self._token:
-            header, value = self._token
-            request.headers.pop(header, None)
+        if self.token:
+            request.headers.pop(self.token[0], None)
             if (request.url.scheme, request.url.netloc) == (self._asked.scheme, self._asked.netloc):
-                request.headers[header] = value
-
-    @contextmanager
-    def _hidden_from_logs(self) -> Iterator[None]:
-        before = _sending_secret.set(bool(self._secrets))
-        try:
-            yield
-        finally:
-            _sending_secret.reset(before)
-
-    def _redact(self, message: str) -> str:
-        for secret in filter(None, self._secrets):
-            message = message.replace(secret, "hidden").replace(quote_plus(secret), "hidden")
-        return message
+                request.headers[self.token[0]] = self.token[1]
 
 
-def _failure(state: RetryCallState) -> TransientError:
-    error = state.outcome.exception() if state.outcome else None
-    assert isinstance(error, TransientError)
+def _failure(state: RetryCallState) -> RetryableError:
+    error = state.outcome and state.outcome.exception()
+    assert isinstance(error, RetryableError)
     return error
 
 
 def _user_agent(contact: str | None) -> str:
-    who = f" ({contact})" if contact else ""
-    return f"placebias/{_version()}{who} httpx/{httpx.__version__}"
-
-
-@cache
-def _version() -> str:
-    try:
-        return metadata.version("placebias")
-    except metadata.PackageNotFoundError:
-        return "dev"
-
-
-@cache
-def _certificates() -> ssl.SSLContext:
-    return httpx.create_ssl_context()
+    version = next((found.version for found in metadata.distributions(name="placebias")), "dev")
+    return f"placebias/{version}{f' ({contact})' if contact else ''} httpx/{httpx.__version__}"

@@ -6,7 +6,7 @@ from pathlib import Path
 import httpx
 
 from dagster_project.core.errors import ServiceError
-from dagster_project.core.web.replies import TransientError, check_status, media_type
+from dagster_project.core.web.replies import RetryableError, check_status, media_type
 
 MAX_DOWNLOAD_BYTES = 2_000_000_000
 
@@ -49,13 +49,13 @@ def _start_of_range(response: httpx.Response, target: Path, version: Path) -> in
         size = target.stat().st_size if target.exists() else 0
         if not response.headers.get("Content-Range", "").startswith(f"bytes {size}-"):
             version.unlink(missing_ok=True)
-            raise TransientError("the download cannot be resumed", wait=0)
+            raise RetryableError("the download cannot be resumed", wait=0)
         return size
     if response.status_code != httpx.codes.OK:
         response.read()
         check_status(response)
     if media_type(response) == "text/html":
-        raise TransientError("the reply is a web page, not the file")
+        raise RetryableError("the reply is a web page, not the file")
     return 0
 
 

@@ -14,7 +14,7 @@ Result = TypeVar("Result")
 RETRY_STATUSES = frozenset({202, 408, 429, 500, 502, 503, 504})
 
 
-class TransientError(ServiceError):
+class RetryableError(ServiceError):
     """A failure that may pass. `wait` is the pause that the service asked for, in seconds."""
 
     def __init__(self, message: str, wait: float | None = None) -> None:
@@ -22,7 +22,7 @@ class TransientError(ServiceError):
         self.wait = wait
 
 
-class UnreachableError(TransientError):
+class UnreachableError(RetryableError):
     """No connection, or no answer in time."""
 
 
@@ -44,7 +44,7 @@ def check_status(response: httpx.Response) -> None:
         return
     problem = f"HTTP {response.status_code}{_explanation(response)}"
     if response.status_code in RETRY_STATUSES:
-        raise TransientError(problem, retry_after(response.headers.get("Retry-After")))
+        raise RetryableError(problem, retry_after(response.headers.get("Retry-After")))
     raise ServiceError(problem)
 
 
@@ -56,7 +56,7 @@ def read_json(response: httpx.Response, shape: type[Result]) -> Result:
     except ValueError:
         body = None
     if not isinstance(body, shape):
-        raise TransientError(f"the reply is not the expected JSON ({media_type(response)})")
+        raise RetryableError(f"the reply is not the expected JSON ({media_type(response)})")
     return body
 
 

@@ -9,12 +9,12 @@ import httpx
 from pydantic_core import to_json
 
 from dagster_project.core.errors import ServiceError
-from dagster_project.core.web.client import Client
-from dagster_project.core.web.replies import RETRY_STATUSES, TransientError, retry_after
-from dagster_project.study.portals import Services
+from dagster_project.core.web.client import HttpClient
+from dagster_project.core.web.replies import RETRY_STATUSES, RetryableError, retry_after
+from dagster_project.core.web.settings import HttpSettings
 
 # A failed run should not be held up for long by its own notification.
-PATIENCE = Services(retries=2, timeout_seconds=10, max_wait_seconds=30)
+PATIENCE = HttpSettings(retries=2, timeout_seconds=10, max_wait_seconds=30)
 
 
 def notify(url: str, event: Mapping[str, Any]) -> None:
@@ -25,7 +25,7 @@ def notify(url: str, event: Mapping[str, Any]) -> None:
         raise ServiceError("The webhook's address must start with https:// or http:// and name a host.")
     body = json.loads(to_json(dict(event), inf_nan_mode="null", fallback=str))
     # A redirect would turn the POST into a GET that reports success and delivers nothing.
-    with Client("The webhook", PATIENCE, secrets=[url, host], follow_redirects=False) as client:
+    with HttpClient("The webhook", PATIENCE, secrets=[url, host], follow_redirects=False) as client:
         client.post(url, _check_delivery, body)
 
 
@@ -43,5 +43,5 @@ def _check_delivery(response: httpx.Response) -> None:
         return
     problem = f"HTTP {response.status_code}"
     if response.status_code in RETRY_STATUSES:
-        raise TransientError(problem, retry_after(response.headers.get("Retry-After")))
+        raise RetryableError(problem, retry_after(response.headers.get("Retry-After")))
     raise ServiceError(f"{problem}; check its address")

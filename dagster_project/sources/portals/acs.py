@@ -9,8 +9,8 @@ import httpx
 from dagster_project.core.errors import InputError, ServiceError
 from dagster_project.core.hashing import digest
 from dagster_project.core.progress import Progress
-from dagster_project.core.web.client import Client
-from dagster_project.core.web.replies import TransientError, read_json
+from dagster_project.core.web.client import HttpClient
+from dagster_project.core.web.replies import RetryableError, read_json
 from dagster_project.sources.portals.mirror import Mirror
 from dagster_project.study.portals import Census, Services
 
@@ -55,7 +55,7 @@ def fetch_acs(census: Census, mirror: Mirror, services: Services, on_progress: P
 
 def _from_api(url: str, census: Census, key: str, services: Services) -> Figures:
     figures: Figures = {}
-    with Client("Census API", services, secrets=[key]) as client:
+    with HttpClient("Census API", services, secrets=[key]) as client:
         for county in census.counties:
             where = {"for": "tract:*", "in": f"state:{census.state} county:{county}"}
             for row in client.get(url, _read_api, {"get": ",".join(VARIABLES), **where, "key": key}):
@@ -78,10 +78,10 @@ def _read_api(response: httpx.Response) -> list[dict[str, str | None]]:
     try:
         header, *rows = read_json(response, list)
         if not {*VARIABLES, "state", "county", "tract"} <= set(header):
-            raise TransientError("the reply lacks columns that were asked for")
+            raise RetryableError("the reply lacks columns that were asked for")
         return [dict(zip(header, row, strict=True)) for row in rows]
     except (ValueError, TypeError) as error:
-        raise TransientError("the reply is not a table") from error
+        raise RetryableError("the reply is not a table") from error
 
 
 def _from_summary_files(
@@ -98,7 +98,7 @@ def _from_summary_files(
         # Whole tables stay until the city is done, so a later failure does not fetch them again.
         partial, whole = mirror.draft(digest(url)), mirror.draft(f"{digest(url)}.whole")
         if not whole.exists():
-            with Client(f"ACS table {table}", services) as client:
+            with HttpClient(f"ACS table {table}", services) as client:
                 client.download(url, partial, on_progress)
             partial.replace(whole)
         try:

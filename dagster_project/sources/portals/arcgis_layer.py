@@ -7,15 +7,15 @@ from typing import Any
 import httpx
 
 from dagster_project.core.errors import InputError, ServiceError
-from dagster_project.core.web.client import Client
-from dagster_project.core.web.replies import RETRY_STATUSES, TransientError, read_json
+from dagster_project.core.web.client import HttpClient
+from dagster_project.core.web.replies import RETRY_STATUSES, RetryableError, read_json
 from dagster_project.study.portals import Services
 
 Feature = dict[str, Any]
 
 
 class Layer:
-    def __init__(self, url: str, client: Client, services: Services) -> None:
+    def __init__(self, url: str, client: HttpClient, services: Services) -> None:
         # People copy the address of a layer's query page as often as the layer's own.
         self.url = services.locate(url).partition("?")[0].removesuffix("/query")
         self._client = client
@@ -84,5 +84,5 @@ def read_reply(response: httpx.Response) -> dict[str, Any]:
     if not isinstance(error, dict):
         return reply
     said = " ".join(str(text) for text in [error.get("message"), *(error.get("details") or [])] if text)
-    kind = TransientError if error.get("code") in RETRY_STATUSES else ServiceError
+    kind = RetryableError if error.get("code") in RETRY_STATUSES else ServiceError
     raise kind(f"error {error.get('code')}, {said}")

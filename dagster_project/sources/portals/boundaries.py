@@ -8,7 +8,7 @@ import httpx
 
 from dagster_project.core.errors import InputError, ServiceError
 from dagster_project.core.hashing import digest
-from dagster_project.core.web.client import Client
+from dagster_project.core.web.client import HttpClient
 from dagster_project.sources.portals.arcgis_layer import Layer, is_cut_short, read_reply
 from dagster_project.sources.portals.mirror import Mirror
 from dagster_project.sources.portals.socrata import app_token
@@ -30,7 +30,7 @@ def fetch_boundaries(portal: BoundaryPortal, label: str, mirror: Mirror, service
         token = app_token()
         if not address.params.keys() & {"$limit", "$query"}:  # or it stops at 1,000 features, unannounced
             address = address.copy_add_param("$limit", SOCRATA_LIMIT)
-    with Client(label, services, token=token) as client:
+    with HttpClient(label, services, token=token) as client:
         if portal.kind == "arcgis":
             collection = _from_layer(Layer(portal.url, client, services))
         else:

@@ -10,7 +10,7 @@ from filelock import FileLock
 from dagster_project.core.errors import InputError
 from dagster_project.core.hashing import digest
 from dagster_project.core.progress import Progress, no_progress
-from dagster_project.core.web.client import Client
+from dagster_project.core.web.client import HttpClient
 from dagster_project.sources.portals.acs import fetch_acs
 from dagster_project.sources.portals.arcgis import ArcgisFeed
 from dagster_project.sources.portals.arcgis_layer import Layer
@@ -100,7 +100,7 @@ def _require_portals(city: City) -> None:
 def _connect(city: City, feed: Feed, services: Services) -> Iterator[RemoteFeed]:
     assert feed.portal is not None
     token = app_token() if feed.portal.kind == "socrata" else None
-    with Client(f"{city.name}, feed `{feed.id}`", services, token=token) as client:
+    with HttpClient(f"{city.name}, feed `{feed.id}`", services, token=token) as client:
         if feed.portal.kind == "socrata":
             yield SocrataFeed(feed, feed.portal, client, services)
         else:

@@ -11,8 +11,8 @@ import httpx
 from pandas import Period
 
 from dagster_project.core.errors import InputError, ServiceError
-from dagster_project.core.web.client import Client
-from dagster_project.core.web.replies import TransientError, read_json
+from dagster_project.core.web.client import HttpClient
+from dagster_project.core.web.replies import RetryableError, read_json
 from dagster_project.sources.portals.feed import (
     Group,
     Row,
@@ -36,7 +36,7 @@ def app_token() -> tuple[str, str] | None:
 
 
 class SocrataFeed:
-    def __init__(self, feed: Feed, portal: SocrataPortal, client: Client, services: Services) -> None:
+    def __init__(self, feed: Feed, portal: SocrataPortal, client: HttpClient, services: Services) -> None:
         self._feed = feed
         self._client = client
         self._page_size = services.page_size
@@ -127,7 +127,7 @@ def _read(response: httpx.Response, shape: type[Any]) -> Any:
 def _read_rows(response: httpx.Response) -> list[dict[str, Any]]:
     rows = _read(response, list)
     if not all(isinstance(row, dict) for row in rows):
-        raise TransientError("the reply is not a list of rows")
+        raise RetryableError("the reply is not a list of rows")
     return rows
 
 

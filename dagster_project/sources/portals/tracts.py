@@ -7,7 +7,7 @@ from pathlib import Path
 from dagster_project.core.errors import ServiceError
 from dagster_project.core.hashing import digest
 from dagster_project.core.progress import Progress
-from dagster_project.core.web.client import Client
+from dagster_project.core.web.client import HttpClient
 from dagster_project.sources.portals.mirror import Mirror
 from dagster_project.study.portals import Census, Services
 
@@ -21,7 +21,7 @@ def fetch_tracts(census: Census, mirror: Mirror, services: Services, on_progress
     if mirror.current(NAME, digest(url)):
         return NAME
     draft = mirror.draft(NAME)
-    with Client("Census tracts", services) as client:
+    with HttpClient("Census tracts", services) as client:
         client.download(url, draft, on_progress)
     if not _is_whole_shapefile(draft):
         draft.unlink()

@@ -8,14 +8,18 @@ import httpx
 
 from dagster_project.core.errors import ServiceError
 from dagster_project.core.progress import Progress
-from dagster_project.core.web.client import Client
-from dagster_project.core.web.replies import TransientError, read_json
+from dagster_project.core.web.client import HttpClient
+from dagster_project.core.web.replies import RetryableError, read_json
 from dagster_project.sources.prominence.cache import AnswerCache
 from dagster_project.study.portals import Services
 
 
 def count_pageviews(
-    titles: Sequence[list[str]], client: Client, cache: AnswerCache, services: Services, on_progress: Progress
+    titles: Sequence[list[str]],
+    client: HttpClient,
+    cache: AnswerCache,
+    services: Services,
+    on_progress: Progress,
 ) -> list[int | None]:
     """The views of each group of titles."""
     distinct = list(dict.fromkeys(title for group in titles for title in group))
@@ -41,11 +45,11 @@ def _read_views(response: httpx.Response) -> int | None:
     try:
         return sum(int(month["views"]) for month in read_json(response, dict)["items"])
     except (KeyError, TypeError, ValueError) as error:
-        raise TransientError("the reply holds no views") from error
+        raise RetryableError("the reply holds no views") from error
 
 
 def count_in_corpus(
-    names: Sequence[str], client: Client, cache: AnswerCache, services: Services, on_progress: Progress
+    names: Sequence[str], client: HttpClient, cache: AnswerCache, services: Services, on_progress: Progress
 ) -> list[int | None]:
     # To infini-gram, AND and OR in capitals are operators, and an empty query is the whole corpus.
     queries = [
@@ -62,8 +66,8 @@ def count_in_corpus(
 
 def _read_count(response: httpx.Response) -> int:
     if response.status_code == httpx.codes.FORBIDDEN:
-        raise TransientError("HTTP 403, its answer to a burst of requests")
+        raise RetryableError("HTTP 403, its answer to a burst of requests")
     reply = read_json(response, dict)
     if "error" in reply or not isinstance(reply.get("count"), int):
-        raise TransientError(str(reply.get("error", "the reply holds no count")))
+        raise RetryableError(str(reply.get("error", "the reply holds no count")))
     return reply["count"]

@@ -23,12 +23,12 @@ def fetch_prominence(
     A service that fails midway leaves its whole column null, since the names reached first are no
     random sample. Its answers so far are kept for the next call.
     """
-    from dagster_project.core.web.client import Client
+    from dagster_project.core.web.client import HttpClient
     from dagster_project.sources.prominence.counts import count_in_corpus, count_pageviews
     from dagster_project.sources.prominence.titles import Neighborhood, find_articles
 
     interval = 60 / services.prominence_requests_per_minute
-    connect = partial(Client, impatient=True, least_retry_wait=LEAST_RETRY_SECONDS, interval=interval)
+    connect = partial(HttpClient, impatient=True, least_retry_wait=LEAST_RETRY_SECONDS, interval=interval)
     named = list(map(Neighborhood, places["name"], places["city_name"]))
     titles, pageviews, counts, warnings = None, None, None, []
     try:

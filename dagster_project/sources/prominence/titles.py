@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 import httpx
 
 from dagster_project.core.errors import ServiceError
-from dagster_project.core.web.client import Client
-from dagster_project.core.web.replies import TransientError, read_json
+from dagster_project.core.web.client import HttpClient
+from dagster_project.core.web.replies import RetryableError, read_json
 from dagster_project.sources.places.names import fold
 from dagster_project.sources.prominence.cache import AnswerCache
 
@@ -35,7 +35,7 @@ class Neighborhood(NamedTuple):
 
 
 def find_articles(
-    places: Sequence[Neighborhood], client: Client, cache: AnswerCache, url: str
+    places: Sequence[Neighborhood], client: HttpClient, cache: AnswerCache, url: str
 ) -> list[list[str]]:
     """For each place, its article's title and the redirects that spell the same name, or nothing.
 
@@ -69,7 +69,7 @@ def _choose(place: Neighborhood, pages: dict[str, Page]) -> dict[str, Any] | Non
     return None
 
 
-def _look_up(titles: list[str], client: Client, url: str) -> dict[str, Page]:
+def _look_up(titles: list[str], client: HttpClient, url: str) -> dict[str, Page]:
     """The article that each title leads to. Missing pages, disambiguations and sections are left out."""
     params = {"action": "query", "format": "json", "redirects": 1, "prop": "pageprops|redirects"}
     params |= {"rdnamespace": 0, "rdlimit": "max", "titles": "|".join(titles)}
@@ -99,4 +99,4 @@ def _read_reply(response: httpx.Response) -> dict[str, Any]:
         return reply
     error = reply.get("error")
     code = str(error.get("code") if isinstance(error, dict) else error or "no result")
-    raise (TransientError if code.startswith(PASSING_ERRORS) else ServiceError)(f"the API says {code}")
+    raise (RetryableError if code.startswith(PASSING_ERRORS) else ServiceError)(f"the API says {code}")

@@ -10,9 +10,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dagster_project.core.errors import ServiceError
-from dagster_project.core.web.client import Client
+from dagster_project.core.web.client import HttpClient
 from dagster_project.core.web.replies import read_json, retry_after
-from dagster_project.study.portals import Services
+from dagster_project.core.web.settings import HttpSettings
 from tests.sources.portals.server import Reply, Server, as_file, as_json, as_page, cut_short
 
 CONTENT = bytes(range(256)) * 100
@@ -30,12 +30,12 @@ def server():
 
 
 def ask(server, settings=None, **options):
-    with Client("Portal", Services(**settings or {}), **options) as client:
+    with HttpClient("Portal", HttpSettings(**settings or {}), **options) as client:
         return client.get(f"{server.url}/data", read)
 
 
 def download(server, target, **settings):
-    with Client("Portal", Services(**settings)) as client:
+    with HttpClient("Portal", HttpSettings(**settings)) as client:
         client.download(f"{server.url}/file", target)
     return target.read_bytes()
 
@@ -93,7 +93,7 @@ def test_a_refusal_is_quoted_and_not_retried(server):
 def test_a_server_that_never_answers_times_out():
     with socket.create_server(("127.0.0.1", 0)) as silent:
         url = f"http://127.0.0.1:{silent.getsockname()[1]}"
-        client = Client("Portal", Services(timeout_seconds=0.02), impatient=True)
+        client = HttpClient("Portal", HttpSettings(timeout_seconds=0.02), impatient=True)
         with client, pytest.raises(ServiceError, match="no answer in time, after 2 attempts"):
             client.get(url, read)
 
@@ -109,7 +109,7 @@ def test_a_proxy_setting_that_cannot_work_is_named(server, monkeypatch):
 
 def test_requests_are_paced(server, waits, monkeypatch):
     monkeypatch.setattr("dagster_project.core.web.client.monotonic", lambda: 100.0)
-    with Client("Portal", Services(), interval=0.5) as client:
+    with HttpClient("Portal", HttpSettings(), interval=0.5) as client:
         for _ in range(3):
             client.get(f"{server.url}/data", read)
     assert waits == [0.5, 0.5]
@@ -128,7 +128,10 @@ def test_a_secret_that_the_service_repeats_reaches_no_message_or_log(server, cap
     caplog.set_level(logging.DEBUG)
     secret = "s3/cret"
     server.fail("/data", as_json({"message": f"bad key {secret} in s3%2Fcret"}, 400))
-    with Client("Portal", Services(), secrets=[secret]) as client, pytest.raises(ServiceError) as failure:
+    with (
+        HttpClient("Portal", HttpSettings(), secrets=[secret]) as client,
+        pytest.raises(ServiceError) as failure,
+    ):
         client.get(f"{server.url}/data", read, {"key": secret})
     assert "cret" not in str(failure.value) + caplog.text
     assert "s3" not in "".join(traceback.format_exception_only(failure.value))
@@ -159,7 +162,7 @@ def test_a_kill_after_the_last_byte_starts_the_download_again(server, tmp_path):
         if done == total:
             raise KeyboardInterrupt
 
-    with Client("Portal", Services()) as client, pytest.raises(KeyboardInterrupt):
+    with HttpClient("Portal", HttpSettings()) as client, pytest.raises(KeyboardInterrupt):
         client.download(f"{server.url}/file", tmp_path / "file", killed)
     assert download(server, tmp_path / "file") == CONTENT
 

@@ -1,0 +1,1 @@
+from tests.sources.portals.conftest import waits  # noqa: F401
