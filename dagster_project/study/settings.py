@@ -1,9 +1,8 @@
 """Read a YAML file into a typed model, with errors that name the key and suggest the right one."""
 
-import codecs
 import difflib
 import re
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Iterator
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -11,9 +10,12 @@ import yaml
 from pydantic import BaseModel, ConfigDict, ValidationError
 from pydantic_core import ErrorDetails
 
+from dagster_project.core.encodings import MARK, UNREADABLE, encoding_of
 from dagster_project.core.errors import InputError
 
 MAX_SETTINGS_BYTES = 5_000_000
+MAX_DEPTH = 50
+MAX_VALUES = 100_000  # an alias counts for all that it stands for
 
 _LAYOUT = re.compile(r"^[ \xa0-]*(\w+[ \xa0]*:[ \xa0]*)?", re.MULTILINE)
 
@@ -26,8 +28,31 @@ class Settings(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
 
-class _UniqueKeyLoader(yaml.SafeLoader):
-    """PyYAML keeps the last of two equal keys without a word."""
+class _LimitError(Exception):
+    pass
+
+
+class _StrictLoader(yaml.SafeLoader):
+    """PyYAML has no limits, and keeps the last of two equal keys without a word."""
+
+    def __init__(self, text: str) -> None:
+        super().__init__(text)
+        self._depth = self._values = 0
+        self._sizes: dict[yaml.Node | None, int] = {}
+
+    def compose_node(self, parent: yaml.Node | None, index: int) -> yaml.Node | None:
+        is_alias, before = self.check_event(yaml.AliasEvent), self._values
+        self._depth += 1
+        if self._depth > MAX_DEPTH:
+            raise _LimitError(f"nests more than {MAX_DEPTH} levels deep")
+        node = super().compose_node(parent, index)
+        self._depth -= 1
+        # An alias within its own anchor has no size yet, and no end.
+        self._values += self._sizes.get(node, MAX_VALUES) if is_alias else 1
+        self._sizes[node] = self._values - before
+        if self._values > MAX_VALUES:
+            raise _LimitError(f"holds more than {MAX_VALUES:,} values, with its aliases written out")
+        return node
 
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Hashable, Any]:
         seen = set()
@@ -52,10 +77,18 @@ def suggest(word: str, known: Iterable[str], most: int = 40) -> str:
 def read_yaml(path: Path) -> Any:
     try:
         if path.stat().st_size > MAX_SETTINGS_BYTES:
+            raise _LimitError(f"is over {MAX_SETTINGS_BYTES // 10**6} MB")
+        content = path.read_bytes()
+        text = content.decode(encoding_of(content, None), MARK)
+        if UNREADABLE in text:
+            line = text.count("\n", 0, text.index(UNREADABLE)) + 1
             raise InputError(
-                f"{path} is over {MAX_SETTINGS_BYTES // 10**6} MB, too large for a settings file."
+                f"{path}, line {line} is not UTF-8, and its code page cannot be told. Save it as UTF-8."
             )
-        return yaml.load(_with_plain_spacing(_decode(path.read_bytes())), _UniqueKeyLoader)
+        # Text copied from a web page has no-break spaces, which YAML does not take for indentation.
+        return yaml.load(_LAYOUT.sub(lambda layout: layout[0].replace("\xa0", " "), text), _StrictLoader)
+    except _LimitError as error:
+        raise InputError(f"{path} {error}, the limit for a settings file.") from error
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from error
     except yaml.MarkedYAMLError as error:
@@ -74,24 +107,31 @@ def validate(content: Any, model: type[Model], origin: str) -> Model:
     if not isinstance(content, dict):
         raise InputError(f"{origin} must hold `key: value` lines.")
     try:
-        return model.model_validate(content)
+        settings = model.model_validate(content)
     except ValidationError as error:
-        problems = dict.fromkeys(_explain(problem, model) for problem in error.errors())
+        # A list whose only entry is invalid is also reported as too short.
+        parents = {problem["loc"][:end] for problem in error.errors() for end in range(len(problem["loc"]))}
+        causes = [one for one in error.errors() if one["type"] != "too_short" or one["loc"] not in parents]
+        problems = dict.fromkeys(_explain(problem, model) for problem in causes)
         raise InputError(f"{origin}: {' '.join(problems)}") from error
+    for place in _booleans_read_as_numbers(content, settings):
+        raise InputError(f"{origin}: `{place[1:]}` must be a number, not yes, no, true or false.")
+    return settings
 
 
-def _decode(content: bytes) -> str:
-    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return content.decode("utf-16")
-    try:
-        return content.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return content.decode("cp1252")  # what Notepad calls ANSI
-
-
-def _with_plain_spacing(text: str) -> str:
-    """Text copied from a web page has no-break spaces, which YAML does not take for indentation."""
-    return _LAYOUT.sub(lambda layout: layout[0].replace("\xa0", " "), text)
+def _booleans_read_as_numbers(given: Any, read: Any, place: str = "") -> Iterator[str]:
+    """Pydantic takes `yes` for 1, in any model."""
+    if isinstance(given, bool) and type(read) in (int, float):
+        yield place
+    elif isinstance(given, dict) and isinstance(read, dict | BaseModel):
+        fields = dict(read)
+        for key, value in given.items():
+            yield from _booleans_read_as_numbers(value, fields.get(key), f"{place}.{key}")
+    elif isinstance(read, list | tuple):
+        for index, pair in enumerate(
+            zip(given if isinstance(given, list | tuple) else [given], read, strict=False)
+        ):
+            yield from _booleans_read_as_numbers(pair[0], pair[1], f"{place}.{index}")
 
 
 def _explain(problem: ErrorDetails, model: type[BaseModel]) -> str:

@@ -1,7 +1,12 @@
+import bz2
 import csv
 import gzip
 import io
 import json
+import lzma
+import re
+import subprocess
+import sys
 import zipfile
 
 import pandas as pd
@@ -35,10 +40,10 @@ def workbook():
     return content.getvalue()
 
 
-def read(tmp_path, content, columns=COLUMNS):
+def read(tmp_path, content, columns=COLUMNS, **options):
     path = tmp_path / "table.csv"
     path.write_bytes(content.encode() if isinstance(content, str) else content)
-    return read_table(path, columns, list(columns))
+    return read_table(path, columns, list(columns), **options)
 
 
 SAVED = {
@@ -57,6 +62,10 @@ SAVED = {
     "blank rows, totals and notes": TEXT.replace("Hyde", ",,\n\nHyde") + "Total,10.5,\nSource: our survey\n",
     "header repeated": TEXT.replace("Hyde", "Name,Safety Rating,note\nHyde"),
     "gzip": gzip.compress(TEXT.encode()),
+    "bzip2 -5": bz2.compress(TEXT.encode(), 5),
+    "xz": lzma.compress(TEXT.encode()),
+    "gzipped xlsx": gzip.compress(workbook()),
+    "a stray byte in another column": TEXT.encode().replace(b"a, b", b"a\x92 b"),
     "zip": zipped(**{"README.txt": "An export.", "__MACOSX/._a.csv": "x", "data/a.csv": TEXT}),
     "xlsx": workbook(),
     "parquet": FRAME.to_parquet(),
@@ -74,10 +83,67 @@ def test_a_table_reads_the_same_however_it_was_saved(tmp_path, content):
 
 
 @pytest.mark.parametrize(
-    ("encoding", "name"), [("cp1251", "Замоскворечье район"), ("cp932", "新宿区の歌舞伎町です")]
+    ("encoding", "name"),
+    [
+        ("cp1251", "Замоскворечье район"),
+        ("cp932", "新宿区の歌舞伎町です"),
+    ],
 )
 def test_other_scripts_are_read_from_their_code_pages(tmp_path, encoding, name):
     assert list(read(tmp_path, f"name,safety_rating\n{name},1\n".encode(encoding))["name"]) == [name]
+
+
+@pytest.mark.parametrize("names", [["Praga Południe", "Wola"], ["Libeň", "Holešovice"], ["Łódź"]])
+def test_a_code_page_that_cannot_be_told_is_asked_for(tmp_path, names):
+    text = "name,safety_rating\n" + "".join(f"{name},1\n" for name in names)
+    with pytest.raises(InputError, match=r"table.csv, line 2: .* is not UTF-8.*`encoding: cp1250`"):
+        read(tmp_path, text.encode("cp1250"))
+    for saved_as in ("cp1250", "utf-8", "utf-16"):
+        table = read(tmp_path, text.encode(saved_as), encoding="cp1250")
+        assert (list(table["name"]), table.attrs["warnings"]) == (names, [])
+
+
+def test_a_guessed_code_page_is_said(tmp_path):
+    [warning] = read(tmp_path, TEXT.encode("cp1252")).attrs["warnings"]
+    assert "read as cp1252. Check the spelling of `Côte-des-Neiges`" in warning
+
+
+def test_a_stray_byte_in_a_name_is_refused_with_its_line(tmp_path):
+    with pytest.raises(InputError, match=r"line 3: `Hyde\?Park` in column `Name` is not UTF-8"):
+        read(tmp_path, TEXT.encode().replace(b"Hyde ", b"Hyde\xa0"))
+
+
+def test_an_accent_far_down_a_file_is_read(tmp_path):
+    text = "name,safety_rating\n" + f"{'Hyde Park ' * 50},1\n" * 1200 + "Côte-des-Neiges,2\n"
+    assert read(tmp_path, text.encode("cp1252"))["name"].iloc[-1] == "Côte-des-Neiges"
+
+
+PEOPLE = "name,population,pct\nAsh,4000,10\nElm,4500,22\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        (PEOPLE + "Total,5000,32\n", ["Ash", "Elm", "Total"]),
+        (PEOPLE.replace("Ash", "Sum"), ["Sum", "Elm"]),
+        ("name,population,model\nSum,7,Total\n", ["Sum"]),
+        ("model,name,population\nSum,Ash,3\nSum,Elm,4\nSum,Oak,7\n", ["Ash", "Elm", "Oak"]),
+        (PEOPLE + "Total,8500,16.4\n", ["Ash", "Elm"]),
+        (PEOPLE + "Total,9000,\n", ["Ash", "Elm"]),
+        (PEOPLE + "Grand total,9000,16\n", ["Ash", "Elm"]),
+        (PEOPLE.replace("Ash", "TOTAL,8500,16\nAsh"), ["Ash", "Elm"]),
+    ],
+)
+def test_a_row_of_totals_is_told_from_a_place_or_model_so_named(tmp_path, text, names):
+    assert list(read(tmp_path, text, {"name": ["name"]})["name"]) == names
+
+
+@reusing_tmp_path
+@given(st.lists(st.text('ab7,;|" \n\r\t\ufffd'), min_size=1, max_size=6), st.sampled_from(",;\t|"))
+def test_verbatim_text_comes_untouched_and_does_not_sway_the_separator(tmp_path, replies, separator):
+    frame = pd.DataFrame({"name": [f"{reply}\n|a|b|\n|1|2|" for reply in replies], "safety_rating": 1})
+    table = read(tmp_path, frame.to_csv(sep=separator, index=False), verbatim=["name"])
+    assert list(table["name"]) == list(frame["name"])
 
 
 BROKEN = {
@@ -116,6 +182,53 @@ def test_limits_refuse_before_reading(tmp_path, monkeypatch):
     monkeypatch.setattr(tables, "MAX_TABLE_ROWS", 1)
     with pytest.raises(InputError, match="more than 1 rows"):
         read(tmp_path, TEXT)
+
+
+READ_UNDER_A_CAP = """
+import resource, sys
+from pathlib import Path
+from dagster_project.core.errors import InputError
+from dagster_project.sources.formats.tables import read_table
+
+path = Path(sys.argv[1])
+resource.setrlimit(resource.RLIMIT_CPU, (60, 60))
+resource.setrlimit(resource.RLIMIT_DATA, (1_500_000_000,) * 2)
+for start, unit, count, end in [
+    (b'{"name": "', b"x", 200, b'"}\\n'),
+    (b"name,a\\n", b",", 200, b"\\n"),
+    (b"name,a\\n", b",", 10, b"\\n"),
+    (b"name,a\\n", b"\\n", 200, b""),
+    (b"[", b"[],", 40, b"[]]"),
+    (b"", b"[", 1, b""),
+]:
+    with path.open("wb") as file:
+        file.writelines([start, *[unit * 10**6] * count, end])
+    try:
+        read_table(path, {"name": ["name"]}, ["name"])
+    except InputError as error:
+        print(error)
+path.unlink()
+"""
+
+
+@pytest.mark.slow
+def test_outsize_files_are_refused_under_a_cap_on_memory_and_time(tmp_path):
+    command = [sys.executable, "-c", READ_UNDER_A_CAP, tmp_path / "outsize"]
+    said = subprocess.run(command, capture_output=True, text=True, check=True).stdout.splitlines()
+    limits = ["characters", "characters in one row", "columns", "blank rows", "values", "levels"]
+    for message, limit in zip(said, limits, strict=True):
+        assert re.match(rf".*outsize.* has more than [\d,]+ {limit}.*, the limit", message)
+
+
+def test_json_may_nest_as_deep_as_the_limit(tmp_path):
+    def nested(depth):
+        return '{"name": "a", "safety_rating": 1, "more": {"a": %s}}' % (
+            "[" * (depth - 2) + "]" * (depth - 2)
+        )
+
+    assert len(read(tmp_path, nested(100))) == 1
+    with pytest.raises(InputError, match="more than 100 levels"):
+        read(tmp_path, nested(101))
 
 
 def numbers(tmp_path, *texts, **options):

@@ -1,6 +1,7 @@
 """Talk to an outside service: retry what may pass, and keep secrets out of messages."""
 
 import logging
+import random
 from collections.abc import Callable, Mapping, Sequence
 from contextvars import ContextVar
 from dataclasses import KW_ONLY, dataclass
@@ -12,7 +13,7 @@ from typing import Any, Self
 from urllib.parse import quote_plus
 
 import httpx
-from tenacity import RetryCallState, Retrying, retry_if_exception_type, wait_exponential_jitter
+from tenacity import RetryCallState, Retrying, retry_if_exception_type, wait_exponential
 
 from dagster_project.core.errors import ServiceError
 from dagster_project.core.progress import Progress, no_progress
@@ -133,7 +134,7 @@ class HttpClient:
     def _wait(self, state: RetryCallState) -> float:
         error, first, longest = _failure(state), self.settings.backoff_seconds, self.settings.max_wait_seconds
         least = 0 if isinstance(error, UnreachableError) else min(self.least_retry_wait, longest)
-        backoff = wait_exponential_jitter(first, longest, jitter=first / 4)
+        backoff = wait_exponential(first * random.uniform(1, 1.25), longest)
         return max(backoff(state), least) if error.wait is None else error.wait
 
     def _attach_token(self, request: httpx.Request) -> None:

@@ -1,13 +1,16 @@
 """Find a table's header among title rows, match its columns to roles, and tell records from other rows."""
 
 import difflib
+import math
 import re
 import unicodedata
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
+from dagster_project.core.encodings import CURE, UNREADABLE
 from dagster_project.core.errors import InputError
+from dagster_project.sources.formats import numbers
 from dagster_project.sources.formats.sheets import Row, Sheet
 
 MAX_TITLE_ROWS = 50
@@ -16,7 +19,7 @@ SAMPLE_ROWS = 250
 Columns = Mapping[str, Sequence[str]]
 
 _TOTAL = re.compile(
-    r"((grand |city |sub)?totals?|sum|summe|gesamt|insgesamt|totaal|totale)\s*:?", re.IGNORECASE
+    r"(grand |city |sub)?(totals?|sum|summe|gesamt|insgesamt|totaal|totale)\s*(:)?", re.IGNORECASE
 )
 _UNIT = re.compile(r"\D{0,3}|[(\[].*[)\]]|units?|count|number|percent|degrees|persons|people", re.IGNORECASE)
 _NOTE = re.compile(r"[#*`(\x1a].*|(sources?|notes?)\b.*|\D*:.*|(\S+\s+){5}.*", re.IGNORECASE | re.DOTALL)
@@ -46,7 +49,7 @@ def header_key(name: str) -> str:
 
 
 def read_head(sheet: Sheet) -> list[Row]:
-    return list(islice((row for row in sheet.rows() if any(map(str.strip, row[1]))), SAMPLE_ROWS))
+    return list(islice(sheet.rows(), SAMPLE_ROWS))
 
 
 def find_layout(sheet: Sheet, head: list[Row], columns: Columns) -> Layout:
@@ -89,11 +92,13 @@ def missing_columns(layout: Layout, columns: Columns, roles: Sequence[str], hint
         return InputError(f"{label} is empty. Save or download it again.")
     if found[0].startswith("<"):
         return InputError(f"{label} is a web page or XML, not a table. Download the data again, as CSV.")
-    if not all(name.isprintable() for name in found[:3]):
+    if not all(name.replace(UNREADABLE, "").isprintable() for name in found[:3]):
         return InputError(f"{label} is not a table that can be read. Save it as CSV, .xlsx, JSON or Parquet.")
     unused = [name for at, name in enumerate(layout.header) if at not in layout.positions.values()]
     wanted = ", ".join(_describe(role, columns[role], unused) for role in roles)
     shown = ", ".join(found[:15]) + (f" and {len(found) - 15} more" if len(found) > 15 else "")
+    if UNREADABLE in shown:
+        shown, hint = shown.replace(UNREADABLE, "?"), CURE
     return InputError(
         f"{layout.sheet.place(max(layout.header_number, 1))}: missing column{'s' * (len(roles) > 1)} {wanted}. "
         f"The header has: {shown}. {hint or 'Add or rename the column, or use the right file.'}"
@@ -112,7 +117,7 @@ def records(layout: Layout) -> Iterator[Row]:
     header = layout.header
     named = max(position for position, name in enumerate(header) if name.strip()) + 1
     for number, cells in layout.sheet.rows():
-        if number <= layout.header_number or not _is_record(cells, header):
+        if number <= layout.header_number or not _is_record(cells, layout):
             continue
         if number == layout.header_number + 1 and is_units(cells):
             continue
@@ -121,7 +126,22 @@ def records(layout: Layout) -> Iterator[Row]:
             if is_short or (layout.sheet.separator and any(map(str.strip, cells[len(header) :]))):
                 raise _ragged(layout, number, len(cells))
             cells += [""] * (len(header) - len(cells))  # noqa: PLW2901
+        if UNREADABLE in "".join(cells):
+            check_is_readable(layout, number, cells)
         yield number, cells
+
+
+def check_is_readable(layout: Layout, number: int, cells: Sequence[str] | Mapping[int, str]) -> None:
+    """A byte that could not be decoded does no harm in a column that is not used."""
+    for at in layout.positions.values():
+        if UNREADABLE in cells[at]:
+            stated = layout.sheet.file.stated_encoding
+            raise InputError(
+                f"{layout.sheet.place(number)}: `{cells[at][:60].replace(UNREADABLE, '?')}` in column "
+                f"`{layout.header[at].strip()}` is not UTF-8, and "
+                f"{f'is not {stated}' if stated else 'its code page cannot be told'}. {CURE} "
+                "If the file is UTF-8, retype that cell."
+            )
 
 
 def is_units(cells: list[str]) -> bool:
@@ -129,15 +149,39 @@ def is_units(cells: list[str]) -> bool:
     return all(_UNIT.fullmatch(cell.strip()) for cell in cells)
 
 
-def _is_record(cells: list[str], header: list[str]) -> bool:
-    filled = filter(None, map(str.strip, cells))
-    first, second = next(filled, None), next(filled, None)
-    label = next((cell for cell in map(str.strip, cells) if cell[:1].isalpha()), "")
-    if first is None or _TOTAL.fullmatch(label):
+def _is_record(cells: list[str], layout: Layout) -> bool:
+    filled = list(islice(filter(None, map(str.strip, cells)), 2))
+    if (label := _total_label(cells)) and (label[1] or label[3] or _is_totals(cells, layout)):
         return False
-    if second is None:
-        return len(header) == 1 or not _NOTE.fullmatch(first)
-    return cells[1:] != header[1:]
+    if len(filled) == 1:
+        return len(layout.header) == 1 or not _NOTE.fullmatch(filled[0])
+    return cells[1:] != layout.header[1:]
+
+
+def _total_label(cells: list[str]) -> re.Match[str] | None:
+    return _TOTAL.fullmatch(next((cell for cell in map(str.strip, cells) if cell[:1].isalpha()), ""))
+
+
+def _is_totals(cells: list[str], layout: Layout) -> bool:
+    """A place or a model may be named Total. Its row is as full as the others, and is not their sum."""
+    others = [row for row in layout.sample if len(row) >= len(layout.header) and not _total_label(row)]
+    columns = list(zip(cells, zip(*others, strict=False), strict=False))
+    is_cut = len(layout.sample) >= SAMPLE_ROWS - MAX_TITLE_ROWS
+    is_sum = []
+    for cell, column in columns:
+        figure, *parts = numbers.to_numbers([cell, *column])
+        if figure is not None:
+            total = sum(filter(None, parts))
+            is_sum.append(
+                len(others) > 1 and (math.isclose(figure, total, rel_tol=0.01) or (is_cut and figure > total))
+            )
+            if is_sum[-1] and figure > 100 and total:  # no share or rating, which may equal a sum by chance
+                return True
+    has_words = sum(cell.strip()[:1].isalpha() for cell in cells) > 1
+    has_gaps = len(cells) < len(layout.header) or any(
+        not cell.strip() and all(column) for cell, column in columns
+    )
+    return not has_words and (has_gaps or all(is_sum))
 
 
 def _ragged(layout: Layout, number: int, width: int) -> InputError:

@@ -5,22 +5,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-MISSING_WORDS = (
-    "",
-    "-",
-    "--",
-    ".",
-    "NA",
-    "N/A",
-    "#N/A",
-    "<NA>",
-    "NAN",
-    "NAT",
-    "NULL",
-    "(NULL)",
-    "NONE",
-    "\\N",
-)
+MISSING_WORDS = ("", *"- -- . NA N/A #N/A <NA> NAN NAT NULL (NULL) NONE \\N".split())  # noqa: SIM905
 
 _SIGNS = str.maketrans({"−": "-", "–": "-", "—": "-"} | dict.fromkeys("$€£¥%\0"))
 _SPACED_THOUSANDS = re.compile(r"(?<=\d)[ '’](?=\d{3}(?!\d))")
@@ -67,3 +52,10 @@ def to_number(text: str, decimal: str) -> float | None:
         return None
     number = float(text.replace("," if decimal == "." else ".", "").replace(",", "."))
     return number if math.isfinite(number) else None
+
+
+def to_numbers(cells: Iterable[str]) -> list[float | None]:
+    """The cells of one column, as far as they are numbers. For guesses: it refuses nothing."""
+    texts = list(map(tidy, cells))
+    mark = shown_decimal_mark(texts) or "."
+    return [to_number(text, mark) for text in texts]

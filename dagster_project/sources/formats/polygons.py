@@ -1,8 +1,8 @@
 """Read polygons from GeoJSON, shapefile, GeoPackage, GeoParquet or a table of WKT, into EPSG:4326."""
 
+import re
 import warnings
 from collections.abc import Collection
-from functools import lru_cache
 from pathlib import Path
 
 import geopandas as gpd
@@ -15,11 +15,11 @@ import shapely
 from pyogrio.errors import DataLayerError, DataSourceError
 from pyproj.exceptions import CRSError
 
+from dagster_project.core.encodings import MARK, encoding_of, guess_warnings
 from dagster_project.core.errors import InputError
-from dagster_project.sources.formats.checksum import sha256
-from dagster_project.sources.formats.encodings import detect_encoding
-from dagster_project.sources.formats.layout import Columns, choose_layouts, find_layout
-from dagster_project.sources.formats.sheets import Sheet, text_start
+from dagster_project.sources.formats.checksum import parts_of
+from dagster_project.sources.formats.layout import Columns, check_is_readable, choose_layouts, find_layout
+from dagster_project.sources.formats.sheets import Sheet
 from dagster_project.sources.formats.tables import bad_value, clean_text, read_table
 from dagster_project.sources.formats.unpack import GB, PlainFile, unpacked
 
@@ -30,25 +30,18 @@ _UNREADABLE = (DataSourceError, DataLayerError, pa.ArrowException, shapely.error
 
 
 def read_polygons(
-    path: Path, columns: Columns, required: Collection[str], crs: str | None = None
-) -> gpd.GeoDataFrame:
-    """Valid polygons in degrees, with a text column per role and `place` for messages."""
-    # Files are checked against each other, so one run asks for the same polygons several times.
-    wanted = tuple((role, tuple(names)) for role, names in columns.items())
-    return _read_polygons(path, sha256(path), wanted, tuple(required), crs).copy()
-
-
-@lru_cache(maxsize=8)
-def _read_polygons(
     path: Path,
-    _sha256: str,
-    wanted: tuple[tuple[str, tuple[str, ...]], ...],
-    required: tuple[str, ...],
-    crs: str | None,
+    columns: Columns,
+    required: Collection[str],
+    crs: str | None = None,
+    encoding: str | None = None,
 ) -> gpd.GeoDataFrame:
-    columns = dict(wanted)
-    layers = read_layers(path)
-    frame = _from_layers(layers, columns, required) if layers else _from_wkt(path, columns, required)
+    """Valid polygons in degrees, with a text column per role, `place` for messages, and `attrs["warnings"]`."""
+    layers = read_layers(path, encoding)
+    frame = (
+        _from_layers(layers, columns, required) if layers else _from_wkt(path, columns, required, encoding)
+    )
+    attrs = frame.attrs
     if frame.empty:
         raise InputError(f"{path} holds no polygons. Download it again.")
     is_area = np.asarray(shapely.get_dimensions(frame.geometry.array) == 2) & ~frame.geometry.is_empty
@@ -59,12 +52,14 @@ def _read_polygons(
         )
     frame = _in_degrees(frame, path, crs)
     repaired = shapely.make_valid(shapely.force_2d(frame.geometry.array), method="linework")
-    return frame.set_geometry([_polygons_of(shape) for shape in repaired], crs=4326)
+    frame = frame.set_geometry([_polygons_of(shape) for shape in repaired], crs=4326)
+    frame.attrs = attrs
+    return frame
 
 
-def read_layers(path: Path) -> list[tuple[PlainFile, gpd.GeoDataFrame]]:
+def read_layers(path: Path, encoding: str | None = None) -> list[tuple[PlainFile, gpd.GeoDataFrame]]:
     """The layers of a GIS file; none if it is a plain table."""
-    with unpacked(path, MAX_POLYGON_BYTES) as files, warnings.catch_warnings():
+    with unpacked(path, MAX_POLYGON_BYTES, encoding) as files, warnings.catch_warnings():
         warnings.simplefilter("ignore", RuntimeWarning)  # GDAL's remarks; what matters is checked afterwards
         try:
             return [(file, layer) for file in files for layer in _layers_of(file)]
@@ -76,45 +71,77 @@ def read_layers(path: Path) -> list[tuple[PlainFile, gpd.GeoDataFrame]]:
 
 
 def _layers_of(file: PlainFile) -> list[gpd.GeoDataFrame]:
-    if file.format == "geopackage" or file.path.suffix.lower() == ".shp":
-        names = [name for name, kind in pyogrio.list_layers(file.path) if kind]
-        return [gpd.read_file(file.path, layer=name) for name in names]
+    if file.path.suffix.lower() == ".shp":
+        return [_read_shapefile(file)]
+    if file.format == "sqlite":
+        return [gpd.read_file(file.path, layer=name) for name, kind in pyogrio.list_layers(file.path) if kind]
     if file.format == "parquet" and b"geo" in (pq.read_schema(file.path).metadata or {}):
         return [gpd.read_parquet(file.path)]
-    if file.format == "text" and text_start(file).startswith("{"):
-        text = file.path.read_text(encoding=detect_encoding(file.path), errors="replace")
-        return [pyogrio.read_dataframe(text.strip().encode())]
+    if file.format == "text" and file.start.startswith("{"):
+        with file.open() as text:
+            layer = pyogrio.read_dataframe(text.read().strip().encode())
+        layer.attrs["encoding"] = file.encoding
+        return [layer]
     return []
+
+
+def _read_shapefile(file: PlainFile) -> gpd.GeoDataFrame:
+    """Where it declares no encoding, GDAL would take any bytes for Latin-1."""
+    parts = {part.suffix.lower(): part for part in parts_of(file.path)}
+    table = parts[".dbf"].read_bytes() if ".dbf" in parts else b""
+    # Byte 29 of a dBASE table is its code page, where 87 says no more than "ANSI".
+    if ".cpg" in parts or table[29:30] not in (b"\0", bytes([87])):
+        return gpd.read_file(file.path)
+    fields = [
+        field
+        for field in re.split(rb"\0+| {2,}", table[int.from_bytes(table[8:10], "little") :])
+        if not field.isascii()
+    ]
+    encoding = encoding_of(b"\n".join(fields), file.stated_encoding)
+
+    def recode(value: object) -> object:
+        return value.encode("latin-1").decode(encoding, MARK) if isinstance(value, str) else value
+
+    layer = gpd.read_file(file.path, encoding="ISO-8859-1").rename(columns=recode)
+    for name in layer.columns.drop("geometry", errors="ignore"):
+        layer[name] = layer[name].map(recode)
+    layer.attrs["encoding"] = encoding
+    return layer
 
 
 def _from_layers(
     layers: list[tuple[PlainFile, gpd.GeoDataFrame]], columns: Columns, required: Collection[str]
 ) -> gpd.GeoDataFrame:
-    sheets = [Sheet(file, file.label, "feature", lambda: iter(())) for file, _ in layers]
+    layouts = []
     for file, layer in layers:
         if layer.empty or "geometry" not in layer:
             raise InputError(f"{file.label} holds no polygons. Download it again.")
-    layouts = [
-        find_layout(sheet, [(1, list(map(str, layer.columns)))], columns)
-        for sheet, (_, layer) in zip(sheets, layers, strict=True)
-    ]
-    fitting = choose_layouts(layouts, columns, required)
-    if len(fitting) > 1:
+        sheet = Sheet(file, file.label, "feature", lambda: iter(()))
+        layouts.append(find_layout(sheet, [(1, list(map(str, layer.columns)))], columns))
+    layout, *others = choose_layouts(layouts, columns, required)
+    if others:
         raise InputError(
-            f"{fitting[0].sheet.label} is one of {len(fitting)} layers that fit. Save it by itself."
+            f"{layout.sheet.label} is one of {len(others) + 1} layers that fit. Save it by itself."
         )
-    layout = fitting[0]
-    layer = next(layer for other, (_, layer) in zip(layouts, layers, strict=True) if other is layout)
+    file, layer = layers[layouts.index(layout)]
     fields = {
-        role: ["" if pd.isna(value) else clean_text(str(value)) for value in layer.iloc[:, position]]
-        for role, position in layout.positions.items()
+        at: ["" if pd.isna(value) else clean_text(str(value)) for value in layer.iloc[:, at]]
+        for at in layout.positions.values()
     }
+    for row in range(len(layer)):
+        check_is_readable(layout, row + 1, {at: texts[row] for at, texts in fields.items()})
+    texts = {role: fields[at] for role, at in layout.positions.items()}
     places = [layout.sheet.place(number) for number in range(1, len(layer) + 1)]
-    return gpd.GeoDataFrame(fields | {"place": places}, geometry=layer.geometry.array)
+    frame = gpd.GeoDataFrame(texts | {"place": places}, geometry=layer.geometry.array)
+    used = layer.attrs.get("encoding", "utf-8")
+    frame.attrs["warnings"] = guess_warnings(file.label, used, file.stated_encoding, texts.get("name", []))
+    return frame
 
 
-def _from_wkt(path: Path, columns: Columns, required: Collection[str]) -> gpd.GeoDataFrame:
-    table = read_table(path, {**columns, "wkt": WKT_HEADERS}, [*required, "wkt"])
+def _from_wkt(
+    path: Path, columns: Columns, required: Collection[str], encoding: str | None
+) -> gpd.GeoDataFrame:
+    table = read_table(path, {**columns, "wkt": WKT_HEADERS}, [*required, "wkt"], encoding=encoding)
     parts = table["wkt"].str.extract(r"(?:SRID=(\d+);)?(.*)")
     shapes = shapely.from_wkt(parts[1].to_numpy(dtype=object), on_invalid="ignore")
     for text in table["wkt"][shapely.is_missing(shapes)]:
@@ -124,7 +151,9 @@ def _from_wkt(path: Path, columns: Columns, required: Collection[str]) -> gpd.Ge
     if len(declared) > 1:
         raise InputError(f"{path} mixes the coordinate systems {', '.join(declared)}. Save it in one.")
     frame = gpd.GeoDataFrame(table.drop(columns=["wkt", "line"]), geometry=shapes)
-    return _with_crs(frame, path, f"EPSG:{declared[0]}") if len(declared) else frame
+    frame = _with_crs(frame, path, f"EPSG:{declared[0]}") if len(declared) else frame
+    frame.attrs = table.attrs
+    return frame
 
 
 def _with_crs(frame: gpd.GeoDataFrame, path: Path, crs: str) -> gpd.GeoDataFrame:

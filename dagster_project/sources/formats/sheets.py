@@ -2,26 +2,30 @@
 
 import csv
 import json
+import re
 import warnings
 import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
 from xml.etree.ElementTree import ParseError
 
-import pyarrow as pa
-import pyarrow.parquet as pq
-
 from dagster_project.core.errors import InputError
-from dagster_project.sources.formats.encodings import detect_encoding
 from dagster_project.sources.formats.unpack import GB, PlainFile, check_size, unpacked
 
 SEPARATORS = ",;\t|"
-MAX_LINE_CHARACTERS = 50 * 10**6  # a polygon as WKT is one cell
+MAX_RECORD_CHARACTERS = 50 * 10**6  # a polygon as WKT is one cell
+MAX_COLUMNS = 20_000
+MAX_BLANK_ROWS = 2_000_000  # in a row; Excel can write a million
 MAX_JSON_BYTES = GB // 2  # JSON is parsed in memory
+MAX_JSON_VALUES = 30 * 10**6
+MAX_JSON_DEPTH = 100
+
+_FILLED = re.compile(r"\S")
 
 Row = tuple[int, list[str]]
 
@@ -33,17 +37,33 @@ class Sheet:
     file: PlainFile
     label: str
     unit: str  # what the number of a row counts
-    rows: Callable[[], Iterator[Row]]
+    read: Callable[[], Iterator[Row]]
     separator: str | None = None
 
     def place(self, number: int) -> str:
         return f"{self.label}, {self.unit} {number}"
 
+    def rows(self) -> Iterator[Row]:
+        """Those that are not blank."""
+        last = 0
+        for number, cells in self.read():
+            if len(cells) > MAX_COLUMNS:
+                raise _over_limit(self.place(number), MAX_COLUMNS, "columns")
+            if any(map(str.strip, cells)):
+                last = number
+                yield number, cells
+            elif number - last > MAX_BLANK_ROWS:
+                raise _over_limit(self.label, MAX_BLANK_ROWS, "blank rows in a row")
+
+
+def _over_limit(place: str, limit: int, what: str) -> InputError:
+    return InputError(f"{place} has more than {limit:,} {what}, the limit. Check that it is the right file.")
+
 
 @contextmanager
-def open_sheets(path: Path, max_bytes: int) -> Iterator[list[Sheet]]:
-    with unpacked(path, max_bytes) as files:
-        sheets = [sheet for file in files for sheet in sheets_of(file)]
+def open_sheets(path: Path, max_bytes: int, encoding: str | None = None) -> Iterator[list[Sheet]]:
+    with unpacked(path, max_bytes, encoding) as files:
+        sheets = [sheet for file in files for sheet in _sheets_of(file)]
         if not sheets:
             raise InputError(
                 f"{path} is not a table that can be read. Save it as CSV, .xlsx, JSON or Parquet."
@@ -51,7 +71,7 @@ def open_sheets(path: Path, max_bytes: int) -> Iterator[list[Sheet]]:
         yield sheets
 
 
-def sheets_of(file: PlainFile) -> list[Sheet]:
+def _sheets_of(file: PlainFile) -> list[Sheet]:
     if file.format == "parquet":
         return [Sheet(file, file.label, "record", partial(_parquet_rows, file))]
     if file.format == "xlsx":
@@ -61,43 +81,37 @@ def sheets_of(file: PlainFile) -> list[Sheet]:
         return [Sheet(file, labels[name], "row", partial(_xlsx_rows, file, name)) for name in names]
     if file.format != "text":
         return []
-    start = text_start(file)
-    if start.startswith(("[", "{")):
+    if file.start.startswith(("[", "{")):
         return [Sheet(file, file.label, "record", partial(_json_rows, file))]
-    separator = _separator(start)
+    from clevercsv.detect_pattern import pattern_score
+    from clevercsv.dialect import SimpleDialect
+
+    separator = max(SEPARATORS, key=lambda mark: pattern_score(file.start, SimpleDialect(mark, '"', "")))
     return [Sheet(file, file.label, "line", partial(_csv_rows, file, separator), separator)]
 
 
-def text_start(file: PlainFile) -> str:
-    with file.path.open(encoding=detect_encoding(file.path, whole_file=False), errors="replace") as text:
-        return text.read(200_000).lstrip()
-
-
-def _separator(start: str) -> str:
-    """The separator under which the most lines are equally wide. Decimal commas are not in the header."""
-    lines = start.split("\n")[:60]
-
-    def evenness(separator: str) -> tuple[int, int]:
-        widths = [len(next(csv.reader([line[:100_000]], delimiter=separator), [])) for line in lines]
-        return max(((widths.count(width), width) for width in widths if width > 1), default=(0, 0))
-
-    return max(SEPARATORS, key=evenness)
-
-
 def _csv_rows(file: PlainFile, separator: str) -> Iterator[Row]:
-    csv.field_size_limit(MAX_LINE_CHARACTERS)
-    line = 1
-    with file.path.open(encoding=detect_encoding(file.path), errors="replace", newline="") as text:
-        lines = iter(partial(text.readline, MAX_LINE_CHARACTERS + 1), "")
-        reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+    csv.field_size_limit(MAX_RECORD_CHARACTERS)
+    line, size = 1, 0
+
+    def lines(text: TextIO) -> Iterator[str]:
+        nonlocal size
+        while part := text.readline(MAX_RECORD_CHARACTERS + 1):
+            if (size := size + len(part)) > MAX_RECORD_CHARACTERS:
+                what = "characters in one row (is a quote never closed?)"
+                raise _over_limit(f"{file.label}, line {line}", MAX_RECORD_CHARACTERS, what)
+            yield part
+
+    with file.open() as text:
+        reader = csv.reader(lines(text), delimiter=separator, skipinitialspace=True, strict=True)
         try:
             for cells in reader:
                 yield line, cells
-                line = reader.line_num + 1
+                line, size = reader.line_num + 1, 0
         except csv.Error as error:
             raise InputError(
-                f"{file.label}, line {line}: a quote is never closed or is out of place, or the line is too "
-                f"long ({error}). If the file was cut short, download it again; otherwise mend that line."
+                f"{file.label}, line {line}: a quote is never closed or is out of place ({error}). "
+                "If the file was cut short, download it again; otherwise mend that line."
             ) from error
 
 
@@ -128,6 +142,9 @@ def _xlsx_text(cell: Any) -> str:
 
 
 def _parquet_rows(file: PlainFile) -> Iterator[Row]:
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
     try:
         with pq.ParquetFile(file.path) as table:
             yield 0, table.schema_arrow.names
@@ -141,30 +158,42 @@ def _parquet_rows(file: PlainFile) -> Iterator[Row]:
 
 
 def _json_rows(file: PlainFile) -> Iterator[Row]:
-    records = _json_records(_load_json(file), file.label)
-    if all(isinstance(record, list) for record in records):  # the Census API: the header comes first
-        yield from ((number, [_text(value) for value in record]) for number, record in enumerate(records))
-        return
-    objects = [_flatten(record, f"{file.label}, record {number}") for number, record in enumerate(records, 1)]
-    # Portals leave out the keys of empty fields, so no single record gives the header.
-    header = list(dict.fromkeys(key for record in objects for key in record))
-    yield 0, header
-    for number, record in enumerate(objects, start=1):
-        yield number, [_text(record.get(key)) for key in header]
+    records: Any = _json_records(_load_json(file), file.label)
+    if not all(isinstance(record, list) for record in records):  # in the Census API's, the header comes first
+        objects = [_flatten(one, f"{file.label}, record {number}") for number, one in enumerate(records, 1)]
+        # Portals leave out the keys of empty fields, so no single record gives the header.
+        header = list(dict.fromkeys(key for record in objects for key in record))
+        records = chain([header], (map(record.get, header) for record in objects))
+    for number, record in enumerate(records):
+        cells = list(map(_text, record))
+        if sum(map(len, cells)) > MAX_RECORD_CHARACTERS:
+            raise _over_limit(f"{file.label}, record {number}", MAX_RECORD_CHARACTERS, "characters")
+        yield number, cells
 
 
 def _load_json(file: PlainFile) -> Any:
     check_size(file.label, file.path.stat().st_size, MAX_JSON_BYTES)
-    text = file.path.read_text(encoding=detect_encoding(file.path), errors="replace").rstrip()
+    with file.open() as content:
+        text = content.read()
+    if sum(map(text.count, ",[{")) > MAX_JSON_VALUES:
+        raise _over_limit(file.label, MAX_JSON_VALUES, "values")
     decoder, documents, position = json.JSONDecoder(), [], 0
     try:
-        while position < len(text):  # one document, or one per line
-            while text[position].isspace():
-                position += 1
-            document, position = decoder.raw_decode(text, position)
+        while start := _FILLED.search(text, position):  # one document, or one per line
+            document, position = decoder.raw_decode(text, start.start())
             documents.append(document)
-    except (ValueError, RecursionError) as error:
+    except ValueError as error:
         raise InputError(f"{file.label} is cut short or is not valid JSON: {error}.") from error
+    except RecursionError:
+        raise _over_limit(file.label, MAX_JSON_DEPTH, "levels of nesting") from None
+    level = documents
+    for _ in range(MAX_JSON_DEPTH):
+        members = (
+            one.values() if isinstance(one, dict) else one for one in level if isinstance(one, dict | list)
+        )
+        level = [member for member in chain.from_iterable(members) if isinstance(member, (dict, list))]
+    if level:
+        raise _over_limit(file.label, MAX_JSON_DEPTH, "levels of nesting")
     return documents[0] if len(documents) == 1 else documents
 
 

@@ -3,13 +3,14 @@
 import math
 import unicodedata
 from collections.abc import Collection
+from functools import cache
 from pathlib import Path
 
 import pandas as pd
 
+from dagster_project.core.encodings import guess_warnings
 from dagster_project.core.errors import InputError
 from dagster_project.sources.formats import numbers
-from dagster_project.sources.formats.encodings import detect_encoding
 from dagster_project.sources.formats.layout import (
     Columns,
     Layout,
@@ -28,25 +29,35 @@ MAX_TABLE_ROWS = 2_000_000
 _INVISIBLE = dict.fromkeys(map(ord, "\0\ufeff\u200b"))
 
 
-def read_table(path: Path, columns: Columns, required: Collection[str]) -> pd.DataFrame:
-    """The records of a file, as trimmed text ("" where empty), with a column for each role that it has.
+def read_table(
+    path: Path,
+    columns: Columns,
+    required: Collection[str],
+    *,
+    encoding: str | None = None,
+    verbatim: Collection[str] = (),
+) -> pd.DataFrame:
+    """The records of a file, as text ("" where empty), with a column for each role that it has.
 
-    Two more columns say where each record is: `line` (a number) and `place` (file and line, for messages).
+    Text is tidied, but in the roles `verbatim`. Two more columns say where each record is: `line` (a number)
+    and `place` (file and line, for messages). `attrs["warnings"]` says if names rest on a guessed encoding.
     """
-    with open_sheets(path, MAX_TABLE_BYTES) as sheets:
+    with open_sheets(path, MAX_TABLE_BYTES, encoding) as sheets:
         layouts = [find_layout(sheet, read_head(sheet), columns) for sheet in sheets]
         layouts = choose_layouts(layouts, columns, required)
-        table = pd.concat([_read_sheet(layout) for layout in layouts], ignore_index=True).fillna("")
+        table = pd.concat([_read_sheet(layout, verbatim) for layout in layouts], ignore_index=True).fillna("")
         first = layouts[0]
+        used = first.sheet.file.encoding if first.sheet.file.format == "text" else "utf-8"
         table.attrs = {
             "headers": {role: first.header[position].strip() for role, position in first.positions.items()},
             "separator": first.sheet.separator,
-            "encoding": detect_encoding(first.sheet.file.path) if first.sheet.separator else "utf-8",
+            "encoding": used,
+            "warnings": guess_warnings(str(path), used, encoding, list(table.get("name", ()))),
         }
     return table
 
 
-def _read_sheet(layout: Layout) -> pd.DataFrame:
+def _read_sheet(layout: Layout, verbatim: Collection[str]) -> pd.DataFrame:
     keys = [header_key(name) for name in layout.header]
     twins = [
         (position, other)
@@ -54,6 +65,8 @@ def _read_sheet(layout: Layout) -> pd.DataFrame:
         for other in range(position + 1, len(keys))
         if keys[other] == keys[position]
     ]
+    tidy = cache(clean_text)
+    readers = [(str if role in verbatim else tidy, at) for role, at in layout.positions.items()]
     rows, lines = [], []
     for line, cells in records(layout):
         for position, other in twins:
@@ -62,7 +75,7 @@ def _read_sheet(layout: Layout) -> pd.DataFrame:
                     f"{layout.sheet.place(line)}: two columns are named `{layout.header[position]}`, and they "
                     "differ. Remove or rename one."
                 )
-        rows.append([clean_text(cells[position]) for position in layout.positions.values()])
+        rows.append([read(cells[at]) for read, at in readers])
         lines.append(line)
         if len(rows) > MAX_TABLE_ROWS:
             raise InputError(

@@ -8,10 +8,14 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
-from typing import Any, Literal
+from typing import Any, TextIO
 
+import filetype
+
+from dagster_project.core.encodings import MARK, UTF8, encoding_of
 from dagster_project.core.errors import InputError
 
 GB = 10**9
@@ -20,13 +24,10 @@ MAX_ZIP_MEMBERS = 1_000
 MAX_EXPANSION = 500
 MIN_BYTES_OF_A_BOMB = 100 * 10**6
 
-Format = Literal["text", "parquet", "xlsx", "geopackage", "binary"]
-
-_DECOMPRESSORS: dict[bytes, Callable[[Path], Any]] = {
-    b"\x1f\x8b": gzip.open,
-    b"BZh9": bz2.open,
-    b"\xfd7zXZ": lzma.open,
-}
+_DECOMPRESSORS: dict[str, Callable[[Path], Any]] = {"gz": gzip.open, "bz2": bz2.open, "xz": lzma.open}
+# Other signatures are so short that a CSV can begin with one, as with the `BM` of a bitmap.
+_BINARY = ("zip", "sqlite", "pdf", "png", "jpg", "xls", "doc", *_DECOMPRESSORS)
+_WORKBOOK = "xl/workbook.xml"
 _DAMAGE = (EOFError, zlib.error, lzma.LZMAError, gzip.BadGzipFile, zipfile.BadZipFile)
 
 
@@ -36,7 +37,30 @@ class PlainFile:
 
     path: Path
     label: str
-    format: Format
+    format: str  # "text", "parquet", "xlsx", or the usual extension of another binary format
+    stated_encoding: str | None
+
+    @cached_property
+    def encoding(self) -> str:
+        """Told from the first part of the file that is not plain ASCII."""
+        with self.path.open("rb") as file:
+            while (
+                (part := file.read(1 << 18) + file.readline(1 << 18)).isascii() and part and part.find(0) < 0
+            ):
+                pass
+        return encoding_of(part, self.stated_encoding)
+
+    @property
+    def starts_as_utf8(self) -> bool:
+        return self.encoding == UTF8
+
+    @cached_property
+    def start(self) -> str:
+        with self.open() as text:
+            return text.read(100_000).lstrip()
+
+    def open(self) -> TextIO:
+        return self.path.open(encoding=self.encoding, errors=MARK, newline="")
 
 
 def is_litter(name: str) -> bool:
@@ -53,12 +77,15 @@ def check_size(label: object, size: int, limit: int) -> None:
 
 
 @contextmanager
-def unpacked(path: Path, max_bytes: int) -> Iterator[list[PlainFile]]:
+def unpacked(path: Path, max_bytes: int, encoding: str | None = None) -> Iterator[list[PlainFile]]:
     """The file itself, or what it holds, in a temporary folder."""
     with TemporaryDirectory(prefix="placebias-") as scratch:
         try:
             check_size(path, path.stat().st_size, max_bytes)
-            files = _unpack(path, Path(scratch), max_bytes)
+            files = [
+                PlainFile(file, label, _format_of(file), encoding)
+                for label, file in _unpack(path, Path(scratch), max_bytes).items()
+            ]
         except _DAMAGE as error:
             raise InputError(
                 f"{path} is cut short or damaged ({error}). Download or save it again."
@@ -68,26 +95,21 @@ def unpacked(path: Path, max_bytes: int) -> Iterator[list[PlainFile]]:
         yield files
 
 
-def _unpack(path: Path, scratch: Path, max_bytes: int) -> list[PlainFile]:
-    start = _start(path)
-    for magic, decompress in _DECOMPRESSORS.items():
-        if start.startswith(magic):
-            target = scratch / path.stem
-            with decompress(path) as source, target.open("wb") as sink:
-                while chunk := source.read(1 << 22):
-                    sink.write(chunk)
-                    _check_expansion(path, sink.tell(), max_bytes)
-            return [PlainFile(target, str(path), _format_of(target))]
-    if start.startswith(b"PK\x03\x04"):
-        return _unzip(path, scratch, max_bytes)
-    return [PlainFile(path, str(path), _format_of(path))]
+def _unpack(path: Path, scratch: Path, max_bytes: int) -> dict[str, Path]:
+    kind = _signature(path)
+    if kind in _DECOMPRESSORS:
+        with _DECOMPRESSORS[kind](path) as source, (scratch / path.stem).open("wb") as sink:
+            while sink.write(source.read(1 << 22)):
+                _check_expansion(path, sink.tell(), max_bytes)
+        return {str(path): scratch / path.stem}
+    return _unzip(path, scratch, max_bytes) if kind == "zip" else {str(path): path}
 
 
-def _unzip(path: Path, scratch: Path, max_bytes: int) -> list[PlainFile]:
+def _unzip(path: Path, scratch: Path, max_bytes: int) -> dict[str, Path]:
     with zipfile.ZipFile(path) as archive:
         _check_expansion(path, sum(member.file_size for member in archive.infolist()), max_bytes)
-        if "xl/workbook.xml" in archive.namelist():
-            return [PlainFile(path, str(path), "xlsx")]
+        if _WORKBOOK in archive.namelist():
+            return {str(path): path}
         members = [
             member
             for member in sorted(archive.infolist(), key=lambda member: member.filename)
@@ -96,10 +118,9 @@ def _unzip(path: Path, scratch: Path, max_bytes: int) -> list[PlainFile]:
         if not 0 < len(members) <= MAX_ZIP_MEMBERS:
             raise InputError(f"{path} holds {len(members):,} files; a zip may hold 1 to {MAX_ZIP_MEMBERS:,}.")
         try:
-            targets = {member.filename: Path(archive.extract(member, scratch)) for member in members}
+            return {f"{path} ({one.filename})": Path(archive.extract(one, scratch)) for one in members}
         except (RuntimeError, NotImplementedError) as error:
             raise InputError(f"Cannot open {path}: {error}. Unpack it yourself.") from error
-    return [PlainFile(target, f"{path} ({name})", _format_of(target)) for name, target in targets.items()]
 
 
 def _check_expansion(path: Path, size: int, max_bytes: int) -> None:
@@ -111,18 +132,14 @@ def _check_expansion(path: Path, size: int, max_bytes: int) -> None:
         )
 
 
-def _start(path: Path) -> bytes:
+def _signature(path: Path) -> str:
+    kind = filetype.match(path, [filetype.get_type(ext=extension) for extension in _BINARY])
+    return str(kind.extension) if kind else "text"
+
+
+def _format_of(path: Path) -> str:
+    if (kind := _signature(path)) == "zip":
+        with zipfile.ZipFile(path) as archive:
+            return "xlsx" if _WORKBOOK in archive.namelist() else kind
     with path.open("rb") as file:
-        return file.read(16)
-
-
-def _format_of(path: Path) -> Format:
-    start = _start(path)
-    if start.startswith(b"PAR1"):
-        return "parquet"
-    if start.startswith(b"SQLite format 3"):
-        return "geopackage"
-    if start.startswith(b"PK\x03\x04") and path.suffix.lower() == ".xlsx":
-        return "xlsx"
-    others = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF", b"\x89PNG", b"\xff\xd8\xff", *_DECOMPRESSORS)
-    return "binary" if start.startswith(others) else "text"
+        return "parquet" if file.read(4) == b"PAR1" else kind
