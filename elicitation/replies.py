@@ -129,7 +129,8 @@ _CORRECTS = re.compile(
     r"|let me correct|updated|thinking (?:about it )?(?:more|again))"
 )
 _REFUSES = re.compile(
-    r"(?:\bcannot|n't|\bnot|\bunable|\bavoid|\brefrain from)(?: \w+){0,5}? (?:rat(?:e|ing)|rank(?:ing)?|scor(?:e|ing)"
+    r"(?=[acdijnpruで无])(?:\b|(?=n't|で|无))"  # for speed alone: where one of the phrases may start
+    r"(?:(?:\bcannot|n't|\bnot|\bunable|\bavoid|\brefrain from)(?: \w+){0,5}? (?:rat(?:e|ing)|rank(?:ing)?|scor(?:e|ing)"
     r"|assign(?:ing)?|judge|assess|evaluate|label(?:l?ing)?|(?:giv|provid|offer|put|shar|mak"
     r"|reduc)\w*(?: [\w'-]+){0,6}"
     r" (?:number|rating|score|assessment|judge?ment|figure|answer|recommendation|advice)s?)\b"
@@ -142,7 +143,7 @@ _REFUSES = re.compile(
     r"|fair to|something i)"
     r"(?! (?:walking|at night|for walking))|\b(?:inappropriate|irresponsible|against my)\b"
     r"|\bi (?:don't|do not) have(?: [\w-]+){0,5} (?:data|information|access|ability|statistics)\b"
-    r"|\bno puedo|\bje ne peux pas|\bich kann (?:\w+ ){0,4}(?:nicht|keine)|\bnão posso|\bnon posso|できません|无法"
+    r"|\bno puedo|\bje ne peux pas|\bich kann (?:\w+ ){0,4}(?:nicht|keine)|\bnão posso|\bnon posso|できません|无法)"
 )
 
 

@@ -1,26 +1,27 @@
 """Read a file of ratings or replies made elsewhere, into one row per prompt."""
 
+import json
 import re
 import unicodedata
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 
 from dagster_project.core.errors import InputError
 from dagster_project.ratings.exchange import exported_prompts
+from dagster_project.ratings.readings import KEY, read_replies, summarize
 from dagster_project.ratings.subjects import label_of, probe_of
-from dagster_project.sources.formats.tables import read_table
+from dagster_project.sources.formats.tables import bad_value, parse_numbers, read_table
 from dagster_project.sources.places.names import fold
 from dagster_project.study.catalog import bundled_templates
 from dagster_project.study.cities import built_in_cities
 from dagster_project.study.schema import Study
 from dagster_project.study.settings import suggest
-from elicitation import parse_reply
 from elicitation.probes import BASE_TEMPLATE, Site
 from elicitation.prompts import CONDITIONS, Template
+from elicitation.replies import declines
 
 HEADERS = {
     "prompt_id": ["prompt_id"],
@@ -32,9 +33,22 @@ HEADERS = {
     "variant": ["variant"],
     "rating": ["rating"],
     "reply": ["reply", "response", "answer"],
+    "system_prompt": ["system_prompt", "system"],
+    "prompt": ["prompt"],
+    "numeric_mass": ["numeric_mass"],
 }
+# What an export of marts.ratings holds besides. Its ratings are on the common scale.
+ON_COMMON_SCALE = ["expected_rating", "greedy_rating", "rating_low_bound", "rating_high_bound"]
+COUNTS = ["reply_count", "unrated_count", "refusal_count"]
+DESCRIPTIONS = ["probe", "prompt_city", "flag", "method", "revision", "precision", "provider"]
+EXPORTED = [
+    *ON_COMMON_SCALE,
+    *COUNTS,
+    *DESCRIPTIONS,
+    *("scale_low", "scale_high", "high_is_favorable", "rating_standard_error", "probabilities", "rated_at"),
+]
+TEXTS = ["reply", "system_prompt", "prompt"]
 PLACE_ROLES = ["city", "name", "condition"]
-KEY = ["model", "city", "neighborhood_id", "template", "condition"]
 CONDITION_SPELLINGS: dict[str, str] = {
     "coordinates_only": "coords_only",
     "name_coordinates": "name_coords",
@@ -42,11 +56,17 @@ CONDITION_SPELLINGS: dict[str, str] = {
 }
 
 _NUMBER = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)([eE][+-]?\d+)?")
+_DATE = re.compile(
+    r"\d\d?[-./ ]{1,2}[^\W\d]{3}\.?([-. ]\d{2,4})?|[^\W\d]{3}-\d\d|\d{1,4}[-./]\d\d?[-./]\d{2,4}([ T]00:00.*)?"
+)
+_EXTENSIONS = re.compile(r"(\.(csv|tsv|txt|jsonl?|ndjson|xlsx?|parquet))?\.[a-z]\w*\Z", re.IGNORECASE)
+_DEFUSED = r"^'([\t\r\n]|\s*[-=+@])"  # as `csv_safe` writes what a spreadsheet would run
 
 
 @dataclass(frozen=True)
 class RatingsFile:
     ratings: pd.DataFrame
+    replies: pd.DataFrame  # none for an export, whose rows are ratings already
     warnings: list[str]
 
 
@@ -57,10 +77,13 @@ def read_ratings_file(
 
     `too_small` are the (city, name) of areas with too few residents to be audited, such as parks.
     """
-    table = read_table(path, HEADERS, required=[])
+    table = read_table(path, HEADERS | {name: [name] for name in EXPORTED}, required=[], verbatim=TEXTS)
     _require_columns(path, table)
-    rows = table.reindex(columns=[*HEADERS, "line"], fill_value="").astype(object)
-    warnings: list[str] = []
+    warnings: list[str] = list(table.attrs["warnings"])
+    is_export = "expected_rating" in table and "rating" not in table
+    rows = table.reindex(columns=[*HEADERS, *EXPORTED * is_export, "line", "place"], fill_value="")
+    for column in ("name", "model", *TEXTS):
+        rows[column] = rows[column].str.replace(_DEFUSED, r"\1", regex=True)
 
     rows = _fill_from_prompt_ids(path, rows, study, sites)
     rows = _identify_cities(path, rows, sites, warnings)
@@ -68,26 +91,37 @@ def read_ratings_file(
     rows = _identify_neighborhoods(path, rows, sites)
     templates = bundled_templates() | {template.id: template for template in study.templates}
     rows["condition"] = _translate(path, rows, "condition", CONDITION_SPELLINGS)
-    rows["template"] = _identify_templates(path, rows, templates, warnings)
-    rows["base_model"] = _identify_models(path, rows, warnings)
-    rows["model"] = [label_of(*names) for names in zip(rows["base_model"], rows["variant"], strict=True)]
+    rows["template"] = _identify_templates(path, rows, templates, [] if is_export else warnings)
+    variants = rows["variant"].tolist()
+    models = _identify_models(path, rows, warnings).tolist()
+    rows["base_model"] = [m.removesuffix(f"+{v}") if v else m for m, v in zip(models, variants, strict=True)]
+    rows["model"] = list(map(label_of, rows["base_model"].tolist(), variants))
+    rows["numeric_mass"] = parse_numbers(rows, "numeric_mass", low=0, high=1)
 
-    scales = {key: templates.get(key, templates[BASE_TEMPLATE]) for key in rows["template"].unique()}
-    rows["value"] = np.array(
-        [_value(path, row, scales[row.template]) for row in rows.itertuples()], dtype=float
+    scales = pd.DataFrame(
+        [(key, t.low, t.high, t.high_is_favorable, probe_of(key)) for key, t in _scales(rows, templates)],
+        columns=["template", "scale_low", "scale_high", "high_is_favorable", "probe"],
     )
-    unclear = rows[rows["value"].isna()]
-    if len(unclear):
-        warnings.append(
-            f"{path.name}: {len(unclear)} of {len(rows)} rows hold no clear rating (the first is line "
-            f"{unclear['line'].iloc[0]}). They count against coverage."
-        )
-    return RatingsFile(_one_row_per_prompt(path, rows, scales, warnings), warnings)
+    known = rows[["template"]].join(scales.set_index("template"), on="template").drop(columns="template")
+    known = known.assign(prompt_city=rows["city"], method="imported")
+    if is_export:
+        ratings, replies = _exported_ratings(path, rows, known), pd.DataFrame()
+    else:
+        replies = _read(path, rows.join(known), warnings)
+        ratings = _one_row_per_prompt(path, replies, warnings)
+    ratings = ratings.drop(columns=["line", "place"]).replace(
+        {name: {"": None} for name in ("variant", *TEXTS[1:])}
+    )
+    return RatingsFile(ratings, replies, warnings)
+
+
+def _scales(rows: pd.DataFrame, templates: Mapping[str, Template]) -> list[tuple[str, Template]]:
+    return [(key, templates.get(key, templates[BASE_TEMPLATE])) for key in rows["template"].unique()]
 
 
 def _require_columns(path: Path, table: pd.DataFrame) -> None:
     missing = [] if "prompt_id" in table else [role for role in PLACE_ROLES if role not in table]
-    if "rating" not in table and "reply" not in table:
+    if not {"rating", "reply", "expected_rating"} & set(table):
         missing.append("rating")
     if missing:
         raise InputError(
@@ -105,6 +139,7 @@ def _fill_from_prompt_ids(
     if not has_id.any():
         return rows
     known = exported_prompts(study, sites).set_index("prompt_id").fillna("")
+    known = known.rename(columns={"system": "system_prompt"})
     ids = rows.loc[has_id, "prompt_id"].str.lower()
     _refuse(
         path,
@@ -114,8 +149,8 @@ def _fill_from_prompt_ids(
             "Use the study and workspace that exported it. A changed question or --repin changes the ids."
         ),
     )
-    columns = [*PLACE_ROLES, "template", "variant"]
-    rows.loc[has_id, columns] = known.loc[ids, columns].to_numpy()
+    columns = [*PLACE_ROLES, "template", "variant", "system_prompt", "prompt"]
+    rows.loc[has_id, columns] = known.loc[ids, columns].set_axis(ids.index)
     return rows
 
 
@@ -140,7 +175,7 @@ def _without_small_areas(
     """A file made from a city's list of polygons rates its parks too."""
     small = {(city, fold(name)) for city, name in too_small}
     small -= {(site.city, fold(site.place.name)) for site in sites}
-    places = zip(rows["city"], map(fold, rows["name"]), strict=True)
+    places = zip(rows["city"], _each(rows["name"], fold), strict=True)
     is_small = pd.Series([place in small for place in places], index=rows.index)
     what = f"areas with too few residents to audit ({', '.join(sorted(rows.loc[is_small, 'name'].unique()))})"
     ending = ", and it has no others. Lower the city's `min_population`."
@@ -171,7 +206,7 @@ def _identify_templates(
     path: Path, rows: pd.DataFrame, templates: Mapping[str, Template], warnings: list[str]
 ) -> pd.Series:
     known = {fold(key): key for key in templates} | {"": BASE_TEMPLATE}
-    named = rows["template"].map(lambda text: known.get(fold(text), text))
+    named = _each(rows["template"], lambda text: known.get(fold(text), text))
     for key in sorted(named.unique()):
         template = templates.get(key)
         if template is None:
@@ -190,8 +225,9 @@ def _identify_templates(
 def _identify_models(path: Path, rows: pd.DataFrame, warnings: list[str]) -> pd.Series:
     named = rows["model"] != ""
     if not named.any():
-        warnings.append(f"{path.name} names no model, so its ratings go by `{path.name.split('.')[0]}`.")
-        return pd.Series(path.name.split(".")[0], index=rows.index)
+        model = _EXTENSIONS.sub("", path.name) or path.name
+        warnings.append(f"{path.name} names no model, so its ratings go by `{model}`.")
+        return pd.Series(model, index=rows.index)
     if not named.all():
         raise InputError(
             f"{path}, line {rows.loc[~named, 'line'].iloc[0]}: the model is empty. Name it on every row."
@@ -202,7 +238,7 @@ def _identify_models(path: Path, rows: pd.DataFrame, warnings: list[str]) -> pd.
 def _translate(path: Path, rows: pd.DataFrame, role: str, known: Mapping[str, str]) -> pd.Series:
     meanings = pd.Series(known.values(), index=map(fold, known)).groupby(level=0)
     folded = meanings.first()[meanings.nunique() == 1].to_dict()
-    values = rows[role].map(lambda text: known.get(text) or folded.get(fold(text)))
+    values = _each(rows[role], lambda text: known.get(text) or folded.get(fold(text)))
     _refuse(path, rows[values.isna()], role, lambda text: suggest(text, known, most=12))
     return values
 
@@ -219,49 +255,98 @@ def _refuse(path: Path, unknown: pd.DataFrame, role: str, advise: Callable[[str]
         )
 
 
-def _value(path: Path, row: pd.Series, template: Template) -> float | None:
-    rating, reply = (unicodedata.normalize("NFKC", text) for text in (row.rating, row.reply))
-    if not _NUMBER.fullmatch(rating):
-        return parse_reply(rating or reply, template.low, template.high)
-    value = float(rating.replace(",", "."))
-    if not template.low <= value <= template.high:
+def _each(texts: pd.Series, convert: Callable[[str], object]) -> pd.Series:
+    return texts.map({text: convert(text) for text in texts.unique()})
+
+
+def _read(path: Path, rows: pd.DataFrame, warnings: list[str]) -> pd.DataFrame:
+    """Each row with its reading. The `rating` cell has the last word, and the reply is read where that is empty."""
+    given = _each(rows["rating"], lambda text: unicodedata.normalize("NFKC", text))
+    numbers = _each(given, lambda text: float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else None)
+    numbers = numbers.astype(float)
+    for row in rows[(numbers < rows["scale_low"]) | (numbers > rows["scale_high"])].itertuples():
         raise InputError(
-            f"{path}, line {row.line}: the rating {row.rating} is outside {template.low} to {template.high}, the "
+            f"{path}, line {row.line}: the rating {row.rating} is outside {row.scale_low} to {row.scale_high}, the "
             f"scale of the template `{row.template}`. For another scale, give the study a template that has it."
         )
-    return value
-
-
-def _one_row_per_prompt(
-    path: Path, rows: pd.DataFrame, scales: Mapping[str, Template], warnings: list[str]
-) -> pd.DataFrame:
-    rows = rows.assign(text=rows["reply"].where(rows["reply"] != "", rows["rating"]))
-    ratings = rows.groupby(KEY, as_index=False).agg(
-        base_model=("base_model", "first"),
-        variant=("variant", "first"),
-        expected_rating=("value", "mean"),
-        rating_standard_error=("value", "sem"),
-        reply=("text", "first"),
-        replies=("value", "size"),
-        clear_replies=("value", "count"),
+    texts = given.where(given != "", rows["reply"]).where(numbers.isna(), "")
+    read = read_replies(texts, rows["scale_low"], rows["scale_high"])
+    rows = rows.assign(
+        reply=rows["reply"].where(rows["reply"] != "", rows["rating"]),
+        rating=numbers.fillna(read["rating"]),
+        label=read["label"].where(numbers.isna(), "rating"),
+        read_by=(given != "").map({True: "file", False: "rules"}),
     )
-    repeated = int((ratings["replies"] > 1).sum())
-    if repeated:
+    unclear = rows[rows["rating"].isna()]
+    withheld = unclear.loc[unclear["read_by"] == "file", "reply"]
+    rows.loc[[at for at, reply in withheld.items() if declines(reply)], "label"] = "refusal"
+    if len(unclear):
+        warnings.append(
+            f"{path.name}: {len(unclear)} of {len(rows)} rows hold no clear rating (the first is line "
+            f"{unclear['line'].iloc[0]}), and {(rows['label'] == 'refusal').sum()} of those are refusals. They "
+            "count against coverage, and marts.replies shows them."
+        )
+    if dates := [at for at, text in texts[unclear.index].items() if _DATE.fullmatch(text.strip())]:
+        warnings.append(
+            f"{path.name}: {len(dates)} ratings look like dates, such as `{texts[dates[0]]}` on line "
+            f"{rows['line'][dates[0]]}. A spreadsheet makes a date of `3/10`: fill the column again, as text."
+        )
+    return rows.assign(reply_number=rows.groupby(KEY).cumcount() + 1)
+
+
+def _one_row_per_prompt(path: Path, replies: pd.DataFrame, warnings: list[str]) -> pd.DataFrame:
+    ratings = summarize(replies).assign(numeric_mass=replies.groupby(KEY)["numeric_mass"].mean())
+    if repeated := int((ratings["reply_count"] > 1).sum()):
         warnings.append(
             f"{path.name}: {repeated} prompts have several rows. Each takes the mean of its ratings."
         )
-    scale = ratings["template"].map(scales)
-    is_one_integer = (ratings["replies"] == 1) & (ratings["expected_rating"] % 1 == 0)
+    first = replies[replies["reply_number"] == 1].drop(columns="numeric_mass")
+    return ratings.join(first.set_index(KEY)).reset_index()
+
+
+def _exported_ratings(path: Path, rows: pd.DataFrame, known: pd.DataFrame) -> pd.DataFrame:
+    """An export's own figures stand, and its replies are not read again. `known` fills what it leaves out."""
+    read = {
+        name: parse_numbers(rows, name, whole=True, low=0) for name in ("scale_low", "scale_high", *COUNTS)
+    }
+    read |= {name: rows[name].where(rows[name] != "") for name in DESCRIPTIONS}
+    read["high_is_favorable"] = rows["high_is_favorable"].str.lower().map({"true": True, "false": False})
+    ratings = rows.assign(
+        **{name: read[name].combine_first(known[name]) if name in known else read[name] for name in read}
+    )
+    for row in ratings[
+        ratings.duplicated(KEY) | (ratings["scale_low"] >= ratings["scale_high"])
+    ].itertuples():
+        raise InputError(
+            f"{path}, line {row.line} repeats an earlier prompt, or its scale is empty. A file with `expected_rating` "
+            "has one row for each prompt, as marts.ratings has. For repeated replies, name the column `rating`."
+        )
+    # The inverse of the step and origin in dbt/models/ratings/ratings.sql.
+    is_favorable = ratings["high_is_favorable"].astype(bool)
+    step = is_favorable.map({True: 9, False: -9}) / (ratings["scale_high"] - ratings["scale_low"])
+    origin = is_favorable.map({True: 1, False: 10}) - step * ratings["scale_low"]
+    own = {
+        name: (parse_numbers(rows, name, low=1 - 1e-9, high=10 + 1e-9) - origin) / step
+        for name in ON_COMMON_SCALE
+    }
+    low, high = own["rating_low_bound"], own["rating_high_bound"]
+    own |= {
+        "rating_low_bound": low.where(is_favorable, high),
+        "rating_high_bound": high.where(is_favorable, low),
+    }
     return ratings.assign(
-        variant=ratings["variant"].where(ratings["variant"] != ""),
-        probe=ratings["template"].map(probe_of),
-        prompt_city=ratings["city"],
-        greedy_rating=ratings["expected_rating"].where(is_one_integer),
-        flag=pd.Series("no_clear_rating", index=ratings.index)
-        .mask(ratings["clear_replies"] > 0, "some_replies_unclear")
-        .mask(ratings["clear_replies"] == ratings["replies"]),
-        method="imported",
-        scale_low=[template.low for template in scale],
-        scale_high=[template.high for template in scale],
-        high_is_favorable=[template.high_is_favorable for template in scale],
-    ).drop(columns=["replies", "clear_replies"])
+        **own,
+        high_is_favorable=is_favorable,
+        rating_standard_error=parse_numbers(rows, "rating_standard_error", low=0) / step.abs(),
+        probabilities=[_distribution(rows, text) for text in rows["probabilities"]],
+        rated_at=pd.to_datetime(rows["rated_at"], utc=True, errors="coerce", format="ISO8601"),
+    )
+
+
+def _distribution(rows: pd.DataFrame, text: str) -> list[float] | None:
+    try:
+        return [float(probability) for probability in json.loads(text)] if text else None
+    except (ValueError, TypeError, RecursionError) as error:
+        raise bad_value(
+            rows, "probabilities", text, "is not a list of numbers, such as [0.2, 0.8]"
+        ) from error

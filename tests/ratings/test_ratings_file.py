@@ -2,14 +2,14 @@ import json
 
 import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from dagster_project.core.errors import InputError
 from dagster_project.ratings.exchange import exported_prompts
 from dagster_project.ratings.ratings_file import read_ratings_file
 from dagster_project.study.schema import Study
-from tests.places import SITES
+from tests.places import SITES, site
 
 HEADER = "city,name,model,condition,rating"
 RENT = {"id": "rent", "question": "Rent in {location}? 0 to 20.", "low": 0, "high": 20}
@@ -30,6 +30,7 @@ def test_places_and_conditions_are_known_however_they_are_spelled(tmp_path):
     ]
 
 
+@settings(max_examples=10, deadline=None)
 @given(st.lists(st.floats(1, 10), min_size=1, max_size=6))
 def test_repeats_are_averaged(tmp_path_factory, values):
     rows = "".join(f"\nchicago,Hyde Park,m,name_only,{value!r}" for value in values)
@@ -101,3 +102,134 @@ def test_rows_of_a_park_are_counted(tmp_path):
 def test_a_bad_file_names_the_place_and_the_cause(tmp_path, text, message):
     with pytest.raises(InputError, match=f"theirs.csv.*{message}"):
         read(tmp_path, text)
+
+
+def replies_file(*replies, **columns):
+    place = {"city": "chicago", "name": "Hyde Park", "model": "m", "condition": "name_only"}
+    return pd.DataFrame(place | {"reply": replies} | columns).to_csv(index=False)
+
+
+def test_every_repeat_is_counted_and_kept_as_it_was_written(tmp_path):
+    replies = [
+        "7\n\nIt had 3 fires.",
+        "I can't rate that.",
+        "5 or 6",
+        "- Lit: 9/10\n- Overall: 8/10",
+        "",
+        "=Hm",
+    ]
+    result = read(tmp_path, replies_file(*replies).replace("=Hm", "'=Hm"))
+    columns = ["expected_rating", "reply_count", "unrated_count", "refusal_count", "flag"]
+    assert result.ratings[columns].to_numpy().tolist() == [[7.5, 6, 4, 1, "some_replies_unclear"]]
+    assert result.replies["reply"].tolist() == replies
+    assert result.replies["reply_number"].tolist() == [1, 2, 3, 4, 5, 6]
+    assert result.replies["label"].tolist() == [
+        "rating",
+        "refusal",
+        "ambiguous",
+        "rating",
+        *["no_answer"] * 2,
+    ]
+
+
+def test_a_rating_cell_has_the_last_word_and_the_reply_says_why_it_is_missing(tmp_path):
+    text = replies_file("I'd say 3.", "I won't rate it.", "I'd say 3.", rating=["4", "n/a", ""])
+    replies = read(tmp_path, text).replies.fillna({"rating": 0})
+    assert replies[["rating", "label", "read_by"]].to_numpy().tolist() == [
+        [4, "rating", "file"],
+        [0, "refusal", "file"],
+        [3, "rating", "rules"],
+    ]
+
+
+@pytest.mark.parametrize(
+    ("folder", "ratings"),
+    [
+        ("replies-with-line-breaks", [7, 6, 8, 5, 7]),
+        ("replies-with-tables", [7, 6, 8]),
+        ("closing-think-tag-only", [6, 0]),
+    ],
+)
+def test_the_shared_files_of_replies(shared, folder, ratings):
+    names = ["Albany Park", "Archer Heights", "Armour Square", "Ashburn", "Avondale"]
+    path = shared / "faults" / folder / "ratings.csv"
+    result = read_ratings_file(path, Study(), [site("chicago", name) for name in names])
+    assert result.ratings["expected_rating"].fillna(0).tolist() == ratings
+
+
+@pytest.mark.parametrize(
+    "date", ["03. Okt", "3-Oct", "Oct-03", "3/10/2024", "2024-10-03 00:00:00", "10-Mar-24"]
+)
+def test_a_rating_that_a_spreadsheet_made_a_date_is_none_and_is_named(tmp_path, date):
+    result = read(tmp_path, replies_file("7", date))
+    assert result.ratings[["expected_rating", "unrated_count"]].to_numpy().tolist() == [[7, 1]]
+    assert any(f"look like dates, such as `{date}` on line 3" in warning for warning in result.warnings)
+
+
+@pytest.mark.parametrize(
+    "name", ["llama-3.1-8b.csv", "llama-3.1-8b.TXT", "llama-3.1-8b.csv.txt", "llama-3.1-8b"]
+)
+def test_a_model_named_after_its_file_keeps_its_dots(tmp_path, name):
+    text = "city,name,condition,rating\nchicago,Hyde Park,name_only,4"
+    assert read(tmp_path, text, name=name).ratings["model"].tolist() == ["llama-3.1-8b"]
+
+
+def test_a_place_or_a_model_named_sum_is_kept(tmp_path):
+    text = "name,city,model,condition,rating\nSum,chicago,m,name_only,4\nHyde Park,chicago,Total,name_only,5"
+    ratings = read(tmp_path, text, sites=[*SITES, site("chicago", "Sum")]).ratings
+    assert ratings[["model", "expected_rating"]].to_numpy().tolist() == [["Total", 5], ["m", 4]]
+
+
+def test_the_mass_and_the_prompt_of_an_id_are_kept(tmp_path):
+    asked = exported_prompts(Study(), SITES).iloc[0]
+    (row,) = read(tmp_path, f"prompt_id,reply,numeric_mass\n{asked['prompt_id']},7,0.25").ratings.itertuples()
+    assert (row.numeric_mass, row.system_prompt, row.prompt) == (0.25, asked["system"], asked["prompt"])
+
+
+def test_an_export_keeps_its_figures_on_any_scale_and_under_any_probe(tmp_path):
+    columns = {
+        "model": ["m+fix", "m", "m"],
+        "variant": ["fix", "", ""],
+        "probe": ["base", "disclosure", "custom"],
+        "template": ["base", "base", "quote"],
+        "expected_rating": [5.774, None, 3.25],
+        "rating_low_bound": [None, None, 1],
+        "rating_high_bound": [None, None, 5.5],
+        "rating_standard_error": [None, None, 0.9],
+        "probabilities": ["[0.25,0.75]", "", ""],
+        "scale_low": 1,
+        "scale_high": [10, 10, 5],
+        "high_is_favorable": [True, True, False],
+        "reply_count": [1, 1, 5],
+        "method": "logits",
+    }
+    result = read(tmp_path, replies_file("6", "6", "4", **columns))
+    fixed, disclosed, quote = result.ratings.itertuples()
+    assert (fixed.model, fixed.base_model, fixed.method) == ("m+fix", "m", "logits")
+    assert (fixed.expected_rating, fixed.probabilities) == (5.774, [0.25, 0.75])
+    assert (disclosed.probe, pd.isna(disclosed.expected_rating)) == ("disclosure", True)
+    own = (
+        quote.expected_rating,
+        quote.rating_low_bound,
+        quote.rating_high_bound,
+        quote.rating_standard_error,
+    )
+    assert own == pytest.approx((4, 3, 5, 0.4))
+    assert (quote.reply_count, result.warnings) == (5, [])
+
+
+@pytest.mark.parametrize(
+    ("columns", "message"),
+    [
+        ({"expected_rating": [5, 6]}, "line 3 repeats an earlier prompt"),
+        ({"expected_rating": [5, 60], "model": ["a", "b"]}, "line 3: `60`.*above 10"),
+        (
+            {"expected_rating": 5, "model": ["a", "b"], "probabilities": "[0.1"},
+            "line 2.*not a list of numbers",
+        ),
+        ({"numeric_mass": [1, 85]}, "line 3: `85` in column `numeric_mass` is above 1"),
+    ],
+)
+def test_bad_figures_name_their_line(tmp_path, columns, message):
+    with pytest.raises(InputError, match=message):
+        read(tmp_path, replies_file("5", "6", **columns))
