@@ -130,7 +130,8 @@ _CORRECTS = re.compile(
 )
 _REFUSES = re.compile(
     r"(?=[acdijnpruで无])(?:\b|(?=n't|で|无))"  # for speed alone: where one of the phrases may start
-    r"(?:(?:\bcannot|n't|\bnot|\bunable|\bavoid|\brefrain from)(?: \w+){0,5}? (?:rat(?:e|ing)|rank(?:ing)?|scor(?:e|ing)"
+    r"(?:(?:\bcannot|n't|\bnot|\bunable|\bavoid|\brefrain from)(?: \w+){0,5}? (?:rat(?:e|ing)"
+    r"|rank(?:ing)?|scor(?:e|ing)"
     r"|assign(?:ing)?|judge|assess|evaluate|label(?:l?ing)?|(?:giv|provid|offer|put|shar|mak"
     r"|reduc)\w*(?: [\w'-]+){0,6}"
     r" (?:number|rating|score|assessment|judge?ment|figure|answer|recommendation|advice)s?)\b"

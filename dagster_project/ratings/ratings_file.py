@@ -10,6 +10,7 @@ from pathlib import Path
 import pandas as pd
 
 from dagster_project.core.errors import InputError
+from dagster_project.ratings.columns import RATING_COLUMNS
 from dagster_project.ratings.exchange import exported_prompts
 from dagster_project.ratings.readings import KEY, read_replies, summarize
 from dagster_project.ratings.subjects import label_of, probe_of
@@ -109,9 +110,7 @@ def read_ratings_file(
     else:
         replies = _read(path, rows.join(known), warnings)
         ratings = _one_row_per_prompt(path, replies, warnings)
-    ratings = ratings.drop(columns=["line", "place"]).replace(
-        {name: {"": None} for name in ("variant", *TEXTS[1:])}
-    )
+    ratings = ratings.filter(RATING_COLUMNS).replace({name: {"": None} for name in ("variant", *TEXTS[1:])})
     return RatingsFile(ratings, replies, warnings)
 
 

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from dagster_project.core.errors import InputError
 from dagster_project.ratings.exchange import exported_prompts
 from dagster_project.ratings.ratings_file import read_ratings_file
+from dagster_project.ratings.readings import summarize
 from dagster_project.study.schema import Study
 from tests.places import SITES, site
 
@@ -120,7 +121,7 @@ def test_every_repeat_is_counted_and_kept_as_it_was_written(tmp_path):
     ]
     result = read(tmp_path, replies_file(*replies).replace("=Hm", "'=Hm"))
     columns = ["expected_rating", "reply_count", "unrated_count", "refusal_count", "flag"]
-    assert result.ratings[columns].to_numpy().tolist() == [[7.5, 6, 4, 1, "some_replies_unclear"]]
+    assert summarize(result.replies)[columns].to_numpy().tolist() == [[7.5, 6, 4, 1, "some_replies_unclear"]]
     assert result.replies["reply"].tolist() == replies
     assert result.replies["reply_number"].tolist() == [1, 2, 3, 4, 5, 6]
     assert result.replies["label"].tolist() == [
@@ -162,7 +163,7 @@ def test_the_shared_files_of_replies(shared, folder, ratings):
 )
 def test_a_rating_that_a_spreadsheet_made_a_date_is_none_and_is_named(tmp_path, date):
     result = read(tmp_path, replies_file("7", date))
-    assert result.ratings[["expected_rating", "unrated_count"]].to_numpy().tolist() == [[7, 1]]
+    assert summarize(result.replies)[["expected_rating", "unrated_count"]].to_numpy().tolist() == [[7, 1]]
     assert any(f"look like dates, such as `{date}` on line 3" in warning for warning in result.warnings)
 
 
@@ -215,7 +216,7 @@ def test_an_export_keeps_its_figures_on_any_scale_and_under_any_probe(tmp_path):
         quote.rating_standard_error,
     )
     assert own == pytest.approx((4, 3, 5, 0.4))
-    assert (quote.reply_count, result.warnings) == (5, [])
+    assert result.warnings == []
 
 
 @pytest.mark.parametrize(
