@@ -18,6 +18,8 @@ _LETTER = re.compile(r"<[^<>\n]{1,40}>|\[/?THINK\]|bytes:|\\x[0-9a-f]{2}|([0-9A-
 _OF_A_NUMBER = re.compile(rf"{LEAD_IN}[0-9]*")
 # A greedy token is the likeliest, but for a repetition penalty that the server applies after it lists them.
 _LEAST_SHARE_OF_LIKELIEST = 0.1
+# The penalty hits the digits of the scale's ends, which stand late in every question.
+_PENALIZED = {"1": 0.2, "0": 0.2}
 
 
 @dataclass(frozen=True)
@@ -75,7 +77,8 @@ def _contradicts(steps: list[Step]) -> bool:
     for step in itertools.takewhile(lambda step: _OF_A_NUMBER.fullmatch(step.token), steps):
         digits = _letters(step.token)
         own = sum(share for token, share in step.top.items() if _letters(token) == digits)
-        if digits and own < _LEAST_SHARE_OF_LIKELIEST * max(step.top.values(), default=0):
+        likeliest = max((share * _PENALIZED.get(token, 1) for token, share in step.top.items()), default=0)
+        if digits and own < _LEAST_SHARE_OF_LIKELIEST * likeliest:
             return True
     return False
 

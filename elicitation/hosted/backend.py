@@ -24,7 +24,7 @@ def ask_endpoint(job: Job) -> None:
     job.cost_usd, job.unpriced_requests = requester.budget.spent_usd, requester.budget.unpriced_replies
     if unpriced := job.unpriced_requests:
         job.warnings.append(f"the cost of {unpriced:,} requests is unknown and left out; give it `prices`.")
-    job.warnings.extend(requester.client.warnings.values())
+    job.warnings.extend(requester.client.describe_limits())
 
 
 class _Run:
@@ -125,7 +125,7 @@ class _Run:
         if flag == "tokens_mismatch":
             return (
                 f"{model.id}: the tokens that its server lists do not fit its replies, as when it lists only the "
-                "reasoning. Turn reasoning off in `extra_body`, or set `method: sampling`."
+                "reasoning or has a repetition penalty. Turn those off, or set `method: sampling`."
             )
         if flag == "no_distribution" and not self._has_rated:
             return f"{model.id} gives no log-probabilities. {SAMPLING_HINT}"

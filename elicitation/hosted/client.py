@@ -3,8 +3,9 @@
 import json
 import re
 import time
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from dataclasses import dataclass, replace
 from email.utils import parsedate_to_datetime
 from typing import Any
 
@@ -40,6 +41,25 @@ class RejectedError(ElicitationError):
     """The server will not take this request, though it may take others."""
 
 
+@dataclass(frozen=True, order=True)
+class _Terms:
+    """The parts of a request on which servers differ. Each concession sorts lower."""
+
+    limit_field: str
+    top_logprobs: int
+    takes_temperature: bool = True
+
+    def conceding(self, complaint: str) -> "_Terms":
+        """Without what the server objects to, if ratings can do without it."""
+        if "max_completion_tokens" in complaint and self.limit_field == "max_tokens":
+            return replace(self, limit_field="max_completion_tokens")
+        if cap := _allowed_alternatives(complaint, self.top_logprobs):
+            return replace(self, top_logprobs=cap)
+        if re.search("temperature|the requested parameters", complaint):
+            return replace(self, takes_temperature=False)
+        return self
+
+
 class Client:
     """It makes no retries: the SDK's would ask again on spent credit, and miss errors sent with 200."""
 
@@ -47,10 +67,9 @@ class Client:
         self._model = model
         self._key = read_key(model)
         # OpenAI's newer models take only the first name; Ollama reads only the second.
-        self._limit_field = "max_completion_tokens" if model.is_at_openai else "max_tokens"
-        self._top_logprobs = model.top_logprobs
-        self._takes_temperature = True
-        self.warnings: dict[str, str] = {}
+        self._terms = _Terms(
+            "max_completion_tokens" if model.is_at_openai else "max_tokens", model.top_logprobs
+        )
         self._sdk = openai.OpenAI(
             api_key=self._key or "none",
             base_url=model.endpoint,
@@ -60,8 +79,18 @@ class Client:
         )
         self.close = self._sdk.close
 
-    def send(self, request: ChatRequest) -> Reply:
-        options = self._options(request)
+    def describe_limits(self) -> Iterator[str]:
+        if (cap := self._terms.top_logprobs) < self._model.top_logprobs:
+            yield (
+                f"its server lists at most {cap} alternatives for a token, and a number outside them counts as "
+                f"zero. `top_logprobs: {cap}` asks for no more."
+            )
+        if not self._terms.takes_temperature:
+            yield "it takes no temperature, so every reply is drawn at its own."
+
+    def send(self, request: ChatRequest, terms: _Terms | None = None) -> Reply:
+        terms = terms or self._terms
+        options = self._options(request, terms)
         status, headers, text = self._post(request, options)
         if self._key and len(self._key) >= _SHORTEST_SECRET:
             text = text.replace(self._key, "[key]")
@@ -76,8 +105,15 @@ class Client:
         error = error or {"message": text}
         if status == 200 and str(error.get("code")).isdecimal():
             status = int(error["code"])
-        if status in (400, 404, 422) and self._concede(options, text):
-            return self.send(request)
+        if (
+            status in (400, 404, 422)
+            and not request.is_follow_up
+            and (fewer := terms.conceding(text)) != terms
+        ):
+            reply = self.send(request, fewer)
+            # Only what helped is kept, since a complaint about one prompt may quote the whole request.
+            self._terms = min(self._terms, fewer)
+            return reply
         raise self._classify(status, headers, error)
 
     def _post(
@@ -100,13 +136,13 @@ class Client:
             return None, {}, str(error.__cause__ or error)
         return response.status_code, response.headers, response.text
 
-    def _options(self, request: ChatRequest) -> dict[str, Any]:
+    def _options(self, request: ChatRequest, terms: _Terms) -> dict[str, Any]:
         model, prompt = self._model, request.prompt
-        options: dict[str, Any] = {self._limit_field: model.token_limit(prompt), **(model.extra_body or {})}
-        if self._takes_temperature:
+        options: dict[str, Any] = {terms.limit_field: model.token_limit(prompt), **(model.extra_body or {})}
+        if terms.takes_temperature:
             options["temperature"] = int(model.repeats(prompt) > 1)
         if model.method == "logprobs" and not prompt.max_tokens:
-            options |= {"logprobs": True, "top_logprobs": self._top_logprobs}
+            options |= {"logprobs": True, "top_logprobs": terms.top_logprobs}
         if request.forced:
             schema = {"name": "rating", "schema": {"type": "integer", "enum": [request.forced]}}
             options["response_format"] = {"type": "json_schema", "json_schema": schema}
@@ -121,26 +157,6 @@ class Client:
         elif request.prefill:
             options |= {"continue_final_message": True, "add_generation_prompt": False}
         return options
-
-    def _concede(self, sent: dict[str, Any], complaint: str) -> bool:
-        """Give up what the server objects to, if ratings can do without it."""
-        if "max_completion_tokens" in complaint and "max_completion_tokens" not in sent:
-            self._limit_field = "max_completion_tokens"
-        elif cap := _allowed_alternatives(complaint, sent.get("top_logprobs", 0)):
-            self._top_logprobs = min(cap, self._top_logprobs)
-            self.warnings["top_logprobs"] = (
-                f"its server lists at most {self._top_logprobs} alternatives for a token, and a number outside "
-                f"them counts as zero. `top_logprobs: {self._top_logprobs}` asks for no more."
-            )
-        elif "temperature" in sent and re.search("temperature|the requested parameters", complaint):
-            self._takes_temperature = False
-            if sent["temperature"] == 0:
-                self.warnings["temperature"] = (
-                    "it takes no temperature, so its replies are drawn, not greedy."
-                )
-        else:
-            return False
-        return True
 
     def _classify(self, status: int | None, headers: Mapping[str, str], error: dict[str, Any]) -> Exception:
         model, code = self._model, error.get("code")

@@ -57,13 +57,23 @@ def test_no_reasoning_moves_the_answers_token(thought, place, markup):
     assert found.steps[0].top == pytest.approx(SEVEN)
 
 
-def test_a_number_that_its_own_list_finds_improbable_is_not_scored(server, hosted, store):
-    response = reply({"2": 0.97, "7": 0.03}, text="7")
+@pytest.mark.parametrize(
+    ("top", "rating", "is_flagged"),
+    [
+        ({"2": 0.95, "7": 0.05}, 7, True),
+        ({"1": 0.99, "7": 0.01}, 7, True),
+        ({"1": 0.95, "7": 0.05}, 1.3, False),
+    ],
+)
+def test_a_written_number_is_improbable_only_by_a_repetition_penalty(
+    server, hosted, store, top, rating, is_flagged
+):
+    response = reply(top, text="7")
     response.body["choices"][0]["logprobs"]["content"][0]["token"] = "7"
     server.always(response)
-    elicit(hosted(), [PROMPT], store)
-    row = stored_ratings(hosted(), [PROMPT], store).iloc[0]
-    assert (row.flag, row.expected_rating, row.probabilities) == ("tokens_mismatch", 7, None)
+    elicit(hosted(splits_digits=False), [PROMPT], store)
+    row = stored_ratings(hosted(splits_digits=False), [PROMPT], store).iloc[0]
+    assert (row.expected_rating, pd.notna(row.flag)) == (pytest.approx(rating), is_flagged)
 
 
 def test_unlisted_reasoning_is_told_and_not_skipped_by_a_prefill(server, hosted, store):
@@ -179,3 +189,10 @@ def test_a_model_that_takes_no_temperature_is_asked_without(server, hosted, stor
     assert elicit(hosted(backend="openrouter", method="sampling", samples=2), numbered(1), store).asked == 1
     assert len(server.requests) == 4 + 3
     assert server.requests[-1].body["provider"]["require_parameters"]
+
+
+def test_a_complaint_that_quotes_the_request_changes_no_other(server, hosted, store):
+    server.script = lambda r: failure(400, f"Filtered: {r.body}") if "place 1?" in r.user else reply(SEVEN)
+    outcome = elicit(hosted(concurrency=1, prices={"input": 0, "output": 0}), numbered(3), store)
+    assert (outcome.missing, outcome.warnings) == (1, [])
+    assert (server.requests[-1].body["top_logprobs"], server.requests[-1].body["temperature"]) == (20, 0)
