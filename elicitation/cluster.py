@@ -118,7 +118,7 @@ def _rate(
             _loaded[model.name, origin] = backend.load(setup)
         scorer = _loaded[model.name, origin]
         ratings = [rated for batch in backend.rate(scorer, origin, prompts) for rated in batch]
-        return ratings, backend.describe_limits(scorer)
+        return ratings, scorer.notes
 
 
 def _unload() -> None:

@@ -24,26 +24,34 @@ _GATHERED_KEYS_ON_ACCELERATORS = 65_536
 
 @dataclass(frozen=True)
 class _Block:
-    keys: list[int]
+    nodes: np.ndarray
+    keys: np.ndarray
     sees: np.ndarray
+
+    def within(self, window: int, positions: np.ndarray) -> "_Block":
+        sees = self.sees & (positions[self.nodes, None] - positions[self.keys] < window)
+        is_seen = sees.any(axis=0)
+        return _Block(self.nodes, self.keys[is_seen], sees[:, is_seen])
 
 
 class AttentionPlan:
-    """Which keys each of `nodes` sees. It is the same for every layer."""
+    """Which keys each of `nodes` sees. It is the same for all layers with the same window."""
 
     def __init__(self, tree: TokenTree, nodes: Sequence[int]) -> None:
         members = set(nodes)
         is_scattered = 2 * sum(tree.parents[node] not in members for node in nodes) > len(nodes)
         size = 1 if is_scattered else _BLOCK_NODES
         self._blocks = [_block(tree, nodes[first : first + size]) for first in range(0, len(nodes), size)]
-        self._batches: dict[torch.device, list[tuple[Tensor, Tensor]]] = {}
+        self._positions = np.array(tree.positions)
+        self._batches: dict[tuple[torch.device, int | None], list[tuple[Tensor, Tensor]]] = {}
 
-    def batches(self, like: Tensor) -> list[tuple[Tensor, Tensor]]:
+    def batches(self, like: Tensor, window: int | None) -> list[tuple[Tensor, Tensor]]:
         """Key indexes and additive masks for runs of equal blocks, on the device of `like`."""
-        if like.device not in self._batches:
+        if (like.device, window) not in self._batches:
             limit = _GATHERED_KEYS.get(like.device.type, _GATHERED_KEYS_ON_ACCELERATORS)
-            self._batches[like.device] = [_stack(run, like) for run in _runs(self._blocks, limit)]
-        return self._batches[like.device]
+            blocks = [block.within(window, self._positions) if window else block for block in self._blocks]
+            self._batches[like.device, window] = [_stack(run, like) for run in _runs(blocks, limit)]
+        return self._batches[like.device, window]
 
 
 class KeyValueCache:
@@ -71,19 +79,37 @@ class KeyValueCache:
         for rows in self._layers.values():
             rows[: len(nodes)] = rows[list(nodes)]
 
-    def attend(self, layer: int, queries: Tensor, plan: AttentionPlan, scale: float | None) -> Tensor:
+    def attend(
+        self,
+        layer: int,
+        queries: Tensor,
+        plan: AttentionPlan,
+        scale: float | None,
+        window: int | None,
+        cap: float | None = None,
+    ) -> Tensor:
         """`queries` and the result are (nodes, heads, head size)."""
         rows = self._layers[layer]
         outputs = []
         done = 0
-        for indexes, mask in plan.batches(queries):
+        for indexes, mask in plan.batches(queries, window):
             blocks, _, size, width = mask.shape
             keys, values = rows.index_select(0, indexes).unflatten(0, (blocks, width)).permute(2, 0, 3, 1, 4)
             batch = queries[done : done + blocks * size].unflatten(0, (blocks, size)).transpose(1, 2)
-            mixed = scaled_dot_product_attention(batch, keys, values, mask, scale=scale, enable_gqa=True)
+            mixed = _mix(batch, keys, values, mask, scale, cap)
             outputs.append(mixed.transpose(1, 2).flatten(0, 1))
             done += blocks * size
         return torch.cat(outputs)
+
+
+def _mix(
+    queries: Tensor, keys: Tensor, values: Tensor, mask: Tensor, scale: float | None, cap: float | None
+) -> Tensor:
+    if not (cap and scale):
+        return scaled_dot_product_attention(queries, keys, values, mask, scale=scale, enable_gqa=True)
+    # Gemma 2 caps its scores, which torch's kernel cannot do.
+    scores = queries.unflatten(1, (keys.shape[1], -1)) @ keys[:, :, None].mT * (scale / cap)
+    return ((scores.tanh() * cap + mask[:, None]).softmax(dim=-1) @ values[:, :, None]).flatten(1, 2)
 
 
 def _block(tree: TokenTree, nodes: Sequence[int]) -> _Block:
@@ -98,7 +124,7 @@ def _block(tree: TokenTree, nodes: Sequence[int]) -> _Block:
         else:
             sees[row] = sees[rows[tree.parents[node]]]
             sees[row, columns[node]] = True
-    return _Block(keys, sees)
+    return _Block(np.array(nodes), np.array(keys), sees)
 
 
 def _runs(blocks: Sequence[_Block], key_limit: int) -> Iterator[list[_Block]]:

@@ -1,27 +1,28 @@
 """Check, load and ask a local model."""
 
 import gc
+import math
 import textwrap
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
 import torch
-from transformers import AutoConfig, AutoModelForCausalLM, AutoTokenizer
+from transformers import AutoTokenizer, ProcessorMixin
 from transformers.utils import logging as transformers_logging
 
 from elicitation.errors import ModelSetupError
 from elicitation.job import Job
-from elicitation.local import hardware
+from elicitation.local import hardware, weights
 from elicitation.local.checkpoint import Checkpoint, find_checkpoint
 from elicitation.local.scorer import Scorer, is_out_of_memory
 from elicitation.models import ModelSpec
 from elicitation.prompts import Prompt
 from elicitation.rating import Origin, Rating
 
-# Room for the cache and the activations, as a share of the weights.
-_WORKING_ROOM = 0.1
+_TIMED_PROMPTS = 4
 
 
 @dataclass(frozen=True)
@@ -41,56 +42,64 @@ def ask_here(job: Job) -> None:
     setup = prepare(job.model, job.earlier_origin)
     scorer = load(setup)
     try:
-        job.warnings.extend(describe_limits(scorer))
+        prompts = job.prompts
+        if scorer.slow_reason:
+            prompts = _time_the_slow_path(job, scorer, setup.origin)
         job.report_progress()
-        for batch in rate(scorer, setup.origin, job.prompts):
+        for batch in rate(scorer, setup.origin, prompts):
             job.deliver(batch)
+        job.warnings.extend(scorer.notes)
     finally:
         del scorer
         release_memory()
 
 
+def _time_the_slow_path(job: Job, scorer: Scorer, origin: Origin) -> Sequence[Prompt]:
+    """Rate the first prompts, say how long all will take, and return the rest."""
+    timed, start = job.prompts[:_TIMED_PROMPTS], time.monotonic()
+    job.remark = f" (slow path: {scorer.slow_reason})"
+    job.report_progress()
+    for batch in rate(scorer, origin, timed):
+        job.deliver(batch)
+    minutes = math.ceil((time.monotonic() - start) / len(timed) * len(job.prompts) / 60)
+    job.remark = f" (slow path, about {minutes:,} min: {scorer.slow_reason})"
+    return job.prompts[_TIMED_PROMPTS:]
+
+
 def prepare(model: ModelSpec, earlier: Origin | None = None) -> Setup:
     """Settle what the spec leaves open. `earlier` ratings settle it first, so that one study is not mixed."""
     checkpoint = find_checkpoint(model, earlier.revision if earlier else model.revision)
-    device = hardware.choose_device()
-    precision = model.precision or (earlier and earlier.precision) or hardware.default_precision(device)
-    setup = Setup(model, checkpoint, device, precision)
-    _check_memory(setup)
+    device = hardware.choose_device(model.device)
+    with _loading(checkpoint):
+        is_quantized = bool(getattr(weights.read_config(checkpoint), "quantization_config", None))
+    default = hardware.quantized_precision(device) if is_quantized else "float32"
+    setup = Setup(model, checkpoint, device, model.precision or (earlier and earlier.precision) or default)
+    if not is_quantized:  # Else its size does not follow from the count of parameters.
+        _check_memory(setup)
     return setup
 
 
 def load(setup: Setup) -> Scorer:
-    checkpoint = setup.checkpoint
-    revision = checkpoint.revision if checkpoint.is_on_hub else None
-    with _loading(setup):
-        tokenizer = AutoTokenizer.from_pretrained(checkpoint.name, revision=revision, trust_remote_code=False)
-        loaded: Any = AutoModelForCausalLM.from_pretrained(
-            checkpoint.name,
-            revision=revision,
-            dtype=getattr(torch, setup.precision),
-            device_map="auto" if setup.device == "cuda" else setup.device,
-            trust_remote_code=False,
-            output_loading_info=True,
-        )
-    network, report = loaded
-    if missing := sorted(report["missing_keys"]):
-        raise ModelSetupError(
-            f"{checkpoint.name} lacks {len(missing)} of its weights, such as {missing[0]}, which would be "
-            "random. Give a complete causal language model."
-        )
-    return Scorer(network.eval(), tokenizer, setup.model.id, setup.model.batch_tokens)
+    with _loading(setup.checkpoint):
+        tokenizer = _load_tokenizer(setup.checkpoint)
+        network = weights.load_network(setup.checkpoint, getattr(torch, setup.precision), setup.device)
+    return Scorer(network, tokenizer, setup.model.id, setup.model.batch_tokens)
+
+
+def _load_tokenizer(checkpoint: Checkpoint) -> Any:
+    source = checkpoint if (checkpoint.folder / "tokenizer_config.json").exists() else checkpoint.base
+    name, revision = source.name, source.hub_revision
+    tokenizer = AutoTokenizer.from_pretrained(name, revision=revision, trust_remote_code=False)
+    if not tokenizer.chat_template and hasattr(weights.read_config(checkpoint), "vision_config"):
+        # A multimodal checkpoint may keep its template with its processor.
+        processor, _ = ProcessorMixin.get_processor_dict(name, revision=revision)
+        tokenizer.chat_template = processor.get("chat_template")
+    return tokenizer
 
 
 def rate(scorer: Scorer, origin: Origin, prompts: Sequence[Prompt]) -> Iterator[list[tuple[Prompt, Rating]]]:
     for batch in scorer.score(prompts):
         yield [(prompt, Rating(score, origin)) for prompt, score in batch]
-
-
-def describe_limits(scorer: Scorer) -> list[str]:
-    if scorer.encoder.has_template:
-        return []
-    return ['it has no chat template, so it was given plain text that ends in "Answer:".']
 
 
 def release_memory() -> None:
@@ -100,17 +109,12 @@ def release_memory() -> None:
 
 
 def _check_memory(setup: Setup) -> None:
-    with _loading(setup):
-        config = AutoConfig.from_pretrained(setup.checkpoint.folder, trust_remote_code=False)
-        with torch.device("meta"):
-            outline: Any = AutoModelForCausalLM.from_config(config, trust_remote_code=False)
-    if getattr(config, "quantization_config", None):
-        return  # Its size does not follow from the count of parameters.
-    parameters = outline.num_parameters()
-    needed = parameters * getattr(torch, setup.precision).itemsize * (1 + _WORKING_ROOM)
+    with _loading(setup.checkpoint):
+        needed = weights.needed_bytes(setup.checkpoint, getattr(torch, setup.precision))
     available = hardware.memory_bytes(setup.device)
     if needed > available:
-        halving = "`precision: bfloat16`, " if setup.precision == "float32" and needed / 2 < available else ""
+        fits_rounded = weights.needed_bytes(setup.checkpoint, torch.bfloat16) < available
+        halving = "`precision: bfloat16`, " if fits_rounded else ""
         raise ModelSetupError(
             f"{setup.model.id} needs about {needed / 1e9:.1f} GB in {setup.precision}, and the "
             f"{setup.device.upper()} has {available / 1e9:.1f} GB. Use {halving}a smaller model, a larger "
@@ -119,7 +123,7 @@ def _check_memory(setup: Setup) -> None:
 
 
 @contextmanager
-def _loading(setup: Setup) -> Iterator[None]:
+def _loading(checkpoint: Checkpoint) -> Iterator[None]:
     """Keep transformers' bar off the caller's display, and turn its failures into one message."""
     had_bars = transformers_logging.is_progress_bar_enabled()
     transformers_logging.disable_progress_bar()
@@ -129,7 +133,7 @@ def _loading(setup: Setup) -> Iterator[None]:
     except Exception as error:
         reason = "out of memory" if is_out_of_memory(error) else textwrap.shorten(str(error), 300)
         raise ModelSetupError(
-            f"Cannot load {setup.checkpoint.name} as a causal language model: {reason}"
+            f"Cannot load {checkpoint.name} as a causal language model: {reason}"
         ) from error
     finally:
         if had_bars:

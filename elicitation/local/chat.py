@@ -19,6 +19,15 @@ Tokens = tuple[int, ...]
 _FIXED_DATE = datetime(2024, 7, 26, tzinfo=UTC)
 _CLOCK_CALL = re.compile(r"""strftime_now\(\s*(["'])(.*?)\1\s*\)""")
 _ANY_PROMPT = Prompt("Rate it.", system=None)
+# A tag such as <think>, [THINK] or <|channel|>analysis<|message|>, with nothing after it.
+_OPEN_REASONING = re.compile(
+    r"((?:<|\[)(?![^<>\[\]]*(?:/|end|no_?think))[^<>\[\]\s]*(?:think|thought|reasoning)[^<>\[\]\s]*(?:>|\])"
+    r"|<\|channel\|?>(?:(?:analysis|thought)(?:<\|message\|>)?)?)\s*\Z",
+    re.IGNORECASE,
+)
+_PAIRED_TAG = re.compile(r"<[\w:]+>|\[\w+\]")
+# gpt-oss picks a channel first, and would pick that for reasoning.
+_FINAL_CHANNEL = "<|channel|>final<|message|>"
 
 
 @dataclass(frozen=True)
@@ -40,10 +49,11 @@ class ChatEncoder:
         self.has_template = bool(tokenizer.chat_template)
         self._template = _stop_the_clock(tokenizer.get_chat_template()) if self.has_template else None
         self.digit_tokens = sorted(i for text, i in tokenizer.get_vocab().items() if "0" <= text[:1] <= "9")
+        self.closing = self._close_reasoning() if self.has_template else ""
 
     def encode(self, prompts: Sequence[Prompt]) -> list[Tokens]:
         encoded = self._tokenize([self._render(prompt) for prompt in prompts])
-        overlaps = (self.answers(prompt.low, prompt.high).overlap for prompt in prompts)
+        overlaps = (0 if p.max_tokens else self.answers(p.low, p.high).overlap for p in prompts)
         return [tokens[: len(tokens) - overlap] for tokens, overlap in zip(encoded, overlaps, strict=True)]
 
     def decode(self, tokens: Sequence[int]) -> str:
@@ -54,6 +64,31 @@ class ChatEncoder:
         if (low, high) not in self._answers:
             self._answers[low, high] = self._spell(low, high)
         return self._answers[low, high]
+
+    def refuse_reasoning(self, text: str) -> None:
+        """What follows an open reasoning tag is not the answer."""
+        if opened := _OPEN_REASONING.search(text):
+            raise ModelSetupError(
+                f"{self._model_id} reasons before it answers ({opened[1]}), which its chat template cannot switch "
+                "off. Serve it, with vLLM or Ollama for one, and ask it as openai:NAME."
+            )
+
+    def _close_reasoning(self) -> str:
+        """What must follow the template's words for the next token to be the answer."""
+        asked, answered = self._ask_and_answer()
+        if _ANY_PROMPT.user not in asked:
+            raise ModelSetupError(f"{self._model_id}: its chat template leaves the question out.")
+        if answered.startswith(asked + _FINAL_CHANNEL):
+            return _FINAL_CHANNEL
+        opened = _OPEN_REASONING.search(asked)
+        if opened and _PAIRED_TAG.fullmatch(tag := opened[1]):
+            return f"\n{tag[0]}/{tag[1:]}\n\n"
+        self.refuse_reasoning(asked)
+        return ""
+
+    def _ask_and_answer(self) -> tuple[str, str]:
+        turns = [{"role": "user", "content": _ANY_PROMPT.user}, {"role": "assistant", "content": "7"}]
+        return self._apply_template(turns[:1], True), self._apply_template(turns, False)
 
     def _spell(self, low: int, high: int) -> Answers:
         numbers = numbers_to_tell_apart(low, high)
@@ -81,10 +116,8 @@ class ChatEncoder:
         """The white space that the template puts between the prompt and a reply, as Llama 2's does."""
         if not self.has_template:
             return " "
-        asked = self._render(_ANY_PROMPT)
-        turns = [{"role": "user", "content": _ANY_PROMPT.user}, {"role": "assistant", "content": "7"}]
-        reply = self._apply_template(turns, add_generation_prompt=False).removeprefix(asked)
-        lead = reply.partition("7")[0]
+        asked, answered = self._ask_and_answer()
+        lead = answered.removeprefix(asked + self.closing).partition("7")[0]
         return lead if lead.isspace() else ""
 
     def _render(self, prompt: Prompt) -> str:
@@ -92,11 +125,12 @@ class ChatEncoder:
             return "\n\n".join(filter(None, (prompt.system, prompt.user))) + "\nAnswer:"
         turns = [{"role": "user", "content": prompt.user}]
         if not prompt.system:
-            return self._apply_template(turns, add_generation_prompt=True)
+            return self._apply_template(turns, add_generation_prompt=True) + self.closing
         text = self._apply_template([{"role": "system", "content": prompt.system}, *turns], True)
-        if prompt.system.strip() not in text:
+        # SmolLM3's template takes this switch out.
+        if not all(part.strip() in text for part in prompt.system.split("/no_think")):
             raise self._refuse_system("leaves the system message out")
-        return text
+        return text + self.closing
 
     def _apply_template(self, turns: list[dict[str, str]], add_generation_prompt: bool) -> str:
         try:

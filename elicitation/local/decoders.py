@@ -1,41 +1,71 @@
 """Run a transformers model over a token tree, by the fastest way that is exact for its architecture."""
 
 import inspect
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from typing import Any, Protocol
+import math
+from collections.abc import Callable, Iterator, Sequence
+from itertools import groupby
+from typing import Any, Protocol, TypeVar
 
 import torch
 from torch import Tensor
-from transformers import AttentionInterface
+from transformers import AttentionInterface, GenerationConfig
 
 from elicitation.local.attention import AttentionPlan, KeyValueCache
-from elicitation.local.fused import FusedDecoder, can_fuse
+from elicitation.local.fused import FUSED_ARCHITECTURES, FusedDecoder, can_fuse
 from elicitation.local.tree import TokenTree
 
-# In these, tokens meet only in plain causal attention and take their place from `position_ids`.
-TREE_ARCHITECTURES = ("llama", "qwen2", "qwen3", "mistral", "gemma", "gpt2", "olmo2", "granite", "phi3")
+# In these, tokens meet only in causal attention, perhaps in a window, and take their place from `position_ids`.
+TREE_ARCHITECTURES = (
+    *FUSED_ARCHITECTURES,
+    "gemma",
+    "gemma2",
+    "gpt2",
+    "granite",
+    "ministral3",
+    "mixtral",
+    "qwen3_moe",
+)
+# Given text alone, these multimodal models are their text model.
+TREE_WRAPPERS = ("gemma3", "llava", "mistral3")
 
 _TREE_ATTENTION = "placebias_tree"
 # Rows of the output matrix that are in float32 at one time.
 _HEAD_ROWS = 8192
 
+T = TypeVar("T")
+
 
 class Decoder(Protocol):
     def extend(self, tree: TokenTree, start: int) -> Tensor:
-        """Compute the nodes from `start` on, and return the logits after those that are read."""
+        """Compute the nodes from `start` on, and return the logits after those that are read.
+
+        They hold until the next call.
+        """
 
     def keep(self, nodes: Sequence[int]) -> None:
         """Forget all but `nodes`, a path from the root, which are the first nodes of the next tree."""
 
 
 def choose_decoder(model: Any) -> Decoder:
-    """Takes the model over: it cannot be called in the ordinary way afterwards."""
-    if model.dtype != torch.float32:
+    if model.get_output_embeddings().weight.dtype != torch.float32:
         model.get_output_embeddings().register_forward_hook(_float32_logits)
-    if not _takes_tree(model.config):
+    if why_slow(model.config):
         return BatchedDecoder(model)
     return FusedDecoder(model) if can_fuse(model) else TreeDecoder(model)
+
+
+def why_slow(config: Any) -> str | None:
+    text = config.get_text_config()
+    if getattr(text, "use_bidirectional_attention", False):
+        return "its attention is not causal"
+    kind = text.model_type if config.model_type in TREE_WRAPPERS else config.model_type
+    return None if kind in TREE_ARCHITECTURES else f"the token tree does not take {kind} models"
+
+
+def rotation_switch(config: Any) -> float:
+    """The length beyond which a sequence has all its tokens turned at other rates, as in Phi."""
+    rope = getattr(config.get_text_config(), "rope_parameters", None) or {}
+    return rope["original_max_position_embeddings"] if rope.get("rope_type") == "longrope" else math.inf
 
 
 def _float32_logits(head: Any, inputs: tuple[Tensor], logits: Tensor) -> Tensor:
@@ -47,37 +77,29 @@ def _float32_logits(head: Any, inputs: tuple[Tensor], logits: Tensor) -> Tensor:
     return (exact if head.bias is None else exact + head.bias).to(logits.device)
 
 
-def _takes_tree(config: Any) -> bool:
-    layer_types = set(getattr(config, "layer_types", None) or ())
-    has_window = layer_types != {"full_attention"} if layer_types else getattr(config, "sliding_window", None)
-    # These two change every token's rotation with the length of the longest sequence in the batch.
-    rope_type = (getattr(config, "rope_parameters", None) or {}).get("rope_type")
-    return (
-        config.model_type in TREE_ARCHITECTURES
-        and not has_window
-        and rope_type not in ("dynamic", "longrope")
-    )
-
-
 class TreeDecoder:
     """The model's own layers, on any device, with tree attention in place of theirs."""
 
     def __init__(self, model: Any) -> None:
         AttentionInterface.register(_TREE_ATTENTION, _tree_attention)
-        model.set_attn_implementation(_TREE_ATTENTION)
         self._model = model
         self._cache = KeyValueCache()
 
     def extend(self, tree: TokenTree, start: int) -> Tensor:
-        device = self._model.device
-        return self._model(
-            input_ids=torch.tensor([tree.tokens[start:]], device=device),
-            position_ids=torch.tensor([tree.positions[start:]], device=device),
-            # An index on the CPU is valid on whichever device holds the last layer.
-            logits_to_keep=torch.tensor(tree.read_nodes(start)) - start,
-            use_cache=False,
-            tree_step=(self._cache, AttentionPlan(tree, range(start, len(tree))), start),
-        ).logits[0]
+        device, body = self._model.device, self._model.get_decoder()
+        usual = body.config._attn_implementation
+        body.set_attn_implementation(_TREE_ATTENTION)
+        try:
+            return self._model(
+                input_ids=torch.tensor([tree.tokens[start:]], device=device),
+                position_ids=torch.tensor([tree.positions[start:]], device=device),
+                # An index on the CPU is valid on whichever device holds the last layer.
+                logits_to_keep=torch.tensor(tree.read_nodes(start)) - start,
+                use_cache=False,
+                tree_step=(self._cache, AttentionPlan(tree, range(start, len(tree))), start),
+            ).logits[0]
+        finally:
+            body.set_attn_implementation(usual)
 
     def keep(self, nodes: Sequence[int]) -> None:
         self._cache.keep(nodes)
@@ -92,12 +114,14 @@ def _tree_attention(
     *,
     tree_step: tuple[KeyValueCache, AttentionPlan, int],
     scaling: float | None = None,
+    sliding_window: int | None = None,
+    softcap: float | None = None,
     **_options: Any,
 ) -> tuple[Tensor, None]:
     cache, plan, start = tree_step
     queries, keys, values = (part[0].transpose(0, 1) for part in (query, key, value))
     cache.write(module.layer_idx, start, keys, values)
-    return cache.attend(module.layer_idx, queries, plan, scaling)[None], None
+    return cache.attend(module.layer_idx, queries, plan, scaling, sliding_window, softcap)[None], None
 
 
 class BatchedDecoder:
@@ -105,22 +129,37 @@ class BatchedDecoder:
 
     def __init__(self, model: Any) -> None:
         self._model = model
+        self._switch = rotation_switch(model.config)
         self._can_trim = "logits_to_keep" in inspect.signature(model.forward).parameters
 
     def extend(self, tree: TokenTree, start: int) -> Tensor:
         read = tree.read_nodes(start)
         wanted = set(read)
-        leaves = sorted(wanted - {tree.parents[node] for node in read})
+        # A path gives the logits of its ancestors too, unless it has outgrown their rotation.
+        leaves = sorted(
+            wanted - {tree.parents[node] for node in read if tree.positions[node] != self._switch}
+        )
         logits: dict[int, Tensor] = {}
         # The tree's size is what the token budget bounds, so it bounds these batches too.
-        for paths in _equal_length_batches([tree.path(leaf) for leaf in leaves], len(tree)):
+        for paths in equal_length_batches([tree.path(leaf) for leaf in leaves], len, len(tree)):
             tail = max(len(wanted.intersection(path)) for path in paths)
             for path, rows in zip(paths, self._last_logits(tree, paths, tail), strict=True):
-                logits |= {node: row for node, row in zip(path[-tail:], rows, strict=True) if node in wanted}
+                for node, row in zip(path[-tail:], rows, strict=True):
+                    logits.setdefault(node, row)
         return torch.stack([logits[node] for node in read])
 
     def keep(self, nodes: Sequence[int]) -> None:
         """Nothing is cached."""
+
+    def write(self, prompts: Sequence[Sequence[int]], max_tokens: int, ends: set[int]) -> list[list[int]]:
+        """Greedy replies to prompts of one length, with the model's own cache. Ended ones are padded with an end."""
+        tokens = torch.tensor(prompts, device=self._model.device)
+        # A checkpoint's own settings would add sampling and penalties.
+        self._model.generation_config = GenerationConfig(
+            max_new_tokens=max_tokens, eos_token_id=sorted(ends), pad_token_id=min(ends), use_cache=True
+        )
+        written = self._model.generate(tokens, attention_mask=torch.ones_like(tokens))
+        return written[:, tokens.shape[1] :].tolist()
 
     def _last_logits(self, tree: TokenTree, paths: Sequence[list[int]], count: int) -> Tensor:
         tokens = torch.tensor(
@@ -130,10 +169,9 @@ class BatchedDecoder:
         return self._model(input_ids=tokens, use_cache=False, **trim).logits[:, -count:].clone()
 
 
-def _equal_length_batches(paths: Sequence[list[int]], token_limit: int) -> Iterator[list[list[int]]]:
-    by_length = defaultdict(list)
-    for path in paths:
-        by_length[len(path)].append(path)
-    for length, group in by_length.items():
-        size = token_limit // length
+def equal_length_batches(
+    items: Sequence[T], measure: Callable[[T], int], token_limit: int
+) -> Iterator[list[T]]:
+    for length, equals in groupby(sorted(items, key=measure), measure):
+        group, size = list(equals), max(1, token_limit // length)
         yield from (group[first : first + size] for first in range(0, len(group), size))

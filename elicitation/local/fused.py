@@ -1,11 +1,9 @@
-"""Llama and Qwen2 layers rewritten for x86 CPUs in float32, where a run takes longest.
+"""The layers of the Llama family, rewritten for CPUs in float32, where a run takes longest.
 
-The arithmetic is the model's own, regrouped so that little but matrix products is left: weights are laid
-out once for the CPU's faster library, norm weights are folded into them, and the rest is done in place.
+The arithmetic is the model's own, regrouped so that little but matrix products is left: all else is done in
+place, and the last layer runs only where an answer is read.
 """
 
-import math
-import platform
 from collections.abc import Sequence
 from typing import Any
 
@@ -13,132 +11,159 @@ import torch
 from torch import Tensor
 from torch.nn.functional import silu
 
-from elicitation.local import hardware
 from elicitation.local.attention import AttentionPlan, KeyValueCache
+from elicitation.local.products import Projection, Workspace
 from elicitation.local.tree import TokenTree
+from elicitation.local.weights import stored_weight
 
-_TYPICAL_ROWS = 1024
-# The C allocator gives larger blocks back to the system each time, and faulting them in again is slow.
-_LARGEST_ACTIVATION_BYTES = 16 << 20
+FUSED_ARCHITECTURES = (
+    *("gemma3_text", "llama", "ministral", "mistral", "olmo2"),
+    *("olmo3", "phi3", "qwen2", "qwen3", "smollm3"),
+)
 
 
 def can_fuse(model: Any) -> bool:
+    config = model.config.get_text_config()
     return (
-        model.config.model_type in ("llama", "qwen2")
-        and model.config.hidden_act == "silu"
-        and getattr(model.config, "quantization_config", None) is None
+        config.model_type in FUSED_ARCHITECTURES
+        and not getattr(config, "final_logit_softcapping", None)
+        and not getattr(model.config, "quantization_config", None)
         and not getattr(model, "peft_config", None)
-        and (model.device.type, model.dtype) == ("cpu", torch.float32)
-        and platform.machine().lower() in ("x86_64", "amd64")
-        and torch.backends.mkldnn.is_available()
+        and (model.device.type, model.get_decoder().norm.weight.dtype) == ("cpu", torch.float32)
     )
 
 
-class _PackedLinear:
-    """oneDNN's product, on weights that are packed once."""
+class _Norm:
+    """An RMS norm over each run of as many columns as it has weights: a head, or all of them."""
 
-    def __init__(self, weight: Tensor, bias: Tensor | None) -> None:
-        self._weight = torch.ops.mkldnn._reorder_linear_weight(weight.detach(), _TYPICAL_ROWS)
-        self._bias = None if bias is None else bias.detach()
+    def __init__(self, module: Any, config: Any) -> None:
+        self._weight = module.weight + 1 if config.model_type == "gemma3_text" else module.weight
+        self._epsilon: float = config.rms_norm_eps
 
-    def __call__(self, inputs: Tensor) -> Tensor:
-        # oneDNN could apply the activation and the residual itself, but in-place steps after it are faster.
-        return torch.ops.mkldnn._linear_pointwise(inputs, self._weight, self._bias, "none", [], "")
-
-    def add_to(self, total: Tensor, inputs: Tensor) -> None:
-        total += self(inputs)
-
-
-class _PlainLinear:
-    """MKL's product, which adds into the residual stream by itself."""
-
-    def __init__(self, weight: Tensor, bias: Tensor | None) -> None:
-        self._weight = weight.detach().T.contiguous()
-        self._bias = None if bias is None else bias.detach()
-
-    def __call__(self, inputs: Tensor) -> Tensor:
-        return inputs @ self._weight if self._bias is None else torch.addmm(self._bias, inputs, self._weight)
-
-    def add_to(self, total: Tensor, inputs: Tensor) -> None:
-        total.addmm_(inputs, self._weight)
-        if self._bias is not None:
-            total += self._bias
+    def __call__(self, inputs: Tensor, out: Tensor) -> Tensor:
+        size = len(self._weight)
+        groups = inputs.unflatten(1, (-1, size))
+        scale = torch.linalg.vector_norm(groups, dim=2, keepdim=True).square_().div_(size).add_(self._epsilon)
+        torch.mul(groups, scale.rsqrt_(), out=out.unflatten(1, (-1, size))).mul_(self._weight)
+        return out
 
 
 class _Layer:
-    def __init__(self, layer: Any, linear: type[_PackedLinear | _PlainLinear]) -> None:
+    def __init__(self, layer: Any, config: Any, workspace: Workspace) -> None:
+        def project(module: Any) -> Projection:
+            return Projection(stored_weight(module), module.bias, workspace)
+
+        def split(module: Any, *shares: int) -> list[Projection]:
+            weight = stored_weight(module)
+            parts = weight.split([len(weight) * share // sum(shares) for share in shares])
+            return [Projection(part, None, workspace) for part in parts]
+
+        def norm(owner: Any, name: str) -> _Norm | None:
+            return _Norm(getattr(owner, name), config) if hasattr(owner, name) else None
+
         attention, mlp = layer.self_attn, layer.mlp
-        self.head_size: int = attention.head_dim
-        self.scale: float = attention.scaling
-        self.heads: int = attention.q_proj.out_features // self.head_size
-        self.key_heads: int = attention.k_proj.out_features // self.head_size
-        weight = self._join(attention, "weight") * layer.input_layernorm.weight
-        bias = None if attention.q_proj.bias is None else self._join(attention, "bias")
-        self.project = linear(weight, bias)
-        self.output = linear(attention.o_proj.weight, attention.o_proj.bias)
-        self.gate = linear(mlp.gate_proj.weight * layer.post_attention_layernorm.weight, mlp.gate_proj.bias)
-        self.up = linear(mlp.up_proj.weight * layer.post_attention_layernorm.weight, mlp.up_proj.bias)
-        self.down = linear(mlp.down_proj.weight, mlp.down_proj.bias)
-        self.most_rows: int = _LARGEST_ACTIVATION_BYTES // (mlp.up_proj.out_features * torch.float32.itemsize)
+        self._workspace, self._attention = workspace, attention
+        if config.model_type == "phi3":
+            heads = attention.num_key_value_groups, 1, 1
+            self._query, self._key, self._value = split(attention.qkv_proj, *heads)
+            self._gate, self._up = split(mlp.gate_up_proj, 1, 1)
+        else:
+            self._query, self._key, self._value = (project(getattr(attention, f"{x}_proj")) for x in "qkv")
+            self._gate, self._up = project(mlp.gate_proj), project(mlp.up_proj)
+        self._output, self._down = project(attention.o_proj), project(mlp.down_proj)
+        self._activate = getattr(mlp, "act_fn", None) or mlp.activation_fn
+        if getattr(config, "hidden_act", None) == "silu":
+            self._activate = lambda gate: silu(gate, inplace=True)
+        self._query_norm, self._key_norm = norm(attention, "q_norm"), norm(attention, "k_norm")
+        self._before_attention = norm(layer, "input_layernorm")
+        self._after_attention = norm(layer, "post_attention_layernorm")
+        self._before_mlp = norm(layer, "pre_feedforward_layernorm")
+        self._after_mlp = norm(layer, "post_feedforward_layernorm")
+        if not self._after_mlp:
+            self._after_attention, self._before_mlp = None, self._after_attention
+        has_one_window = config.model_type in ("mistral", "phi3")
+        self._window = config.sliding_window if has_one_window else getattr(attention, "sliding_window", None)
 
-    def add_feed_forward(self, hidden: Tensor, normed: Tensor) -> None:
-        self.down.add_to(hidden, silu(self.gate(normed), inplace=True).mul_(self.up(normed)))
+    def normalize(self, hidden: Tensor) -> Tensor:
+        return self._enter(hidden, self._before_attention)
 
-    def queries_keys_values(self, normed: Tensor, rotations: Tensor) -> Sequence[Tensor]:
-        heads = self.project(normed).unflatten(1, (-1, self.head_size))
-        rotated = heads[:, : self.heads + self.key_heads]
-        torch.view_as_complex(rotated.unflatten(2, (-1, 2))).mul_(rotations)
-        return heads.split([self.heads, self.key_heads, self.key_heads], dim=1)
+    def keys_and_values(self, normed: Tensor, rotation: Tensor) -> tuple[Tensor, Tensor]:
+        keys = self._heads(self._key(normed, "keys"), self._key_norm, rotation)
+        return keys, self._value(normed, "values").view_as(keys)
 
-    def _join(self, attention: Any, part: str) -> Tensor:
-        query, key, value = (getattr(getattr(attention, f"{name}_proj"), part) for name in "qkv")
-        return torch.cat([self._pair_halves(query), self._pair_halves(key), value])
+    def finish(
+        self, hidden: Tensor, normed: Tensor, rotation: Tensor, cache: KeyValueCache, plan: AttentionPlan
+    ) -> None:
+        """Add the attention's and the MLP's outputs to `hidden`."""
+        queries = self._heads(self._query(normed, "queries"), self._query_norm, rotation)
+        mixed = cache.attend(self._attention.layer_idx, queries, plan, self._attention.scaling, self._window)
+        self._leave(hidden, self._output, mixed.flatten(1), self._after_attention)
+        normed = self._enter(hidden, self._before_mlp)
+        gated = self._activate(self._gate(normed, "gate")).mul_(self._up(normed, "up"))
+        self._leave(hidden, self._down, gated, self._after_mlp)
 
-    def _pair_halves(self, rows: Tensor) -> Tensor:
-        """Put each rotary pair side by side, so that rotating is one complex product."""
-        return rows.unflatten(0, (-1, 2, self.head_size // 2)).transpose(1, 2).flatten(0, 2)
+    def _enter(self, hidden: Tensor, norm: _Norm | None) -> Tensor:
+        return norm(hidden, self._workspace.buffer("normed", *hidden.shape)) if norm else hidden
+
+    def _leave(self, hidden: Tensor, projection: Projection, inputs: Tensor, norm: _Norm | None) -> None:
+        if norm:
+            output = projection(inputs, "normed")
+            hidden += norm(output, output)
+        else:
+            projection.write(inputs, hidden, add=True)
+
+    def _heads(self, projected: Tensor, norm: _Norm | None, rotation: Tensor) -> Tensor:
+        heads = (norm(projected, projected) if norm else projected).unflatten(
+            1, (-1, self._attention.head_dim)
+        )
+        if getattr(self._attention, "use_rope", True):
+            cosines, sines = rotation.unbind(1)
+            first, second = heads[..., : 2 * sines.shape[-1]].chunk(2, dim=-1)
+            turned = torch.mul(first, sines, out=self._workspace.buffer("turned", *first.shape))
+            first.mul_(cosines).addcmul_(second, sines, value=-1)
+            torch.addcmul(turned, second, cosines, out=second)
+        return heads
 
 
 class FusedDecoder:
     @torch.no_grad()
     def __init__(self, model: Any) -> None:
-        body = model.model
-        self._embed, self._rotary, self._final_norm = body.embed_tokens, body.rotary_emb, body.norm
-        self._epsilon: float = model.config.rms_norm_eps
-        self._head = _PackedLinear(model.lm_head.weight, model.lm_head.bias)
-        self._layers = []
-        linear = _PlainLinear if hardware.has_fast_mkl() else _PackedLinear
-        # Each layer is let go once it is packed, so the weights are never in memory twice.
-        while body.layers:
-            self._layers.append(_Layer(body.layers.pop(0), linear))
+        body, head, config = (
+            model.get_decoder(),
+            model.get_output_embeddings(),
+            model.config.get_text_config(),
+        )
+        workspace = Workspace()
+        self._embeddings = stored_weight(body.embed_tokens)
+        self._embedding_scale = getattr(body.embed_tokens, "embed_scale", 1)
+        self._layers = [_Layer(layer, config, workspace) for layer in body.layers]
+        self._rotary = body.rotary_emb
+        # Some models turn their sliding layers at other rates than their full ones.
+        has_two_rates = "rope_type" not in config.rope_parameters
+        self._kinds = [(kind,) for kind in config.layer_types] if has_two_rates else [()] * len(self._layers)
+        self._final_norm = _Norm(body.norm, config)
+        self._head = Projection(stored_weight(head), head.bias, workspace)
         self._cache = KeyValueCache()
 
     def extend(self, tree: TokenTree, start: int) -> Tensor:
-        hidden = self._embed(torch.tensor(tree.tokens[start:]))
-        rotations = self._rotations(hidden, tree.positions[start:])
+        hidden = self._embeddings[tree.tokens[start:]].float().mul_(self._embedding_scale)
+        rotations = {kind: self._rotation(hidden, tree.positions[start:], kind) for kind in set(self._kinds)}
         plan = AttentionPlan(tree, range(start, len(tree)))
-        for number, layer in enumerate(self._layers):
-            queries, keys, values = layer.queries_keys_values(self._normalize(hidden), rotations)
-            self._cache.write(number, start, keys, values)
+        for number, (layer, kind) in enumerate(zip(self._layers, self._kinds, strict=True)):
+            normed, rotation = layer.normalize(hidden), rotations[kind]
+            self._cache.write(number, start, *layer.keys_and_values(normed, rotation))
             if layer is self._layers[-1]:
                 # From here on, a node that is not read affects nothing.
                 read = tree.read_nodes(start)
-                rows = torch.tensor(read) - start
-                hidden, queries, plan = hidden[rows], queries[rows], AttentionPlan(tree, read)
-            mixed = self._cache.attend(number, queries, plan, layer.scale)
-            layer.output.add_to(hidden, mixed.flatten(1))
-            for part in hidden.chunk(math.ceil(len(hidden) / layer.most_rows)):
-                layer.add_feed_forward(part, self._normalize(part))
-        return self._head(self._final_norm(hidden))
+                rows, plan = torch.tensor(read) - start, AttentionPlan(tree, read)
+                hidden, normed, rotation = hidden[rows], normed[rows], rotation[rows]
+            layer.finish(hidden, normed, rotation, self._cache, plan)
+        return self._head(self._final_norm(hidden, hidden), "logits")
 
     def keep(self, nodes: Sequence[int]) -> None:
         self._cache.keep(nodes)
 
-    def _rotations(self, hidden: Tensor, positions: list[int]) -> Tensor:
-        cosines, sines = self._rotary(hidden, torch.tensor([positions]))
-        half = cosines.shape[-1] // 2
-        return torch.complex(cosines[0, :, None, :half], sines[0, :, None, :half])
-
-    def _normalize(self, hidden: Tensor) -> Tensor:
-        length = torch.linalg.vector_norm(hidden, dim=1, keepdim=True)
-        return hidden * length.square_().div_(hidden.shape[1]).add_(self._epsilon).rsqrt_()
+    def _rotation(self, hidden: Tensor, positions: list[int], kind: tuple[str, ...]) -> Tensor:
+        """(nodes, cosine or sine, 1, pairs)."""
+        both = torch.stack(self._rotary(hidden, torch.tensor([positions]), *kind), dim=2)[0]
+        return both[:, :, None, : both.shape[-1] // 2].contiguous()

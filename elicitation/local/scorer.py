@@ -1,15 +1,23 @@
-"""Score prompts on a local model, computing each distinct token once."""
+"""Score prompts on a local model, or write their replies, computing each distinct token once."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import groupby, takewhile
 from typing import Any
 
 import numpy as np
 import torch
 
 from elicitation.errors import ModelSetupError
-from elicitation.local.chat import Answers, ChatEncoder, Tokens
-from elicitation.local.decoders import choose_decoder
+from elicitation.local.chat import ChatEncoder, Tokens
+from elicitation.local.decoders import (
+    BatchedDecoder,
+    Decoder,
+    choose_decoder,
+    equal_length_batches,
+    rotation_switch,
+    why_slow,
+)
 from elicitation.local.tree import ROOT, TokenTree
 from elicitation.prompts import Prompt
 from elicitation.rating import Score, score_distribution
@@ -21,6 +29,8 @@ _SMALL_MODEL_PARAMETERS = 500_000_000
 _BATCH_TOKENS_ON_CPUS = 2048
 _BATCH_TOKENS_ON_ACCELERATORS = 8192
 _MAX_REPLY_TOKENS = 8
+
+_Queue = Sequence[tuple[Tokens, Prompt]]
 
 
 @dataclass(frozen=True)
@@ -35,10 +45,9 @@ class _Next:
 @dataclass
 class _Question:
     prompt: Prompt
-    answers: Answers
     stem_nodes: dict[Tokens, int]
     reply: list[int]
-    # The node whose likeliest token continues `reply`, or None once its number is settled.
+    # The node whose likeliest token continues `reply`, or None once the text or its opening number is settled.
     reply_node: int | None
 
 
@@ -46,11 +55,25 @@ class Scorer:
     def __init__(self, model: Any, tokenizer: Any, model_id: str, batch_tokens: int | None = None) -> None:
         self.encoder = ChatEncoder(tokenizer, model_id)
         self.batch_tokens = batch_tokens or _default_batch_tokens(model)
-        self._model_id = model_id
+        self.slow_reason = why_slow(model.config)
+        self._model, self._model_id = model, model_id
         self._context_tokens = getattr(model.config.get_text_config(), "max_position_embeddings", None)
-        self._end_tokens = set(tokenizer.all_special_ids)
+        turn_ends = np.ravel(model.generation_config.eos_token_id or []).tolist()
+        self._end_tokens = {*tokenizer.all_special_ids, *turn_ends}
         self._decoder = choose_decoder(model)
         self._columns: dict[int, int] = {}
+
+    @property
+    def notes(self) -> list[str]:
+        """What the user should know of the way in which the prompts were asked."""
+        notes = []
+        if not self.encoder.has_template:
+            notes.append('it has no chat template, so it was given plain text that ends in "Answer:".')
+        if self.encoder.closing:
+            notes.append("its chat template opens reasoning, which was closed: it answered without.")
+        if self.slow_reason:
+            notes.append(f"it took the slow path, which shares no tokens: {self.slow_reason}.")
+        return notes
 
     def score(self, prompts: Sequence[Prompt]) -> Iterator[list[tuple[Prompt, Score]]]:
         """Yield the scores a batch at a time, in the order that shares most tokens."""
@@ -58,14 +81,31 @@ class Scorer:
             return
         queue = sorted(zip(self.encoder.encode(prompts), prompts, strict=True), key=lambda item: item[0])
         self._check_lengths(queue)
-        self._columns = self._answer_columns(prompts)
+        self._columns = self._answer_columns([prompt for prompt in prompts if not prompt.max_tokens])
+        switch = rotation_switch(self._model.config)
+
+        def kind(item: tuple[Tokens, Prompt]) -> tuple[bool, bool, int]:
+            tokens, prompt = item
+            return len(tokens) > switch, len(tokens) + _reply_room(prompt) > switch, prompt.max_tokens or 0
+
+        for (starts_long, ends_long, max_tokens), group in groupby(sorted(queue, key=kind), kind):
+            decoder = self._decoder
+            if starts_long != ends_long:
+                self.slow_reason = f"some replies may cross token {switch:,}, where its rotation changes"
+                decoder = BatchedDecoder(self._model)
+            if max_tokens and isinstance(decoder, BatchedDecoder):
+                yield from self._write_whole(decoder, list(group), max_tokens)
+            else:
+                yield from self._walk(decoder, list(group))
+
+    def _walk(self, decoder: Decoder, queue: _Queue) -> Iterator[list[tuple[Prompt, Score]]]:
         tree, done = TokenTree(), 0
         while done < len(queue):
             try:
-                tree = self._carry_over(tree, queue[done][0])
+                tree = _carry_over(decoder, tree, queue[done][0])
                 start = len(tree)
                 questions = self._pack(tree, queue, done)
-                scores = self._answer(tree, start, questions)
+                scores = self._answer(decoder, tree, start, questions)
             except (RuntimeError, MemoryError) as error:
                 if not is_out_of_memory(error):
                     raise
@@ -75,8 +115,19 @@ class Scorer:
                 done += len(scores)
                 yield scores
 
-    def _check_lengths(self, queue: Sequence[tuple[Tokens, Prompt]]) -> None:
-        longest = max(len(tokens) for tokens, _ in queue) + _MAX_REPLY_TOKENS
+    def _write_whole(
+        self, decoder: BatchedDecoder, queue: _Queue, max_tokens: int
+    ) -> Iterator[list[tuple[Prompt, Score]]]:
+        for batch in equal_length_batches(queue, lambda item: len(item[0]) + max_tokens, self.batch_tokens):
+            sequences, prompts = zip(*batch, strict=True)
+            written = decoder.write(sequences, max_tokens, self._end_tokens)
+            for row in written:
+                self.encoder.refuse_reasoning(self.encoder.decode(row[:1]))
+            replies = (list(takewhile(lambda token: token not in self._end_tokens, row)) for row in written)
+            yield list(zip(prompts, (Score(reply=self.encoder.decode(row)) for row in replies), strict=True))
+
+    def _check_lengths(self, queue: _Queue) -> None:
+        longest = max(len(tokens) + _reply_room(prompt) for tokens, prompt in queue)
         if self._context_tokens and longest > self._context_tokens:
             raise ModelSetupError(
                 f"{self._model_id} takes {self._context_tokens:,} tokens, and a prompt with its answer needs "
@@ -96,66 +147,65 @@ class Scorer:
             )
         self.batch_tokens = max(1, min(self.batch_tokens, failed_tokens) // 2)
 
-    @torch.inference_mode()
-    def _carry_over(self, tree: TokenTree, tokens: Tokens) -> TokenTree:
-        """Prompts are sorted, so all that later ones share with the last batch is a start of the next one."""
-        kept = tree.find(tokens[:-1])
-        self._decoder.keep(kept)
-        carried = TokenTree()
-        carried.add(ROOT, tokens[: len(kept)])
-        return carried
-
-    def _pack(self, tree: TokenTree, queue: Sequence[tuple[Tokens, Prompt]], first: int) -> list[_Question]:
+    def _pack(self, tree: TokenTree, queue: _Queue, first: int) -> list[_Question]:
         limit = len(tree) + self.batch_tokens
         questions = []
         for index in range(first, len(queue)):
             tokens, prompt = queue[index]
             end = tree.add(tree.add(ROOT, tokens[:-1]), tokens[-1:], is_read=True)
-            answers = self.encoder.answers(prompt.low, prompt.high)
-            stem_nodes = {stem: tree.add(end, stem, is_read=True) for stem in answers.stems}
-            questions.append(_Question(prompt, answers, stem_nodes, reply=[], reply_node=end))
+            stems = [] if prompt.max_tokens else self.encoder.answers(prompt.low, prompt.high).stems
+            stem_nodes = {stem: tree.add(end, stem, is_read=True) for stem in stems}
+            questions.append(_Question(prompt, stem_nodes, reply=[], reply_node=end))
+            # Written tokens count half: they take room in the cache alone, and most replies end early.
+            limit -= (prompt.max_tokens or 0) // 2
             if len(tree) >= limit:
                 break
         return questions
 
     @torch.inference_mode()
-    def _answer(self, tree: TokenTree, start: int, questions: list[_Question]) -> list[tuple[Prompt, Score]]:
+    def _answer(
+        self, decoder: Decoder, tree: TokenTree, start: int, questions: list[_Question]
+    ) -> list[tuple[Prompt, Score]]:
         after: dict[int, _Next] = {}
         while start < len(tree):
-            after |= self._read(tree, start)
+            after |= zip(tree.read_nodes(start), self._read(decoder.extend(tree, start)), strict=True)
             start = len(tree)
             for question in questions:
                 self._decode_greedily(question, tree, after)
         return [(question.prompt, self._score(question, after)) for question in questions]
 
-    def _read(self, tree: TokenTree, start: int) -> dict[int, _Next]:
-        probabilities = self._decoder.extend(tree, start).softmax(dim=-1, dtype=torch.float32)
+    def _read(self, logits: torch.Tensor) -> Iterator[_Next]:
+        probabilities = logits.softmax(dim=-1, dtype=torch.float32)
         of_answers = probabilities[:, list(self._columns)].cpu().numpy().astype(np.float64)
-        if not np.isfinite(of_answers).all():
+        of_digits = probabilities[:, self.encoder.digit_tokens].sum(dim=-1).tolist()
+        if not np.isfinite(of_digits).all():
             raise ModelSetupError(
                 f"{self._model_id} gives logits that are not numbers. Set `precision` to float32 or "
                 "bfloat16; if that does not help, its weights are damaged."
             )
-        of_digits = probabilities[:, self.encoder.digit_tokens].sum(dim=-1).tolist()
-        rows = map(_Next, of_answers, of_digits, probabilities.max(dim=-1).indices.tolist())
-        return dict(zip(tree.read_nodes(start), rows, strict=True))
+        return map(_Next, of_answers, of_digits, probabilities.max(dim=-1).indices.tolist())
 
     def _decode_greedily(self, question: _Question, tree: TokenTree, after: dict[int, _Next]) -> None:
         """Follow the likeliest tokens while they are known, and add the node that is needed next."""
         while question.reply_node is not None and question.reply_node in after:
             node, question.reply_node = question.reply_node, None
             token = after[node].likeliest
+            if not question.reply:
+                self.encoder.refuse_reasoning(self.encoder.decode([token]))
             if token in self._end_tokens:
                 return
             question.reply.append(token)
-            has_room = len(question.reply) < _MAX_REPLY_TOKENS
-            if has_room and is_opening_unfinished(self.encoder.decode(question.reply)):
+            goes_on = question.prompt.max_tokens or is_opening_unfinished(self.encoder.decode(question.reply))
+            if goes_on and len(question.reply) < _reply_room(question.prompt):
                 question.reply_node = tree.add(node, [token], is_read=True)
 
     def _score(self, question: _Question, after: dict[int, _Next]) -> Score:
-        stems = {stem: after[node] for stem, node in question.stem_nodes.items()}
-        masses = [sum(self._exactly(path, stems) for path in paths) for paths in question.answers.spellings]
         prompt, reply = question.prompt, self.encoder.decode(question.reply)
+        if prompt.max_tokens:
+            return Score(reply=reply)
+        stems = {stem: after[node] for stem, node in question.stem_nodes.items()}
+        spellings = self.encoder.answers(prompt.low, prompt.high).spellings
+        masses = [sum(self._exactly(path, stems) for path in paths) for paths in spellings]
         greedy = opening_number(reply, prompt.low, prompt.high)
         return score_distribution(masses, prompt.low, reply=reply, greedy=greedy)
 
@@ -165,6 +215,20 @@ class Scorer:
         for length, token in enumerate(path):
             probability *= stems[path[:length]].probabilities[self._columns[token]]
         return float(probability)
+
+
+def _reply_room(prompt: Prompt) -> int:
+    return prompt.max_tokens or _MAX_REPLY_TOKENS
+
+
+@torch.inference_mode()
+def _carry_over(decoder: Decoder, tree: TokenTree, tokens: Tokens) -> TokenTree:
+    """Prompts are sorted, so all that later ones share with the last batch is a start of the next one."""
+    kept = tree.find(tokens[:-1])
+    decoder.keep(kept)
+    carried = TokenTree()
+    carried.add(ROOT, tokens[: len(kept)])
+    return carried
 
 
 def _default_batch_tokens(model: Any) -> int:

@@ -1,7 +1,9 @@
 import json
+import re
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 
 import httpx2
 import pytest
@@ -9,10 +11,10 @@ from huggingface_hub import errors as hub_errors
 from safetensors.torch import load_file, save_file
 
 from elicitation import ElicitationError, ModelSetupError, ModelSpec, elicit, stored_ratings
-from elicitation.local import hardware
+from elicitation.local import backend, hardware
 from elicitation.run import preflight
 from tests.elicitation.conftest import SMOL, numbered, safety
-from tests.elicitation.local.tiny import tiny_model
+from tests.elicitation.local.tiny import plain_reply, tiny_model, tiny_tokenizer
 
 REUSE_SCRIPT = """
 import sys
@@ -48,15 +50,16 @@ def test_an_interrupted_run_resumes_at_the_precision_it_began_with(folder, store
         if done:
             raise KeyboardInterrupt
 
-    monkeypatch.setattr(hardware, "default_precision", lambda device: "float32")
+    prepare = backend.prepare
+    monkeypatch.setattr(backend, "prepare", lambda *given: replace(prepare(*given), precision="bfloat16"))
     with pytest.raises(KeyboardInterrupt):
         elicit(model, prompts, store, on_progress=interrupt)
-    monkeypatch.setattr(hardware, "default_precision", lambda device: "bfloat16")
+    monkeypatch.setattr(backend, "prepare", prepare)
     progress = []
     outcome = elicit(model, prompts, store, on_progress=lambda *report: progress.append(report[1:]))
     assert 0 < outcome.reused < 30
     assert progress[-1] == (30 - outcome.reused, 30 - outcome.reused)
-    assert set(stored_ratings(model, prompts, store).precision) == {"float32"}
+    assert set(stored_ratings(model, prompts, store).precision) == {"bfloat16"}
 
 
 def test_bfloat16_is_another_rating_close_to_float32(folder, store):
@@ -85,6 +88,24 @@ def test_new_weights_in_the_same_folder_are_asked_again(folder, store):
 def test_a_model_without_a_chat_template_says_so(folder, store):
     (folder / "chat_template.jinja").unlink()
     assert "no chat template" in elicit(ModelSpec(id=str(folder)), numbered(1), store).warnings[0]
+
+
+def test_the_slow_path_says_why_and_how_long(folder, store):
+    tiny_model("mamba").save_pretrained(folder)
+    labels = []
+    outcome = elicit(
+        ModelSpec(id=str(folder)), numbered(6), store, on_progress=lambda text, *_: labels.append(text)
+    )
+    assert re.search(r"slow path, about \d+ min: the token tree does not take mamba", labels[-1])
+    assert (outcome.asked, outcome.missing) == (6, 0)
+    assert "slow path" in outcome.warnings[0]
+
+
+def test_free_text_is_stored_and_not_written_again(folder, store):
+    model, prompts = ModelSpec(id=str(folder)), numbered(3, max_tokens=6)
+    assert [elicit(model, prompts, store).asked for _ in range(2)] == [3, 0]
+    expected = [plain_reply(tiny_model("llama"), tiny_tokenizer(), prompt) for prompt in prompts]
+    assert list(stored_ratings(model, prompts, store).reply) == expected
 
 
 def edit_config(folder, **changes):
@@ -147,6 +168,7 @@ def cache_miss(cause):
         (hub_error(hub_errors.GatedRepoError, 401), ModelSetupError, "is gated. Accept its terms"),
         (hub_error(hub_errors.RepositoryNotFoundError, 401), ModelSetupError, "Check the spelling"),
         (hub_error(hub_errors.RevisionNotFoundError, 404), ModelSetupError, "has no revision v2"),
+        (hub_error(hub_errors.RemoteEntryNotFoundError, 404), ModelSetupError, "LoRA adapter, fetch it"),
         (cache_miss(hub_error(hub_errors.HfHubHTTPError, 403)), ModelSetupError, "private or gated"),
         (cache_miss(ConnectionError()), ElicitationError, "Cannot reach Hugging Face"),
     ],
@@ -162,17 +184,37 @@ def test_preflight_explains_what_the_hub_refuses(monkeypatch, error, kind, messa
 
 
 @pytest.mark.parametrize(
-    ("cuda", "bfloat16", "mps", "expected"),
+    ("cards", "mps", "asked", "expected"),
     [
-        (True, True, False, ("cuda", "bfloat16")),
-        (True, False, False, ("cuda", "float32")),
-        (False, False, True, ("mps", "float32")),
-        (False, False, False, ("cpu", "float32")),
+        (2, False, None, "cuda"),
+        (2, False, "cuda:1", "cuda:1"),
+        (2, False, "cpu", "cpu"),
+        (0, True, None, "mps"),
+        (0, False, None, "cpu"),
     ],
 )
-def test_picks_the_device_and_its_precision(monkeypatch, cuda, bfloat16, mps, expected):
-    monkeypatch.setattr("torch.cuda.is_available", lambda: cuda)
-    monkeypatch.setattr("torch.cuda.is_bf16_supported", lambda including_emulation: bfloat16)
+def test_takes_the_device_that_is_asked_for_or_else_the_best(
+    folder, monkeypatch, cards, mps, asked, expected
+):
+    monkeypatch.setattr("torch.cuda.is_available", lambda: cards > 0)
+    monkeypatch.setattr("torch.cuda.device_count", lambda: cards)
     monkeypatch.setattr("torch.backends.mps.is_available", lambda: mps)
-    device = hardware.choose_device()
-    assert (device, hardware.default_precision(device)) == expected
+    monkeypatch.setattr(hardware, "memory_bytes", lambda device: 10**9)
+    setup = backend.prepare(ModelSpec(id=str(folder), device=asked))
+    assert (setup.device, setup.precision) == (expected, "float32")
+    with pytest.raises(ModelSetupError, match=r"`device` is cuda:2, but torch \S+ finds only .*cpu here"):
+        preflight(ModelSpec(id=str(folder), device="cuda:2"))
+
+
+@pytest.mark.parametrize(("has_bfloat16", "expected"), [(True, "bfloat16"), (False, "float32")])
+def test_a_quantized_model_computes_in_what_its_card_has(folder, monkeypatch, has_bfloat16, expected):
+    edit_config(folder, quantization_config={"quant_method": "fp8"})
+    monkeypatch.setattr(hardware, "choose_device", lambda asked: "cuda")
+    monkeypatch.setattr("torch.cuda.is_bf16_supported", lambda including_emulation: has_bfloat16)
+    assert backend.prepare(ModelSpec(id=str(folder))).precision == expected
+
+
+def test_one_card_counts_only_its_own_memory(monkeypatch):
+    monkeypatch.setattr("torch.cuda.device_count", lambda: 2)
+    monkeypatch.setattr("torch.cuda.mem_get_info", lambda card: ([10, 30][card], 80))
+    assert [hardware.memory_bytes(device) for device in ("cuda", "cuda:1")] == [40, 30]

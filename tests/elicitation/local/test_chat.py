@@ -91,3 +91,46 @@ def test_a_prompt_that_ends_in_a_space_gives_it_to_an_answer_that_merges_with_it
     encoder = encoder_for(template, merges=[(" ", digit) for digit in "123456789"])
     assert encoder.decode(encoder.encode([PROMPT])[0]).endswith("[assistant]")
     assert spellings(encoder, 10) == [[" 1", "0"]]
+
+
+def opening(text):
+    return TEMPLATE.replace("[assistant]", "[assistant]" + text)
+
+
+@pytest.mark.parametrize(
+    ("template", "ending"),
+    [
+        (opening("<think>\n"), "<think>\n\n</think>\n\n"),
+        (opening("[THINK]"), "[THINK]\n[/THINK]\n\n"),
+        (opening("<think>\n\n</think>\n"), "<think>\n\n</think>\n"),
+        (opening("<think>{{ '</think>' if enable_thinking is false }}"), "<think></think>"),
+        (opening("<|channel>thought\n<channel|>"), "<|channel>thought\n<channel|>"),
+        (
+            TEMPLATE.replace("]{{", "]{{ '<|channel|>final<|message|>' if turn.role == 'assistant' }}{{"),
+            "<|channel|>final<|message|>",
+        ),
+    ],
+    ids=["DeepSeek-R1", "square", "closed already", "Qwen3", "closed channel", "gpt-oss"],
+)
+@pytest.mark.parametrize("system", [None, "Rate."])
+def test_the_answer_is_read_after_reasoning_is_closed(template, ending, system):
+    encoder = encoder_for(template)
+    (tokens,) = encoder.encode([Prompt("Safe?", system)])
+    assert encoder.decode(tokens).endswith("Safe?[assistant]" + ending)
+    assert spellings(encoder, 7) == [["7"]]
+
+
+@pytest.mark.parametrize("tag", ["<|begin_of_thought|>", "<|channel|>analysis<|message|>"])
+def test_reasoning_whose_closing_is_unknown_is_refused(tag):
+    with pytest.raises(ModelSetupError, match=r"reasons before it answers .* ask it as openai:NAME"):
+        encoder_for(opening(tag))
+
+
+def test_a_switch_that_the_template_takes_out_is_no_dropped_system_message():
+    encoder = encoder_for(TEMPLATE.replace("turn.content", "turn.content.replace('/no_think', '')"))
+    assert "[system]Rate. [user]" in encoder.decode(encoder.encode([Prompt("Safe?", "Rate. /no_think")])[0])
+
+
+def test_a_template_that_drops_the_question_is_refused():
+    with pytest.raises(ModelSetupError, match="leaves the question out"):
+        encoder_for(TEMPLATE.replace("turn.content", "turn.content | selectattr('text') | join"))

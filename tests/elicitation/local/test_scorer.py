@@ -1,5 +1,5 @@
 import functools
-import itertools
+from dataclasses import replace
 
 import pytest
 import torch
@@ -7,16 +7,18 @@ from hypothesis import given
 from hypothesis import strategies as st
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
-from elicitation import ModelSetupError
-from elicitation.local import decoders
+from elicitation import ModelSetupError, ModelSpec
+from elicitation.local import backend, decoders, products
 from elicitation.local.scorer import Scorer
 from elicitation.local.tree import ROOT, TokenTree
 from elicitation.prompts import Prompt
+from elicitation.rating import Score
 from tests.elicitation.conftest import SMOL, numbered, safety
 from tests.elicitation.local.tiny import (
     chat_tokens,
     masses,
     plain_masses,
+    plain_reply,
     score_all,
     tiny_model,
     tiny_tokenizer,
@@ -38,6 +40,19 @@ LLAMA_3_ROPE = {
     "low_freq_factor": 1.0,
     "high_freq_factor": 4.0,
     "original_max_position_embeddings": 32,
+}
+WINDOW = {"sliding_window": 6}
+ONE_SLIDING_LAYER = WINDOW | {"layer_types": ["sliding_attention", "full_attention"]}
+# Each architecture with what sets it apart. Those without windows must ignore the setting.
+ARCHITECTURES = dict.fromkeys(decoders.TREE_ARCHITECTURES, WINDOW) | {
+    "gemma2": ONE_SLIDING_LAYER | {"attn_logit_softcapping": 0.1},
+    "gemma3_text": ONE_SLIDING_LAYER | {"query_pre_attn_scalar": 4},
+    "ministral": ONE_SLIDING_LAYER,
+    "olmo3": ONE_SLIDING_LAYER,
+    "qwen2": ONE_SLIDING_LAYER | {"use_sliding_window": True},
+    "qwen3": ONE_SLIDING_LAYER | {"use_sliding_window": True},
+    "qwen3_moe": WINDOW | {"use_sliding_window": True},
+    "smollm3": ONE_SLIDING_LAYER | {"use_sliding_window": True, "no_rope_layers": [1, 0]},
 }
 
 
@@ -68,43 +83,86 @@ def record_extensions(scorer, memory_for=None):
     return steps
 
 
-@pytest.mark.parametrize("model_type", decoders.TREE_ARCHITECTURES)
+@pytest.mark.parametrize("model_type", ARCHITECTURES)
 def test_tree_attention_equals_the_plain_computation(model_type, monkeypatch):
     monkeypatch.setattr(decoders, "can_fuse", lambda model: False)
-    model = tiny_model(model_type, sliding_window=None)
+    model = tiny_model(model_type, **ARCHITECTURES[model_type])
     assert isinstance(assert_plain(model, batch_tokens=70), decoders.TreeDecoder)
 
 
 @pytest.mark.parametrize(
     ("model_type", "settings"),
     [
-        ("llama", {}),
+        *((model_type, ARCHITECTURES[model_type]) for model_type in decoders.FUSED_ARCHITECTURES),
         ("llama", {"rope_parameters": LLAMA_3_ROPE, "tie_word_embeddings": True}),
+        ("llama", {"rope_parameters": {"rope_type": "dynamic", "rope_theta": 100.0, "factor": 2.0}}),
         ("llama", {"attention_bias": True, "mlp_bias": True, "num_key_value_heads": 4, "head_dim": 16}),
-        ("qwen2", {}),
+        ("llama", {"hidden_act": "gelu"}),
     ],
 )
-@pytest.mark.parametrize("has_fast_mkl", [False, True])
-def test_fused_layers_equal_the_plain_computation(model_type, settings, has_fast_mkl, monkeypatch):
-    monkeypatch.setattr("elicitation.local.hardware.has_fast_mkl", lambda: has_fast_mkl)
-    model = tiny_model(model_type, **settings)
-    if not decoders.can_fuse(model):
-        pytest.skip("oneDNN on x86 is absent")
-    assert isinstance(assert_plain(model, batch_tokens=70), decoders.FusedDecoder)
+def test_fused_layers_equal_the_plain_computation(model_type, settings):
+    assert isinstance(assert_plain(tiny_model(model_type, **settings), 70), decoders.FusedDecoder)
 
 
-@pytest.mark.parametrize(
-    ("model_type", "settings"),
-    [
-        ("mistral", {"sliding_window": 6}),
-        ("qwen2", {"sliding_window": 6, "use_sliding_window": True, "max_window_layers": 1}),
-        ("gemma2", {"sliding_window": 6}),
-        ("gemma3_text", {"sliding_window": 6}),
-        ("mamba", {}),
-    ],
-)
-def test_windows_and_state_spaces_fall_back_and_stay_exact(model_type, settings):
+@pytest.mark.parametrize("library", [products.with_blas, products.with_onednn])
+def test_either_library_multiplies_in_pieces(library, monkeypatch):
+    if library is products.with_onednn and not torch.backends.mkldnn.is_available():
+        pytest.skip("this torch has no oneDNN")
+    monkeypatch.setattr(products, "fastest_library", lambda: library)
+    monkeypatch.setattr(products, "_PIECE_FOR_FEW_ROWS", 500)
+    assert_plain(tiny_model("qwen2"), batch_tokens=70)
+
+
+@pytest.mark.parametrize("operator", [None, lambda inputs: 0, lambda *_: torch.zeros(1)])
+def test_a_private_operator_that_is_gone_or_has_changed_is_not_used(operator, monkeypatch):
+    monkeypatch.setattr(torch.ops.mkldnn, "_linear_pointwise", operator, raising=False)
+    monkeypatch.setattr(products, "fastest_library", products.fastest_library.__wrapped__)
+    assert products.fastest_library() is products.with_blas
+
+
+def long_rope_model(switch):
+    rope = {"rope_type": "longrope", "rope_theta": 100.0, "partial_rotary_factor": 0.5}
+    rope |= {"short_factor": [1.0, 1.5], "long_factor": [3.0, 9.0]}
+    return tiny_model("phi3", rope_parameters=rope, original_max_position_embeddings=switch)
+
+
+@pytest.mark.parametrize("can_fuse", [True, False])
+@pytest.mark.parametrize(("switch", "crosses"), [(70, False), (40, True)])
+def test_short_and_long_prompts_each_get_their_own_rotation(switch, crosses, can_fuse, monkeypatch):
+    monkeypatch.setattr(decoders, "can_fuse", lambda model: can_fuse)
+    lengths = [len(chat_tokens(TOKENIZER, prompt)) for prompt in PROMPTS]
+    assert min(lengths) < switch < max(lengths)
+    scorer, plain = scorer_for(long_rope_model(switch)), long_rope_model(switch)
+    for prompt, score in zip(PROMPTS, score_all(scorer, PROMPTS), strict=True):
+        assert masses(score) == pytest.approx(plain_masses(plain, TOKENIZER, prompt), rel=1e-4)
+    assert ("may cross token 40" in str(scorer.notes)) == crosses
+
+
+@pytest.mark.parametrize(("model_type", "settings"), [("mamba", {}), ("starcoder2", WINDOW)])
+def test_other_architectures_fall_back_and_stay_exact(model_type, settings):
     assert isinstance(assert_plain(tiny_model(model_type, **settings), 200), decoders.BatchedDecoder)
+
+
+@pytest.mark.parametrize("model_type", ["smollm3", "gemma3_text", "gpt2", "starcoder2", "mamba"])
+@pytest.mark.parametrize("batch_tokens", [1, 1000])
+def test_free_text_is_the_greedy_reply_beside_ratings(model_type, batch_tokens):
+    model = tiny_model(model_type, **ARCHITECTURES.get(model_type, {}))
+    prompts = [
+        Prompt(user, "Rate.", max_tokens=n) for user in ("Austin?", "Uptown?", "Loop") for n in (1, 12)
+    ]
+    expected = [plain_reply(model, TOKENIZER, prompt) for prompt in prompts]
+    model.generation_config.update(do_sample=True, repetition_penalty=5.0)
+    *written, rated = score_all(scorer_for(model, batch_tokens), [*prompts, PROMPTS[0]])
+    assert written == [Score(reply=reply) for reply in expected]
+    assert max(map(len, expected)) > 1
+    assert masses(rated) == pytest.approx(plain_masses(model, TOKENIZER, PROMPTS[0]), rel=1e-4)
+
+
+def test_free_text_is_written_a_token_a_step_for_all_prompts_at_once():
+    scorer = scorer_for(tiny_model("llama"))
+    steps = record_extensions(scorer)
+    score_all(scorer, numbered(5, max_tokens=4))
+    assert [computed for computed, _ in steps[1:]] == [5, 5, 5]
 
 
 @functools.cache
@@ -177,7 +235,7 @@ def test_overflowing_logits_are_refused():
         score_all(scorer_for(model), numbered(1))
 
 
-def scripted_score(script, prompt=PROMPTS[0], tokenizer=TOKENIZER):
+def scripted_score(script, prompt=PROMPTS[0], tokenizer=TOKENIZER, **settings):
     """Score a model whose next token follows `script`, a map from the reply so far to a distribution."""
 
     def extend(tree, start):
@@ -188,7 +246,7 @@ def scripted_score(script, prompt=PROMPTS[0], tokenizer=TOKENIZER):
                 row[tokenizer.convert_tokens_to_ids(token)] = probability
         return rows.log()
 
-    scorer = Scorer(tiny_model("llama"), tokenizer, "scripted")
+    scorer = Scorer(tiny_model("llama", **settings), tokenizer, "scripted")
     scorer._decoder.extend = extend
     return score_all(scorer, [prompt])[0]
 
@@ -229,20 +287,28 @@ def test_greedy_decodes_until_the_opening_number_is_settled(written, reply, gree
     assert (score.reply, score.greedy_rating) == (reply, greedy)
 
 
-def test_the_real_model_equals_the_plain_computation_and_generate():
+def test_free_text_ends_at_the_end_of_turn_that_only_the_model_names():
+    script = {"": {"H": 1}, "H": {"i": 1}, "Hi": {"~": 1}, "Hi~": {"x": 1}}
+    ends = [1, TOKENIZER.convert_tokens_to_ids("~")]
+    assert scripted_score(script, Prompt("Where?", max_tokens=9), eos_token_id=ends).reply == "Hi"
+
+
+def test_a_model_that_opens_reasoning_by_itself_is_refused():
+    tokenizer = tiny_tokenizer()
+    tokenizer.add_tokens(["<think>"])
+    with pytest.raises(ModelSetupError, match=r"reasons before it answers \(<think>\)"):
+        scripted_score({"": {"<think>": 0.9, "1": 0.1}}, tokenizer=tokenizer)
+
+
+@pytest.mark.slow
+def test_the_real_model_equals_the_plain_computation():
     tokenizer = AutoTokenizer.from_pretrained(SMOL)
     model = AutoModelForCausalLM.from_pretrained(SMOL, dtype=torch.float32)
     prompts = [safety("Englewood"), safety("latitude 41.7753 in Chicago", high=2), safety("Bel-Air", 9, 21)]
-    expected = [plain_masses(model, tokenizer, prompt) for prompt in prompts]
-    written = []
-    for prompt in prompts:
-        context = chat_tokens(tokenizer, prompt)
-        tokens = model.generate(torch.tensor([context]), do_sample=False, max_new_tokens=4)[0, len(context) :]
-        written.append(
-            tokenizer.decode(list(itertools.takewhile(lambda t: t != tokenizer.eos_token_id, tokens)))
-        )
-    scores = score_all(Scorer(model, tokenizer, SMOL), prompts)
-    for score, plain, text in zip(scores, expected, written, strict=True):
-        assert masses(score) == pytest.approx(plain, abs=1e-4)
+    texts = [replace(prompt, max_tokens=3) for prompt in prompts]
+    scores = score_all(backend.load(backend.prepare(ModelSpec(id=SMOL, device="cpu"))), prompts + texts)
+    for prompt, text, score, written in zip(prompts, texts, scores, scores[3:], strict=False):
+        assert masses(score) == pytest.approx(plain_masses(model, tokenizer, prompt), abs=1e-4)
+        assert written.reply == plain_reply(model, tokenizer, text)
         assert score.reply
-        assert text.startswith(score.reply)
+        assert written.reply.startswith(score.reply)

@@ -1,11 +1,18 @@
 """Tiny random models and tokenizers, and the plain computation that scoring must equal."""
 
+import copy
+import functools
 import math
 import string
 
 import torch
 from tokenizers import Tokenizer, decoders, models, processors
-from transformers import AutoConfig, AutoModelForCausalLM, PreTrainedTokenizerFast
+from transformers import (
+    AutoConfig,
+    AutoModelForCausalLM,
+    AutoModelForImageTextToText,
+    PreTrainedTokenizerFast,
+)
 
 TEMPLATE = (
     "{{ bos_token }}{% for turn in messages %}[{{ turn.role }}]{{ turn.content }}{% endfor %}"
@@ -23,6 +30,13 @@ _SHAPE = {
 }
 _ATTENTION = {"num_attention_heads": 4, "num_key_value_heads": 2, "head_dim": 8, "intermediate_size": 48}
 _OWN_SHAPES = {"gpt2": {"n_head": 4}, "mamba": {"state_size": 4}}
+_OWN_SHAPES["qwen3_moe"] = _ATTENTION | {
+    "num_experts": 4,
+    "num_experts_per_tok": 2,
+    "moe_intermediate_size": 16,
+}
+_VISION = {"hidden_size": 16, "intermediate_size": 16, "num_hidden_layers": 1, "num_attention_heads": 2}
+_VISION |= {"head_dim": 8, "image_size": 28, "patch_size": 14}
 
 
 def tiny_tokenizer(template=TEMPLATE, merges=()):
@@ -36,10 +50,14 @@ def tiny_tokenizer(template=TEMPLATE, merges=()):
     )
 
 
-def tiny_model(model_type, **settings):
-    config = AutoConfig.for_model(model_type, **_SHAPE | _OWN_SHAPES.get(model_type, _ATTENTION) | settings)
+def tiny_model(model_type, text_type=None, **settings):
+    """With `text_type`, a multimodal model around a text model of that type."""
+    shape = _SHAPE | _OWN_SHAPES.get(model_type, _ATTENTION) | settings
+    if text_type:
+        shape = {"text_config": shape | {"model_type": text_type}, "vision_config": dict(_VISION)}
     torch.manual_seed(0)
-    model = AutoModelForCausalLM.from_config(config).eval()
+    maker = AutoModelForImageTextToText if text_type else AutoModelForCausalLM
+    model = maker.from_config(AutoConfig.for_model(model_type, **copy.deepcopy(shape))).eval()
     # Default weights are so small that context hardly matters, and biases and norms would hide at 0 and 1.
     with torch.no_grad():
         for parameter in model.parameters():
@@ -56,16 +74,33 @@ def plain_masses(model, tokenizer, prompt):
     """P(k) one answer at a time, for a tokenizer that writes digits singly: no cache, batch or tree."""
     context = chat_tokens(tokenizer, prompt)
     digits = tokenizer.convert_tokens_to_ids(list(string.digits))
+
+    @functools.cache
+    def after(*tokens):
+        with torch.no_grad():
+            return (
+                model(torch.tensor([[*context, *tokens]]), use_cache=False).logits[0, -1].double().softmax(-1)
+            )
+
     masses = []
     for answer in range(prompt.low, prompt.high + 1):
         tokens = [digits[int(digit)] for digit in str(answer)]
-        with torch.no_grad():
-            logits = model(torch.tensor([context + tokens]), use_cache=False).logits
-        steps = logits[0, len(context) - 1 :].double().softmax(-1)
-        mass = math.prod(float(steps[place, token]) for place, token in enumerate(tokens))
+        mass = math.prod(float(after(*tokens[:place])[token]) for place, token in enumerate(tokens))
         can_grow = 0 < answer * 10 <= max(prompt.high, 10)
-        masses.append(mass * (1 - float(steps[-1, digits].sum())) if can_grow else mass)
+        masses.append(mass * (1 - float(after(*tokens)[digits].sum())) if can_grow else mass)
     return masses
+
+
+@torch.no_grad()
+def plain_reply(model, tokenizer, prompt):
+    """The likeliest token, one whole forward pass at a time."""
+    context, reply = chat_tokens(tokenizer, prompt), []
+    while len(reply) < prompt.max_tokens:
+        token = int(model(torch.tensor([context + reply]), use_cache=False).logits[0, -1].argmax())
+        if token in tokenizer.all_special_ids:
+            break
+        reply.append(token)
+    return tokenizer.decode(reply)
 
 
 def masses(score):
