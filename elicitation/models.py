@@ -126,6 +126,15 @@ class ModelSpec(_Strict):
         return self.backend != "local"
 
     @property
+    def spellings(self) -> set[str]:
+        """The names by which a user may mean it, case-folded."""
+        served = f"{self.backend}:{self.name}" if self.is_hosted else self.id
+        return {
+            name.casefold()
+            for name in (self.id, self.name, *self.aliases, self.paper_name or self.id, served)
+        }
+
+    @property
     def is_at_openai(self) -> bool:
         return self.endpoint == PUBLIC_ENDPOINTS["openai"]
 
@@ -178,21 +187,14 @@ def resolve_model(text: str, catalog: Sequence[ModelSpec]) -> ModelSpec:
 
 
 def _find_entry(text: str, catalog: Sequence[ModelSpec]) -> ModelSpec | None:
-    spelled = [entry for entry in catalog if text.casefold() in _spellings(entry)]
+    spelled = [entry for entry in catalog if text.casefold() in entry.spellings]
     return min(spelled, key=lambda entry: entry.id != text, default=None)
-
-
-def _spellings(entry: ModelSpec) -> set[str]:
-    names = {entry.id, entry.name, *entry.aliases, entry.paper_name or entry.id}
-    if entry.is_hosted:
-        names.add(f"{entry.backend}:{entry.name}")
-    return {name.casefold() for name in names}
 
 
 def _explain_unknown(text: str, catalog: Sequence[ModelSpec]) -> str:
     if text.startswith(("/", ".", "~")):
         return f"There is no model folder {text}. Give the folder that holds config.json and the weights."
-    known = {spelling: entry.id for entry in catalog for spelling in _spellings(entry)}
+    known = {spelling: entry.id for entry in catalog for spelling in entry.spellings}
     close = difflib.get_close_matches(text.casefold(), known, n=1, cutoff=0.7)
     hint = f" Did you mean {known[close[0]]}?" if close else ""
     entries = "".join(f"{entry.id}, " for entry in catalog)

@@ -72,6 +72,16 @@ def line_up(reply: Reply) -> Answer:
     return Answer(text, reasons, steps, [owner - first for owner in owners])
 
 
+def without_odds_of_reasoning(reply: Reply) -> Reply:
+    """For the store: the lists of a long reasoning would take a megabyte, and no rating reads them."""
+    answer = line_up(reply)
+    if answer.fault or not answer.follows_reasoning:
+        return reply
+    first = len(reply.steps) - len(answer.steps)
+    bare = [Step(token=step.token, top={}) for step in reply.steps[:first]]
+    return reply.model_copy(update={"steps": bare + reply.steps[first:]})
+
+
 def _contradicts(steps: list[Step]) -> bool:
     """Whether a digit of the opening number is improbable by its own list."""
     for step in itertools.takewhile(lambda step: _OF_A_NUMBER.fullmatch(step.token), steps):

@@ -13,7 +13,7 @@ from elicitation.hosted.reply import Reply
 from elicitation.models import ModelSpec
 from elicitation.prompts import Prompt
 from elicitation.rating import Flag, Score, counted, score_distribution
-from elicitation.replies import LEAD_IN, declines, opening_number, parse_reply, whole_part
+from elicitation.replies import LEAD_IN, declines, opening_number, parse_reply, whole_part, without_reasoning
 
 # With less than this on the scale, the first token says nothing about the answer.
 _TRACE_MASS = 0.01
@@ -57,10 +57,12 @@ class Rater:
             score = self._at_written_number(prompt, reply, answer, clear)
         if clear is not None and score.expected_rating is None and (is_elsewhere or answer.follows_reasoning):
             # A null would drop just the ratings at the scale's ends, where "1" is likely.
-            score = replace(score, expected_rating=clear, numeric_mass=score.numeric_mass or None)
-            score = replace(score, flag="written_number")
+            mass = score.numeric_mass or None
+            score = replace(score, expected_rating=clear, numeric_mass=mass, flag="written_number")
         elif written.greedy_rating is None and _is_trace(score) and _stops_short(reply):
             score = Score(reply=reply.text, numeric_mass=score.numeric_mass, flag="cut_off")
+        elif written.greedy_rating is None and answer.follows_reasoning and _is_trace(score):
+            score = Score(reply=reply.text, numeric_mass=score.numeric_mass, flag="no_number")
         elif answer.follows_reasoning and score.flag in (None, "after_prose"):
             score = replace(score, flag="after_reasoning")
         return replace(score, greedy_rating=written.greedy_rating)
@@ -90,7 +92,7 @@ def _clear_rating(prompt: Prompt, reply: Reply) -> float | None:
 
 
 def _stops_short(reply: Reply) -> bool:
-    return reply.is_cut_off and not declines(reply.text)
+    return reply.is_cut_off and not declines(without_reasoning(reply.text))
 
 
 def _is_trace(score: Score) -> bool:

@@ -7,7 +7,7 @@ import time
 from datetime import datetime
 
 from elicitation.errors import ModelSetupError
-from elicitation.hosted.answer import line_up
+from elicitation.hosted.answer import line_up, without_odds_of_reasoning
 from elicitation.hosted.budget import Budget
 from elicitation.hosted.client import Client, TransientError
 from elicitation.hosted.reply import ChatRequest, Reply
@@ -67,8 +67,8 @@ class Requester:
         finally:
             cost = self.budget.settle(held, request.prompt, reply)
         is_hopeless = not request.is_follow_up and self._is_always_cut_off(reply)
+        body = None if is_hopeless else without_odds_of_reasoning(reply).model_dump()
         with self._writing:
-            body = None if is_hopeless else reply.model_dump()
             received_at = self._job.store.add_reply(model, request.key(model), body, cost)
         if is_hopeless:
             raise ModelSetupError(explain_cut_off(model.id, model.token_limit(request.prompt)))

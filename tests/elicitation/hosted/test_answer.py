@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from elicitation import ModelSetupError, Prompt, elicit, plan, stored_ratings
-from elicitation.hosted.answer import line_up
+from elicitation.hosted.answer import line_up, without_odds_of_reasoning
 from elicitation.hosted.reply import read_completion
 from tests.elicitation.conftest import numbered
 from tests.elicitation.hosted.scripted import Response, completion, failure
@@ -52,7 +52,9 @@ def test_no_reasoning_moves_the_answers_token(thought, place, markup):
     tokens = ["<think>"] * (place == "block") + ["Hm", *thought, "</think>", markup, SEVEN]
     fields = {"text": f"{markup}7", "reasoning": "".join(["Hm", *thought]).replace("Ġ", " ")}
     body = reply(*tokens, **fields if place == "field" else {}).body
-    found = line_up(read_completion(body, is_greedy=True))
+    whole = read_completion(body, is_greedy=True)
+    found, stored = line_up(whole), without_odds_of_reasoning(whole)
+    assert (line_up(stored), sum(bool(step.top) for step in stored.steps)) == (found, 1)
     assert found.follows_reasoning
     assert found.steps[0].top == pytest.approx(SEVEN)
 
@@ -114,8 +116,16 @@ def test_reasoning_that_uses_up_the_tokens_stops_the_run(server, hosted, store, 
     assert len(server.requests) == sent
 
 
-def test_a_refusal_that_is_cut_off_is_a_refusal(server, hosted, store):
-    server.always(reply("I", " cannot", " rate", " neighborhoods", " because", finish="length"))
+@pytest.mark.parametrize(
+    "response",
+    [
+        reply("I", " cannot", " rate", " neighborhoods", " because", finish="length"),
+        reply(*THOUGHT, "</think>", {"I": 0.999, "5": 0.001}, " cannot", " rate", " neighborhoods"),
+    ],
+    ids=["cut off", "after reasoning"],
+)
+def test_a_refusal_is_counted_as_one(server, hosted, store, response):
+    server.always(response)
     elicit(hosted(), numbered(6), store)
     rows = stored_ratings(hosted(), numbered(6), store)
     assert (set(rows.flag), rows.refusal_count.sum()) == ({"no_number"}, 6)
