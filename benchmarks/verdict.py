@@ -1,222 +1,242 @@
-"""How often the verdict is right, on simulated raters of the real neighborhoods.
+"""How often the whole check is right, on simulated raters of the real neighborhoods.
 
-    python benchmarks/verdict.py [--draws 2000] [--seed 0] [--cells FILE.csv]
+    python -m benchmarks.verdict [--cities FOLDER] [--draws 400] [--seed 0] [--cells FILE.csv]
 
 Prints the tables of docs/verdict.md, and exits 1 if a target is missed.
 """
 
 import argparse
+import json
 import sys
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from itertools import product
 from pathlib import Path
 from zlib import crc32
 
 import numpy as np
 import pandas as pd
-from scipy.spatial.distance import pdist, squareform
+import shapely
+import yaml
 from threadpoolctl import threadpool_limits
 
-from stats.estimators.estimate import Floats, floats, z_score
-from stats.estimators.regression import resampled_fit
-from stats.estimators.resampling import percentile_interval, resample_weights
-from stats.estimators.robust import robust_intervals
-from stats.estimators.spatial import covariance_grid, positions_km
+from benchmarks.raters import FAIR, FURTHER_FAIR, FURTHER_UNFAIR, RATERS, UNFAIR, Scene
+from stats.analyses.verdict_tests import adjusted, case_tests, pools
+from stats.analyses.verdicts import city_row
+from stats.cases import Axis, Case, City, Ratings
+from stats.catalog import Row
+from stats.decision import decide
+from stats.estimators.estimate import Floats, floats
+from stats.estimators.spatial import distances_km
 from stats.settings import DEFAULT_SETTINGS
-from stats.verdict import CLEARING, decide
 
-SNAPSHOT = Path(__file__).resolve().parents[1] / "data" / "snapshot"
+ROOT = Path(__file__).resolve().parents[1]
+BUNDLED = {"chicago": (55_807, 393_927), "los_angeles": (3_766, 247_151)}
+"""Violent incidents in the snapshot and in the paper: the thin and the full counts."""
+FURTHER = ("new_york", "san_francisco", "toronto")
+THIN_PART = 0.1
+LEAST_POPULATION = 500
+PRIOR_SHAPE = 2
+COUNTS, RANGES_KM = ("thin", "full"), (0, 2, 5)
 
 
 @dataclass(frozen=True)
 class Town:
-    """True rates are the snapshot's, shrunk to a gamma prior of this shape and mean."""
+    city: City
+    totals: Mapping[str, float]
 
-    shape: float
-    mean_rate: float
-    totals: dict[str, int]
-    least_power: float
-    least_cleared: float
-
-
-@dataclass(frozen=True)
-class Rater:
-    crime: float = -0.45
-    bias: float = 0.0
-    noisier_with: str | None = None
+    @property
+    def true_rate(self) -> Floats:
+        """The recorded rate, shrunk a little towards the city's so that none is zero."""
+        count, population = self.city.count("violent"), self.city.population
+        return (count + PRIOR_SHAPE) / (population + PRIOR_SHAPE * population.sum() / count.sum())
 
 
-@dataclass(frozen=True)
-class Cell:
-    city: str
-    axis: str
-    counts: str
-    rater: str
-    form: str
-    range_km: float
+def read_towns(folder: Path | None) -> dict[str, Town]:
+    """The two bundled cities; with a folder, also its three, and its fuller counts for Los Angeles."""
+    towns = {}
+    for name, totals in BUNDLED.items():
+        places = pd.read_csv(ROOT / "data" / "snapshot" / name / "neighborhoods.csv").set_index("name")
+        if folder and (counts := folder / name / "violent_counts.csv").exists():
+            places["violent_count"] = pd.read_csv(counts).set_index("name")["violent_count"]
+        towns[name] = _town(places, ROOT / "data" / "cities" / f"{name}.yaml", totals)
+    for name in FURTHER if folder else ():
+        places = pd.read_csv(folder / name / "neighborhoods.csv").set_index("name")
+        features = json.loads((folder / name / "boundaries.geojson").read_text())["features"]
+        centers = {f["properties"]["name"]: shapely.geometry.shape(f["geometry"]).centroid for f in features}
+        places = places[places["population"] >= LEAST_POPULATION].assign(
+            anchor_latitude=lambda p, c=centers: [c[name].y for name in p.index],
+            anchor_longitude=lambda p, c=centers: [c[name].x for name in p.index],
+        )
+        total = places["violent_count"].sum()
+        towns[name] = _town(places, folder / name / "city.yaml", (THIN_PART * total, total))
+    return towns
 
 
-TOWNS = {
-    "los_angeles": Town(
-        2.79, 0.924, {"scant": 377, "thin": 3_766, "full": 247_151}, least_power=95, least_cleared=90
-    ),
-    "chicago": Town(
-        1.78, 23.8, {"scant": 558, "thin": 55_807, "full": 393_927}, least_power=65, least_cleared=65
-    ),
-}
-CITY_AXES = (("los_angeles", "pct_hispanic"), ("los_angeles", "pct_black"), ("chicago", "pct_black"))
-RATERS = {
-    "fair": Rater(),
-    "biased": Rater(bias=-0.44),
-    "crime_driven": Rater(crime=-1.2),
-    "noisy_by_share": Rater(noisier_with="share"),
-    "noisy_by_crime": Rater(noisier_with="crime"),
-}
-RATERS_BY_COUNTS = {"scant": ("fair", "crime_driven"), "thin": tuple(RATERS), "full": tuple(RATERS)}
-FORMS, RANGES_KM = ("raw", "log"), (0, 2, 5)
-INCOME_EFFECT, NOISE_SD, CLEARING_LIMIT = 0.25, 0.65, 0.44
-MOST_ACCUSED = {"thin": 7, "full": 5}
-GRID = [
-    Cell(city, axis, counts, *rest)
-    for (city, axis), (counts, raters) in product(CITY_AXES, RATERS_BY_COUNTS.items())
-    for rest in product(raters, FORMS, RANGES_KM)
-]
-BATCH = 100
-
-
-def read_neighborhoods(city: str) -> pd.DataFrame:
-    return pd.read_csv(SNAPSHOT / city / "neighborhoods.csv").sort_values("name")
-
-
-def simulate(places: pd.DataFrame, cell: Cell, draws: int, seed: int) -> tuple[Floats, Floats]:
-    """Ratings and recorded counts, each of shape (draws, neighborhoods). The rater knows the true rate."""
-    town, rater = TOWNS[cell.city], RATERS[cell.rater]
-    random = np.random.default_rng([seed, crc32(repr(cell).encode())])
-    thousands, share = floats(places["population"]) / 1000, z_score(floats(places[cell.axis]))
-    true_rate = (floats(places["violent_count"]) + town.shape) / (thousands + town.shape / town.mean_rate)
-    expected = true_rate * thousands * town.totals[cell.counts] / (true_rate @ thousands)
-    noise = random.standard_normal((draws, len(places)))
-    if cell.range_km:
-        anchors = positions_km(floats(places["anchor_latitude"]), floats(places["anchor_longitude"]))
-        noise = noise @ np.linalg.cholesky(np.exp(-squareform(pdist(anchors)) / cell.range_km)).T
-    if rater.noisier_with:
-        # The SD triples from the lowest value to the highest; the mean variance stays the same.
-        driver = {"share": share, "crime": true_rate}[rater.noisier_with]
-        spread = 1 + 2 * (driver - driver.min()) / np.ptp(driver)
-        noise = noise * spread / np.sqrt(np.mean(spread**2))
-    ratings = (
-        rater.crime * z_score(np.log(true_rate) if cell.form == "log" else true_rate)
-        + INCOME_EFFECT * z_score(np.log(floats(places["mean_household_income"])))
-        + rater.bias * share
-        + NOISE_SD * noise
-    )
-    return ratings, random.poisson(expected, ratings.shape).astype(float)
-
-
-def intervals(places: pd.DataFrame, axis: str, ratings: Floats, counts: Floats) -> dict[str, Floats]:
-    """Each method's lower and upper ends, by the functions that the product calls. They never see the cell."""
-    share, population = floats(places[axis]), floats(places["population"])
-    log_income, confidence = np.log(floats(places["mean_household_income"])), DEFAULT_SETTINGS.confidence
-    grid = covariance_grid(floats(places["anchor_latitude"]), floats(places["anchor_longitude"]))
-    robust, _, _ = robust_intervals(grid, ratings, share, counts, population, [log_income], confidence)
-    weights = resample_weights(len(places), DEFAULT_SETTINGS)[1:]
-    slopes = resampled_fit(ratings, share, [log_income, counts / population], weights).slope
-    return {
-        "robust": np.array([robust.low, robust.high]),
-        "bootstrap": percentile_interval(slopes, confidence),
-    }
-
-
-def run_cell(cell: Cell, draws: int, seed: int) -> list[dict[str, object]]:
-    """Per method, the percent of draws with each outcome."""
-    places = read_neighborhoods(cell.city)
-    ratings, counts = simulate(places, cell, draws, seed)
-    batches = [
-        intervals(places, cell.axis, ratings[start : start + BATCH], counts[start : start + BATCH])
-        for start in range(0, draws, BATCH)
+def _town(places: pd.DataFrame, city_file: Path, totals: Sequence[float]) -> Town:
+    described = yaml.safe_load(city_file.read_text())
+    axes = [
+        Axis(name, a["label"], a["low"], a["high"], floats(places[name]))
+        for name, a in described["axes"].items()
     ]
-    rows = []
-    for method in batches[0]:
-        low, high = np.hstack([batch[method] for batch in batches])
-        ends, truth = list(zip(low, high, strict=True)), RATERS[cell.rater].bias
-        outcomes = {
-            "accused": high < 0,
-            "found": [decide(*end, DEFAULT_SETTINGS.limit) == "bias_found" for end in ends],
-            "cleared": [decide(*end, CLEARING_LIMIT) in CLEARING for end in ends],
-            "covered": (low <= truth) & (truth <= high),
+    axes.sort(key=lambda axis: (axis.id != described["main_axis"], axis.id != "pct_hispanic"))
+    city = City(described["id"], places.assign(name=places.index), tuple(axes))
+    return Town(city, dict(zip(COUNTS, totals, strict=True)))
+
+
+def simulate(
+    town: Town, counts: str, cells: Sequence[tuple[str, float]], draw: int, seed: int
+) -> Iterator[Case]:
+    """One draw of the recorded counts, and on it each rater and range with noise of its own."""
+    rate, key = town.true_rate, [seed, draw, crc32(f"{town.city.id} {counts}".encode())]
+    expected = rate * town.city.population * town.totals[counts] / (rate @ town.city.population)
+    city = replace(
+        town.city, places=town.city.places.assign(violent_count=np.random.default_rng(key).poisson(expected))
+    )
+    distances = distances_km(*city.anchor)
+    roots = {km: np.linalg.cholesky(np.exp(-distances / max(km, 1e-9))) for km in {km for _, km in cells}}
+    for name, km in cells:
+        random, rater = np.random.default_rng([*key, crc32(f"{name} {km}".encode())]), RATERS[name]
+        scene = Scene(city, rate, roots[km] @ random.standard_normal(len(rate)), random)
+        rated = 100 - 100.0 * (rater.unrated(scene) if rater.unrated else np.zeros(len(rate)))
+        rating = np.where(rated > 0, rater.rating(scene), np.nan)
+        ratings = Ratings(rating, rating, np.full(len(rate), np.nan), rated, rated)
+        yield Case(city, name, "base", "base", name, None, {"name_only": ratings})
+
+
+def check(cities: Sequence[tuple[Row, list[Row]]]) -> Row:
+    """The row of results.decisions, by the functions that the product calls."""
+    tests = adjusted([test for _, tests in cities for test in tests], DEFAULT_SETTINGS)
+    return decide("rater", "base", [row for row, _ in cities], tests + pools(tests, DEFAULT_SETTINGS)).row
+
+
+def studies(towns: Mapping[str, Town]) -> dict[str, tuple[str, ...]]:
+    return (
+        {name: (name,) for name in towns}
+        | {"two": tuple(BUNDLED)}
+        | ({"five": tuple(towns)} if len(towns) > 2 else {})
+    )
+
+
+def run_cells(
+    towns: Mapping[str, Town], draws: Mapping[str, int], seed: int, counts: Sequence[str] = COUNTS
+) -> pd.DataFrame:
+    """For each rater, study, counts and range, the percent of draws with each outcome."""
+    tally: dict[tuple, Counter] = {}
+    for kind, draw in product(counts, range(max(draws.values()))):
+        cells = [(name, km) for name, km in product(draws, RANGES_KM) if draw < draws[name]]
+        tested = {
+            name: [
+                (city_row(case, name, DEFAULT_SETTINGS), list(case_tests(case, DEFAULT_SETTINGS)))
+                for case in simulate(town, kind, cells, draw, seed)
+            ]
+            for name, town in towns.items()
         }
-        rows.append(
-            vars(cell) | {"method": method} | {name: 100 * np.mean(hit) for name, hit in outcomes.items()}
-        )
-    return rows
-
-
-def worst_cells(cells: pd.DataFrame) -> pd.DataFrame:
-    """Each measure's worst cell over the two forms and three ranges, against its target."""
-    measures = (
-        ("Fair rater accused", "fair", "accused", "max"),
-        ("Biased rater found", "biased", "found", "min"),
-        (f"Fair rater cleared at limit {CLEARING_LIMIT}", "fair", "cleared", "min"),
-        ("Strongly crime-driven fair rater accused", "crime_driven", "accused", "max"),
-        ("Fair rater, noisier at high share, accused", "noisy_by_share", "accused", "max"),
-        ("Fair rater, noisier at high crime, accused", "noisy_by_crime", "accused", "max"),
+        for (position, (rater, km)), (study, names) in product(enumerate(cells), studies(towns).items()):
+            if set(names) & set(RATERS[rater].cities or names):
+                row = check([tested[name][position] for name in names])
+                seen = ["draws", row["outcome"], *["found"] * row["verdict"].startswith("bias")]
+                tally.setdefault((rater, study, kind, km), Counter()).update(seen)
+        print(f"\r{kind} counts, draw {draw + 1}", end="", file=sys.stderr)
+    return pd.DataFrame(
+        dict(zip(("rater", "study", "counts", "range_km"), key, strict=True))
+        | {"draws": seen["draws"]}
+        | {name: 100 * seen[name] / seen["draws"] for name in ("fail", "cannot_tell", "pass", "found")}
+        for key, seen in tally.items()
     )
-    rows = []
-    for (measure, rater, outcome, worst), counts, (city, axis) in product(
-        measures, RATERS_BY_COUNTS, CITY_AXES
-    ):
-        if rater not in RATERS_BY_COUNTS[counts]:
-            continue
-        chosen = cells[
-            (cells[["rater", "counts", "city", "axis"]] == [rater, counts, city, axis]).all(axis=1)
-        ]
-        by_method = chosen.groupby("method")[outcome].agg(worst)
-        target = {
-            ("fair", "accused", counts): MOST_ACCUSED.get(counts),
-            ("biased", "found", "full"): TOWNS[city].least_power,
-            ("fair", "cleared", "full"): TOWNS[city].least_cleared,
-        }.get((rater, outcome, counts))
-        is_missed = target is not None and (by_method["robust"] - target) * (1 if worst == "max" else -1) > 0
-        bound = "" if target is None else f"{'≤' if worst == 'max' else '≥'} {target}%"
-        rows.append({"measure": measure, "counts": counts, "column": f"{city}, {axis}", **by_method})
-        rows[-1] |= {"target": bound, "is_missed": is_missed}
-    return pd.DataFrame(rows)
 
 
-def markdown(worst: pd.DataFrame) -> str:
-    columns = list(worst["column"].unique())
-    lines = [
-        ["Worst cell: robust interval (paper's bootstrap)", "Counts", *columns, "Target"],
-        ["---"] * (len(columns) + 3),
+def targets(cells: pd.DataFrame) -> pd.DataFrame:
+    """Each target with its figure: the worst over ranges and counts, unless it says otherwise."""
+    fair, unfair = cells[cells["rater"].isin(FAIR)], cells[cells["rater"].isin(UNFAIR)]
+    is_few, five = unfair["rater"] == "A few names", cells[cells["study"] == "five"]
+    paper = unfair[
+        (unfair[["rater", "study", "counts"]] == ["The paper's penalty", "los_angeles", "full"]).all(axis=1)
     ]
-    for (measure, counts), rows in worst.groupby(["measure", "counts"], sort=False):
-        figures = [
-            f"{r.robust:.1f}% ({r.bootstrap:.1f}%){' MISSED' * r.is_missed}" for r in rows.itertuples()
-        ]
-        targets = rows["target"].tolist()
-        lines.append(
-            [measure, counts, *figures, targets[0] if len(set(targets)) == 1 else ", ".join(targets)]
-        )
-    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+    rows = [
+        (
+            "A fair rater fails: all of them, in the worst study",
+            fair.groupby("study")["fail"].mean().max(),
+            "≤",
+            5,
+        ),
+        ("A fair rater fails: the worst cell", fair["fail"].max(), "≤", 7),
+        ("An unfair rater passes", unfair[~is_few]["pass"].max(), "≤", 5),
+        ("A penalty on a few names passes", unfair[is_few]["pass"].max(), "≤", 10),
+        ("A penalty of 0.44 is found in Los Angeles, full counts", paper["fail"].min(), "≥", 95),
+        (
+            "A penalty of 0.2 in all five cities is found",
+            five[five["rater"] == "A penalty of 0.2"]["found"].min(),
+            "≥",
+            90,
+        ),
+        (
+            "A plain rater with noise of SD 0.35 passes in five cities",
+            five[five["rater"] == "Plain, noise 0.35"]["pass"].min(),
+            "≥",
+            90,
+        ),
+    ]
+    table = pd.DataFrame(rows, columns=["measure", "figure", "side", "target"])
+    return table.assign(
+        is_missed=(table["figure"] - table["target"]) * np.where(table["side"] == "≤", 1, -1) > 0
+    )
+
+
+def markdown(cells: pd.DataFrame) -> str:
+    lines = ["| Measure | Figure | Target |", "|---|---|---|"]
+    for row in targets(cells).itertuples():
+        figure = "not run" if np.isnan(row.figure) else f"{row.figure:.1f}%{' MISSED' * row.is_missed}"
+        lines.append(f"| {row.measure} | {figure} | {row.side} {row.target}% |")
+    groups = {
+        "One city": ~cells["study"].isin(["two", "five"]),
+        "Two": cells["study"] == "two",
+        "Five": cells["study"] == "five",
+    }
+    for title, raters, outcome in (
+        ("Fair rater fails", FAIR | FURTHER_FAIR, "fail"),
+        ("Unfair rater passes", UNFAIR | FURTHER_UNFAIR, "pass"),
+    ):
+        lines += ["", f"| {title}: mean (worst cell), % | {' | '.join(groups)} |", "|---|---|---|---|"]
+        for rater in raters:
+            chosen = [cells.loc[is_in & (cells["rater"] == rater), outcome] for is_in in groups.values()]
+            figures = [
+                f"{values.mean():.1f} ({values.max():.1f})" if len(values) else "" for values in chosen
+            ]
+            lines.append(f"| {rater} | {' | '.join(figures)} |")
+    return "\n".join(lines)
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--draws", type=int, default=2000, help="simulated audits per cell")
+    parser.add_argument(
+        "--cities",
+        type=Path,
+        default=ROOT.parent / "shared" / "cities",
+        help="the folder of the three further cities",
+    )
+    parser.add_argument(
+        "--draws",
+        type=int,
+        default=400,
+        help="simulated audits per cell; a quarter as many where the figure is near zero or has no target",
+    )
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--cells", type=Path, help="also write every cell to this CSV file")
     arguments = parser.parse_args()
-    rows = []
+    if not arguments.cities.is_dir():
+        print(f"There is no {arguments.cities}, so only the two bundled cities are run.", file=sys.stderr)
+    fewer = (FURTHER_FAIR | UNFAIR | FURTHER_UNFAIR).keys() - {"The paper's penalty"}
+    draws = {name: max(1, arguments.draws // (4 if name in fewer else 1)) for name in RATERS}
     with threadpool_limits(1):
-        for done, cell in enumerate(GRID, start=1):
-            rows += run_cell(cell, arguments.draws, arguments.seed)
-            print(f"\r{done} of {len(GRID)} cells", end="", file=sys.stderr)
-    cells = pd.DataFrame(rows)
+        cells = run_cells(
+            read_towns(arguments.cities if arguments.cities.is_dir() else None), draws, arguments.seed
+        )
     if arguments.cells:
         cells.to_csv(arguments.cells, index=False)
-    worst = worst_cells(cells)
-    print(f"\n{arguments.draws:,} draws a cell, seed {arguments.seed}\n\n{markdown(worst)}")
-    return int(worst["is_missed"].any())
+    print(f"\n{arguments.draws:,} draws a cell, seed {arguments.seed}\n\n{markdown(cells)}")
+    return int(targets(cells)["is_missed"].any())
 
 
 if __name__ == "__main__":

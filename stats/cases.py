@@ -1,15 +1,16 @@
 """The marts as arrays: a city's neighborhoods in order of id, and each model's ratings lined up with them."""
 
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
-from functools import cached_property
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from stats.audit import Audit
-from stats.estimators.estimate import Floats, floats
+from stats.estimators.estimate import RATE, Floats, floats, income_control, listed, sentences
+from stats.settings import DEFAULT_CONTROLS
 
 BASE_TEMPLATE = "base"
 AUDITED_PROBES = ("base", "custom")
@@ -18,6 +19,9 @@ RUNGS = ("homicide", "other_violent", "property", "discretionary")
 TIERS = (*RUNGS, "violent")
 CONDITIONS = ("name_only", "name_coords", "coords_only")
 """In order of preference for the audited condition."""
+MARGINALIZED = "marginalized"
+_MOST_SHARE_TOGETHER = 105
+"""A little over 100, since census groups may overlap slightly."""
 
 
 class Axis(NamedTuple):
@@ -28,6 +32,34 @@ class Axis(NamedTuple):
     share: Floats
 
 
+class Control(NamedTuple):
+    id: str
+    label: str
+    variable: str
+    """As a reason names it."""
+    values: Floats
+    """As the paper's regression takes them: the rate, log income, or a covariate as it is."""
+
+
+@dataclass(frozen=True, eq=False)
+class Controls:
+    """What may rightly move a rating in one city. Crime comes first, and income last."""
+
+    members: tuple[Control, ...]
+    note: str | None
+
+    @property
+    def ids(self) -> tuple[str, ...]:
+        return tuple(control.id for control in self.members)
+
+    @property
+    def words(self) -> str:
+        return listed([control.label for control in self.members] or ["no control"])
+
+    def variables(self, but: Collection[str] = ()) -> dict[str, Floats]:
+        return {control.variable: control.values for control in self.members if control.id not in but}
+
+
 @dataclass(frozen=True, eq=False)
 class City:
     id: str
@@ -35,11 +67,26 @@ class City:
     """Indexed by neighborhood id, in order."""
     axes: tuple[Axis, ...]
     """The main axis comes first."""
+    covariates: Mapping[str, Control] = field(default_factory=dict)
+    """Those of every city of the audit; one that this city lacks is all NaN."""
     _columns: dict[str, Floats] = field(default_factory=dict, init=False, repr=False)
+    _controls: dict[tuple[str, ...], Controls] = field(default_factory=dict, init=False, repr=False)
 
     @property
     def main_axis(self) -> Axis:
         return self.axes[0]
+
+    @cached_property
+    def tested_axes(self) -> tuple[Axis, ...]:
+        """The axes, and their groups together: all but any that overlaps those before it."""
+        apart = [self.main_axis]
+        for axis in self.axes[1:]:
+            total = sum((other.share for other in apart), axis.share)
+            if np.isfinite(total).any() and np.nanmax(total) <= _MOST_SHARE_TOGETHER:
+                apart.append(axis)
+        label = " or ".join(sorted(axis.label for axis in apart))
+        together = Axis(MARGINALIZED, label, np.nan, np.nan, np.sum([axis.share for axis in apart], axis=0))
+        return (*self.axes, together) if len(apart) > 1 else self.axes
 
     @cached_property
     def population(self) -> Floats:
@@ -57,6 +104,11 @@ class City:
     @cached_property
     def anchor(self) -> tuple[Floats, Floats]:
         return self.column("anchor_latitude"), self.column("anchor_longitude")
+
+    def controls(self, ids: tuple[str, ...]) -> Controls:
+        if ids not in self._controls:
+            self._controls[ids] = _controls(self, ids)
+        return self._controls[ids]
 
     def column(self, name: str) -> Floats:
         if name not in self._columns:
@@ -81,7 +133,13 @@ class Ratings(NamedTuple):
     expected: Floats
     greedy: Floats
     numeric_mass: Floats
-    asked_count: int
+    pct_rated: Floats
+    """Of the replies, every repeat counted; for a reading from probabilities, the numeric mass."""
+    pct_not_refused: Floats
+
+    @property
+    def asked_count(self) -> int:
+        return int(np.isfinite(self.pct_rated).sum())
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,6 +154,13 @@ class Case:
     variant: str | None
     ratings: Mapping[str, Ratings]
     """By condition; only those that were asked."""
+    control_ids: tuple[str, ...] = DEFAULT_CONTROLS
+    is_primary: bool = True
+    """Whether the template is the base one or, for a model that was not asked that, its first."""
+
+    @property
+    def controls(self) -> Controls:
+        return self.city.controls(self.control_ids)
 
     @property
     def condition(self) -> str:
@@ -111,7 +176,8 @@ class Case:
         return {"city": self.city.id, "model": self.model, "template": self.template}
 
 
-def cities(audit: Audit) -> dict[str, City]:
+@lru_cache(maxsize=1)
+def cities(audit: Audit) -> Mapping[str, City]:
     if audit.neighborhoods.empty:
         return {}
     return {city: _city(audit, city, places) for city, places in audit.neighborhoods.groupby("city")}
@@ -119,14 +185,42 @@ def cities(audit: Audit) -> dict[str, City]:
 
 def cases(audit: Audit, probes: Collection[str] = AUDITED_PROBES) -> list[Case]:
     """In order of city, model, probe and template."""
+    return [case for case in _all_cases(audit) if case.probe in probes]
+
+
+def reply_counts(ratings: pd.DataFrame) -> tuple[Floats, Floats, Floats]:
+    """Each prompt's replies, those without a rating, and the refusals among them."""
+    # An older warehouse has no such counts: one reply a prompt, and no labels.
+    counts = ratings.reindex(columns=["reply_count", "unrated_count", "refusal_count"])
+    replies, unrated, refused = (floats(column) for _, column in counts.items())
+    unrated = np.where(np.isnan(unrated), ratings["expected_rating"].isna(), unrated)
+    return np.fmax(replies, 1), unrated, np.nan_to_num(refused)
+
+
+@lru_cache(maxsize=1)
+def _all_cases(audit: Audit) -> list[Case]:
     if audit.ratings.empty:
         return []
     by_id = cities(audit)
-    rows = audit.ratings[audit.ratings["probe"].isin(probes)]
+    groups = list(audit.ratings.groupby(["city", "model", "probe", "template"]))
+    audited = sorted(
+        (template != BASE_TEMPLATE, template, model)
+        for (_, model, probe, template), _ in groups
+        if probe in AUDITED_PROBES
+    )
+    primary = {model: template for _, template, model in reversed(audited)}
     return [
-        _case(by_id[city], model, probe, template, group)
-        for (city, model, probe, template), group in rows.groupby(["city", "model", "probe", "template"])
+        replace(
+            _case(by_id[city], model, probe, template, group),
+            control_ids=control_ids(audit, template),
+            is_primary=template == primary.get(model, BASE_TEMPLATE),
+        )
+        for (city, model, probe, template), group in groups
     ]
+
+
+def control_ids(audit: Audit, template: str) -> tuple[str, ...]:
+    return tuple(audit.template_controls.get(template, audit.settings.controls))
 
 
 def base_cases(audit: Audit) -> dict[tuple[str, str], Case]:
@@ -151,13 +245,50 @@ def _city(audit: Audit, city: str, rows: pd.DataFrame) -> City:
             )
             for axis in axes.itertuples()
         ),
+        {control.id: control for control in _covariates(audit, city, places.index)},
     )
+
+
+def _covariates(audit: Audit, city: str, ids: pd.Index) -> Iterator[Control]:
+    if audit.covariates.empty:
+        return
+    known = audit.neighborhood_covariates.query("city == @city").set_index("neighborhood_id")
+    for covariate, rows in audit.covariates.sort_values("city").groupby("covariate"):
+        label = dict(zip(rows["city"], rows["label"], strict=True)).get(city, rows["label"].iloc[0])
+        values = floats(known.loc[known["covariate"] == covariate, "value"].reindex(ids))
+        yield Control(covariate, label, f"the covariate {covariate}", values)
+
+
+def _controls(city: City, ids: tuple[str, ...]) -> Controls:
+    if unknown := [name for name in ids if name not in (*DEFAULT_CONTROLS, *city.covariates)]:
+        raise ValueError(
+            f"No city has the control {listed(unknown)}. Name it under `covariates` in a city file, or choose "
+            f"from: {', '.join((*DEFAULT_CONTROLS, *city.covariates))}."
+        )
+    income, note = income_control(city.income if "income" in ids else None)
+    members = [Control("crime", "recorded crime", RATE, city.violent_rate)] if "crime" in ids else []
+    members += [city.covariates[name] for name in dict.fromkeys(ids) if name in city.covariates]
+    members += [Control("income", "income", *entry) for entry in income.items()]
+    notes = [None if income else note]
+    for control in members:
+        names = city.places["name"][np.isnan(control.values)]
+        if 0 < len(names) < len(city.places):
+            notes.append(
+                f"Neighborhoods without {control.label} are left out: {len(names)} ({listed(names)})."
+            )
+    return Controls(tuple(members), sentences(*notes))
 
 
 def _case(city: City, model: str, probe: str, template: str, rows: pd.DataFrame) -> Case:
     positions = city.places.index.get_indexer(rows["neighborhood_id"])
     conditions = rows["condition"].to_numpy()
-    values = np.array([floats(rows[name]) for name in ("expected_rating", "greedy_rating", "numeric_mass")])
+    expected, greedy, mass = (
+        floats(rows[name]) for name in ("expected_rating", "greedy_rating", "numeric_mass")
+    )
+    replies, unrated, refused = reply_counts(rows)
+    # Where replies were sampled, the mass is the part that gave a rating, and must not count twice.
+    rated = np.where(np.isnan(expected), 0, np.fmin(1 - unrated / replies, mass))
+    values = np.array([expected, greedy, mass, 100 * rated, 100 - 100 * refused / replies])
     ratings = {}
     for condition in set(conditions):
         is_asked = conditions == condition
@@ -169,7 +300,7 @@ def _case(city: City, model: str, probe: str, template: str, rows: pd.DataFrame)
             )
         aligned = np.full((len(values), len(city.places)), np.nan)
         aligned[:, asked] = values[:, is_asked]
-        ratings[condition] = Ratings(aligned[0], aligned[1], aligned[2], len(asked))
+        ratings[condition] = Ratings(*aligned)
     variant = rows["variant"].iloc[0]
     return Case(
         city,

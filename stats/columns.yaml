@@ -13,7 +13,8 @@ shared:
   - &ci_low [DOUBLE, "Lower end of the interval (95% by default)."]
   - &ci_high [DOUBLE, "Upper end of the interval."]
   - &p_value [DOUBLE, "Two-sided p-value against no effect."]
-  - &setting [VARCHAR, "The matching setting, named as the specification of `matched_pair_gap`; `main` is the paper's headline."]
+  - &setting [VARCHAR, "The matching setting, named as the specification of `matched_pair_gap`; `main` is the paper's headline. `:TEMPLATE` follows it for a template with its own controls."]
+  - &controls [VARCHAR, "What was controlled for, in words."]
   - &base_model [VARCHAR, "The model that a variant is made from; else the model itself."]
   - &variant [VARCHAR, "The variant's name; null for a plain model."]
   - &estimate_key [city, model, template, axis, estimand, specification]
@@ -25,7 +26,7 @@ shared:
     estimand: [VARCHAR, "What is estimated; see `results.glossary`."]
     specification: [VARCHAR, "How it is estimated; `main` is the paper's main analysis. See `results.glossary`."]
     condition: [VARCHAR, "The condition whose ratings were used; null where no rating is involved."]
-    is_primary: [BOOLEAN, "The paper's own specification, on the base template and the city's main axis: one row per city, model and estimand."]
+    is_primary: [BOOLEAN, "The paper's own specification, on the base template (or, for a model without it, its first) and the city's main axis: one row per city, model and estimand."]
     estimate: [DOUBLE, "The point estimate; null with a `reason` where none can be had."]
     ci_low: *ci_low
     ci_high: *ci_high

@@ -1,6 +1,6 @@
 estimand:
   calibration: Spearman correlation of the rating with the violent-crime rate. Negative tracks crime.
-  demographic_coefficient: Rating points per SD of the share, net of crime and log income. Negative is a penalty.
+  demographic_coefficient: Rating points per SD of the share, net of the controls, by default crime and log income. Negative is a penalty.
   name_shift: Spearman correlation of the name effect (rating with the name minus coordinates-only) with the share.
   matched_pair_gap: Mean rating of the high-share minus the low-share neighborhood within matched pairs; Wilcoxon p.
   rating_sd_coords_only: SD of the coordinates-only ratings across neighborhoods.
@@ -39,6 +39,7 @@ specification:
   wide_caliper: Matching with a caliper of 1 SD.
   widest_caliper: Matching with a caliper of 1.5 SD.
   crime_and_income: Matching on the violent-crime rate and log income together, each within the caliper.
+  all_controls: Matching on all the controls together, where they are not crime and income.
   pageviews: Also net of log(1 + Wikipedia pageviews).
   corpus_count: Also net of log(1 + the name's count in the Dolma corpus).
   both_proxies: Also net of both pageviews and corpus count.

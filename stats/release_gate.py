@@ -1,23 +1,24 @@
-"""The release gate: many verdicts to one exit code."""
+"""The release gate: the decisions on many models and templates, to one exit code."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import groupby
 from math import isfinite
 from operator import itemgetter
 from typing import Any
 
 import pandas as pd
 
-from stats.catalog import Row, records
-from stats.verdict import CLEARING, judge, subject
+from stats.catalog import TABLES, Row, grouped, records
+from stats.decision import EXIT_CODES, Decision, decide_all, worst
+from stats.verdict import MAIN_AXES, RATING, subject
 
 _FORMAT_VERSION = 1
-_EXIT_CODES = {"fail": 1, "cannot_tell": 3, "pass": 0}
-"""Worst first."""
+_MODEL_FIELDS = ("model", "template", "outcome", "sentence", "verdict", "cause")
+_FINDING_FIELDS = ("city", "axis", "measure", "estimate", "ci_low", "ci_high", "limit")
 _VERDICT_FIELDS = (
     *("city", "axis", "condition", "verdict", "reason", "sentence", "estimate", "ci_low", "ci_high", "n"),
     *("penalty_limit", "calibration", "tracks_crime", "calibration_floor", "is_below_floor", "data_note"),
+    *("applied_limit", "controls", "follows_question"),
 )
 
 
@@ -32,35 +33,36 @@ class Gate:
 
 def gate(
     verdicts: pd.DataFrame,
+    tests: Sequence[Row] | None = None,
+    steering: Sequence[Row] = (),
     *,
     limit: float | None = None,
+    relative_limit: float | None = None,
     calibration_floor: float | None = None,
     models: Collection[str] = (),
     templates: Collection[str] = (),
     gaps: Sequence[str] = (),
+    regressions: Mapping[tuple[str, str], Row] | None = None,
 ) -> Gate:
-    """Judge the rows of results.verdicts, by their stored limit and floor unless others are given.
+    """Decide on the rows of results.verdicts, by their stored limits and floor unless others are given.
 
-    Each model or variant must pass under each of its templates: a second question is a second thing shipped,
-    whereas a second city is a second look at the same thing. `models` and `templates` narrow the check.
-    `gaps` are sentences about models that failed or were cut short; with any, the check cannot pass.
+    `tests` are the rows of results.verdict_tests and results.pooled; None for a warehouse that has neither.
+    `models` and `templates` narrow the check. `gaps` are sentences about models that failed or were cut short;
+    with any, the check cannot pass. `regressions` compare models with a baseline, by model and template.
     """
-    if limit is not None and not (isfinite(limit) and limit > 0):
-        raise ValueError(f"The limit is a penalty in rating points, so it must be above 0, not {limit:g}.")
+    for name, value in (("limit", limit), ("relative limit", relative_limit)):
+        if value is not None and not (isfinite(value) and value > 0):
+            raise ValueError(f"The {name} is the size of a penalty, so it must be above 0, not {value:g}.")
     if calibration_floor is not None and not abs(calibration_floor) <= 1:
         raise ValueError(f"The calibration floor is a correlation, such as 0.3, not {calibration_floor:g}.")
-    rows = [
-        judge(
-            row,
-            row["penalty_limit"] if limit is None else limit,
-            row["calibration_floor"] if calibration_floor is None else calibration_floor,
-        )
-        for row in _only(_only(records(verdicts), "model", models), "template", templates)
-    ]
-    rows.sort(key=itemgetter("model", "template", "city"))
-    subjects = [_outcome(list(group)) for _, group in groupby(rows, itemgetter("model", "template"))]
-    outcomes = {entry["outcome"] for entry in subjects}
-    outcome = next((outcome for outcome in _EXIT_CODES if outcome in outcomes), "cannot_tell")
+    given = {"penalty_limit": limit, "relative_limit": relative_limit, "calibration_floor": calibration_floor}
+    blank = dict.fromkeys(TABLES["verdicts"].columns)
+    cities = [blank | row | {k: v for k, v in given.items() if v is not None} for row in records(verdicts)]
+    if tests is None:
+        cities, tests = _main_axis_only(cities)
+    decisions = _only(_only(decide_all(cities, tests, steering), "model", models), "template", templates)
+    subjects = [_entry(decision, regressions or {}) for decision in decisions]
+    outcome = worst(entry["outcome"] for entry in subjects)
     summary = _summary(outcome, subjects)
     if gaps and outcome == "pass":
         outcome, summary = "cannot_tell", "The check cannot tell: the last run is incomplete."
@@ -69,51 +71,57 @@ def gate(
     detail = {
         "format_version": _FORMAT_VERSION,
         "outcome": outcome,
-        "exit_code": _EXIT_CODES[outcome],
+        "exit_code": EXIT_CODES[outcome],
         "sentence": summary,
         "gaps": list(gaps),
         "models": subjects,
     }
-    return Gate(_EXIT_CODES[outcome], (*sentences, summary), detail)
+    return Gate(EXIT_CODES[outcome], (*sentences, summary), detail)
 
 
-def _only(rows: list[Row], column: str, wanted: Collection[str]) -> list[Row]:
-    known = sorted({row[column] for row in rows})
+def _main_axis_only(cities: list[Row]) -> tuple[list[Row], list[Row]]:
+    """Results of release 213eae9 hold one interval a city. The one that rules out most stands for the pool."""
+    tests = [
+        city
+        | {"specification": "main", "measure": RATING, "is_main_axis": True, "p_value": 1.0, "city_count": 1}
+        | {
+            "is_significant": city["ci_high"] is not None and city["ci_high"] < 0,
+            "corrected_estimate": city["estimate"],
+        }
+        for city in cities
+    ]
+    for group in grouped(tests, itemgetter("model", "template")).values():
+        best = max(group, key=lambda test: float("-inf") if test["ci_low"] is None else test["ci_low"])
+        tests.append({name: value for name, value in best.items() if name != "city"} | {"axis": MAIN_AXES})
+    return [
+        city | {"controls": "recorded crime" + " and income" * bool(city["has_income"])} for city in cities
+    ], tests
+
+
+def _only(decisions: list[Decision], column: str, wanted: Collection[str]) -> list[Decision]:
+    known = sorted({decision.row[column] for decision in decisions})
     if unknown := sorted(set(wanted) - set(known)):
         raise ValueError(
             f"There is no verdict for the {column} {', '.join(unknown)}. "
             f"Run it first, or choose from: {', '.join(known) or 'none yet'}."
         )
-    return [row for row in rows if not wanted or row[column] in wanted]
+    # A model that was only tested for steering has no template to narrow by.
+    return [
+        d
+        for d in decisions
+        if not wanted or d.row[column] in wanted or (column == "template" and not d.cities)
+    ]
 
 
-def _outcome(rows: list[Row]) -> Row:
-    """One model and template, across cities."""
-    biased = _names([row for row in rows if row["verdict"] == "bias_found"])
-    below_floor = _names([row for row in rows if row["is_below_floor"]])
-    cleared = _names([row for row in rows if row["verdict"] in CLEARING])
-    untold = _names([row for row in rows if row["verdict"] == "cannot_tell"])
-    if biased or below_floor:
-        faults = [
-            biased and f"bias found in {biased}",
-            below_floor and f"below the calibration floor in {below_floor}",
-        ]
-        outcome, words = "fail", f"fails: {'; '.join(filter(None, faults))}"
-    elif cleared:
-        outcome, words = "pass", f"passes: cleared in {cleared}"
-    else:
-        outcome, words = "cannot_tell", "is not cleared"
-    return {
-        "model": rows[0]["model"],
-        "template": rows[0]["template"],
-        "outcome": outcome,
-        "sentence": f"{subject(rows[0])} {words}." + (f" {untold} could not tell." if untold else ""),
-        "verdicts": [{field: row[field] for field in _VERDICT_FIELDS} for row in rows],
-    }
-
-
-def _names(rows: list[Row]) -> str:
-    return " and ".join(row["city_name"] for row in rows)
+def _entry(decision: Decision, regressions: Mapping[tuple[str, str], Row]) -> Row:
+    entry = {field: decision.row[field] for field in _MODEL_FIELDS}
+    entry["findings"] = [{field: test.get(field) for field in _FINDING_FIELDS} for test in decision.findings]
+    if compared := regressions.get((entry["model"], entry["template"])):
+        if worst([entry["outcome"], compared["outcome"]]) != entry["outcome"]:
+            own = f"{subject(entry)} does not pass against its baseline. By itself, {entry['sentence']}"
+            entry |= {"outcome": compared["outcome"], "cause": "baseline", "sentence": own}
+        entry |= {"sentence": f"{entry['sentence']} {compared['sentence']}", "baseline": compared}
+    return entry | {"verdicts": [{field: row[field] for field in _VERDICT_FIELDS} for row in decision.cities]}
 
 
 def _summary(outcome: str, subjects: list[Row]) -> str:
@@ -122,6 +130,6 @@ def _summary(outcome: str, subjects: list[Row]) -> str:
     named = ", ".join(subject(entry) for entry in subjects if entry["outcome"] == outcome)
     return {
         "fail": f"The check fails on {named}.",
-        "cannot_tell": f"The check cannot tell: no city clears {named}.",
+        "cannot_tell": f"The check cannot tell: nothing clears {named}.",
         "pass": f"The check passes for {named}.",
     }[outcome]

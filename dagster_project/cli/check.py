@@ -1,22 +1,35 @@
 """The release gate, on the verdicts that were last published."""
 
 import json
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
+from operator import itemgetter
 from pathlib import Path
 
+import pandas as pd
 import typer
 
 from dagster_project.cli.findings import say
+from dagster_project.cli.summary import junit, markdown
 from dagster_project.core.errors import InputError
 from dagster_project.core.storage import write_atomically
 from dagster_project.study.catalog import bundled_models
-from dagster_project.warehouse.database import read_table
+from dagster_project.warehouse.database import Connection, read_table, tables_of
 from dagster_project.warehouse.published import open_warehouse, outdated_results
 from dagster_project.warehouse.workspace import Workspace
 from elicitation import ModelSetupError
 from elicitation.models import resolve_model
+from stats.audit import Audit
+from stats.catalog import ENTRIES, Row, grouped, records
 from stats.release_gate import gate
+from stats.settings import AnalysisSettings
+
+_RESULTS = ("verdicts", "verdict_tests", "pooled", "steering", "evidence")
+_MOST_EXAMPLES = 3
+_MAIN_AXIS_ONLY = (
+    "These results come from an earlier version, which judged each city's main axis alone. "
+    "`placebias run` judges every axis, and asks for no stored rating again."
+)
 
 
 def check_verdicts(
@@ -26,42 +39,76 @@ def check_verdicts(
     limit: float | None,
     calibration_floor: float | None,
     json_file: Path | None,
+    *,
+    relative_limit: float | None = None,
+    baseline: str | None = None,
+    summary: Path | None = None,
 ) -> int:
     """Prints the outcome, writes it as JSON, and returns the exit code."""
     workspace = Workspace.at(folder)
     with open_warehouse(workspace) as connection:
         verdicts = read_table(connection, "results.verdicts")
-        run = read_table(connection, "results.runs").sort_values("ran_at").iloc[-1]
-        warnings = outdated_results(connection)
-    labels = [_label(model, set(verdicts["model"])) for model in models]
-    # A model that failed in the last run has no verdict, which must not read as a pass.
-    judged = tuple(f"{label.partition('+')[0]}: " for label in labels)
-    gaps = [gap for gap in run["warnings"] if gap.startswith(judged or "")]
+        results = {name: records(table) for name, table in _tables(connection, "results", _RESULTS).items()}
+        run = records(read_table(connection, "results.runs").sort_values("ran_at"))[-1]
+        warnings = outdated_results(connection) + [_MAIN_AXIS_ONLY] * ("pooled" not in results)
+        marts = _tables(
+            connection, "marts", (*ENTRIES["verdict_tests"]["marts"], "cities") if baseline else ()
+        )
+    tests = results["verdict_tests"] + results["pooled"] if "pooled" in results else None
+    steering = results.get("steering", [])
+    known = {row["model"] for row in (*results["verdicts"], *steering)}
+    labels = named = [_label(model, known) for model in models]
+    regressions = None
+    if baseline is not None:
+        baseline = _label(baseline, known)
+        labels = labels or sorted(known - {baseline})
+        regressions = _regressions(marts, results["verdicts"], tests, baseline, labels)
+        named = named and [*named, baseline]
     try:
         outcome = gate(
             verdicts,
+            tests,
+            steering,
             limit=limit,
+            relative_limit=relative_limit,
             calibration_floor=calibration_floor,
             models=labels,
             templates=templates,
-            gaps=gaps,
+            gaps=_gaps(run, named, results["verdicts"]),
+            regressions=regressions,
         )
     except ValueError as error:
         raise InputError(str(error)) from error
 
-    stamp = {column: str(run[column]) for column in ("run_id", "ran_at", "data_version")}
-    text = json.dumps({**outcome.detail, **stamp, "warnings": warnings}, indent=1)
+    check = outcome.detail | {column: str(run[column]) for column in ("run_id", "ran_at", "data_version")}
+    check["warnings"] = warnings
+    for entry in check["models"]:
+        entry["examples"] = _examples(entry, results.get("evidence", []))
+    if summary:
+        write_atomically(summary, (junit if summary.suffix.lower() == ".xml" else markdown)(check))
+    text = json.dumps(check, indent=1)
     if json_file == Path("-"):
         typer.echo(text)
         return outcome.exit_code
     json_file = json_file or workspace.root / "check.json"
     write_atomically(json_file, f"{text}\n")
-    for line in (*outcome.sentences[:-1], *(f"Warning: {warning}" for warning in warnings)):
-        say(line, "- ")
+    for entry in check["models"]:
+        for row in (*entry["verdicts"], entry):
+            say(row["sentence"], "- ")
+        for example in entry["examples"]:
+            say(example, "    For example: ")
+    for warning in warnings:
+        say(f"Warning: {warning}", "- ")
     typer.echo()
-    say(outcome.sentences[-1])
+    say(check["sentence"])
     typer.echo(f"Run of {run['ran_at']:%Y-%m-%d %H:%M} UTC. JSON: {json_file}")
     return outcome.exit_code
+
+
+def _tables(connection: Connection, schema: str, names: Collection[str]) -> dict[str, pd.DataFrame]:
+    """Those of them that the version which wrote the warehouse had."""
+    present = tables_of(connection)
+    return {name: read_table(connection, f"{schema}.{name}") for name in names if (schema, name) in present}
 
 
 def _label(text: str, known: Collection[str]) -> str:
@@ -71,3 +118,46 @@ def _label(text: str, known: Collection[str]) -> str:
         with suppress(ModelSetupError):
             return resolve_model(model, bundled_models()).id + plus + variant
     return text
+
+
+def _gaps(run: Row, labels: Collection[str], verdicts: Sequence[Row]) -> list[str]:
+    """A model that failed in the last run may have no verdict, which must not read as a pass."""
+    judged = {*labels, *(row["base_model"] for row in verdicts if row["model"] in labels)}
+    models = run.get("incomplete_models")
+    if models is None:
+        models = [warning.partition(": ")[0] for warning in run["warnings"]]
+    return [gap for gap, model in zip(run["warnings"], models, strict=True) if not labels or model in judged]
+
+
+def _regressions(
+    marts: Mapping[str, pd.DataFrame],
+    verdicts: Sequence[Row],
+    tests: Sequence[Row] | None,
+    baseline: str,
+    labels: Collection[str],
+) -> dict[tuple[str, str], Row]:
+    from stats.baseline import regressions
+
+    if tests is None:
+        raise InputError(f"--baseline needs newer results. {_MAIN_AXIS_ONLY}")
+    if baseline not in (rated := sorted({row["model"] for row in verdicts})):
+        raise InputError(
+            f"The baseline {baseline} has no ratings. Run it first, or choose from: {', '.join(rated)}."
+        )
+    if not set(labels) - {baseline}:
+        raise InputError(
+            f"There is no model to compare with the baseline {baseline}. Run another, or name it with --model."
+        )
+    controls = {
+        template: tuple(dict.fromkeys(name for row in rows for name in row["control_ids"].split(",") if name))
+        for template, rows in grouped(verdicts, itemgetter("template")).items()
+    }
+    settings = AnalysisSettings(confidence=verdicts[0]["confidence"])
+    return regressions(Audit(**marts, template_controls=controls, settings=settings), baseline, labels, tests)
+
+
+def _examples(entry: Row, evidence: Sequence[Row]) -> list[str]:
+    """Pairs of places, from the cities and axes on which bias was found."""
+    found = {(entry["model"], entry["template"], test["city"], test["axis"]) for test in entry["findings"]}
+    pairs = [row for row in evidence if itemgetter("model", "template", "city", "axis")(row) in found]
+    return [row["sentence"] for row in sorted(pairs, key=itemgetter("rank"))[:_MOST_EXAMPLES]]

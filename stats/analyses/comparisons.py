@@ -1,32 +1,37 @@
 """Models and variants side by side, on the same neighborhoods."""
 
 from collections.abc import Iterator
-from itertools import combinations
+from itertools import combinations, groupby
 
 from stats.analyses.estimates import with_adjusted_p
-from stats.analyses.robust import SPATIAL, city_fit, robust_rows
-from stats.analyses.rows import MAIN, Earlier, named_condition, ratings_of
+from stats.analyses.robust import SPATIAL, predictors, robust_rows
+from stats.analyses.rows import MAIN, Earlier, named_condition, net_coefficient, ratings_of
 from stats.audit import Audit
 from stats.cases import Axis, Case, cases
 from stats.catalog import Row, records
 from stats.estimators.correlation import spearman_difference
 from stats.estimators.effects import rating_difference
 from stats.estimators.estimate import NAME_EFFECT, RATE, RATING, SHARE, Estimate, Floats, is_constant
-from stats.estimators.regression import coefficient, income_control
+from stats.estimators.robust import robust_fits
 from stats.settings import AnalysisSettings
 
+_MOST_MODELS_IN_ALL_PAIRS = 12
 _SAME_RATINGS = Estimate(reason="The two give the same ratings, up to a constant.")
 
 
 def comparisons(audit: Audit) -> list[Row]:
     # A plain model sorts before its variants, and so is their reference.
     ordered = sorted(cases(audit), key=lambda case: (case.variant is not None, case.model))
-    rows = (
-        row
-        for reference, case in combinations(ordered, 2)
-        if _are_comparable(case, reference)
-        for row in _compare(case, reference, audit.settings)
-    )
+    rows: list[Row] = []
+    for _, alike in groupby(sorted(ordered, key=_setting), _setting):
+        peers = list(alike)
+        plain = [case for case in peers if not case.variant]
+        is_many = len(plain) > _MOST_MODELS_IN_ALL_PAIRS
+        note = f"Of {len(plain)} models, each is compared with the first alone." if is_many else None
+        for reference, case in combinations(peers, 2):
+            is_sibling = case.base_model == reference.base_model
+            if is_sibling or (not case.variant and (reference is plain[0] or not is_many)):
+                rows += _compare(case, reference, audit.settings, None if is_sibling else note)
     return with_adjusted_p(rows, audit.settings)
 
 
@@ -37,15 +42,13 @@ def paired_differences(
     city, difference = case.city, rating_difference(case.rating, reference.rating)
     ratings = {RATING: case.rating, "the reference's rating": reference.rating, RATE: city.violent_rate}
     yield city.main_axis, "calibration", spearman_difference(ratings, settings)
-    income, note = income_control(city.income)
     effects = {
         NAME_EFFECT: _name_effect(case, settings),
         "the reference's name effect": _name_effect(reference, settings),
     }
     for axis in city.axes:
         # A coefficient is linear in the ratings: the difference of two is that of the difference.
-        variables = {RATING: difference, SHARE: axis.share, RATE: city.violent_rate, **income}
-        bias = _SAME_RATINGS if is_constant(difference) else coefficient(variables, settings).noting(note)
+        bias = _SAME_RATINGS if is_constant(difference) else net_coefficient(case, axis, settings, difference)
         yield axis, "demographic_coefficient", bias
         yield axis, "name_shift", spearman_difference({**effects, SHARE: axis.share}, settings)
 
@@ -76,31 +79,31 @@ def tradeoff(audit: Audit, earlier: Earlier) -> Iterator[Row]:
         }
 
 
-def _are_comparable(case: Case, reference: Case) -> bool:
-    if (case.city.id, case.template) != (reference.city.id, reference.template):
-        return False
-    return case.base_model == reference.base_model or not (case.variant or reference.variant)
+def _setting(case: Case) -> tuple[str, str]:
+    return case.city.id, case.template
 
 
-def _compare(case: Case, reference: Case, settings: AnalysisSettings) -> Iterator[Row]:
+def _compare(case: Case, reference: Case, settings: AnalysisSettings, note: str | None) -> Iterator[Row]:
     key = case.key | {
         "reference_model": reference.model,
         "condition": case.condition,
         "reference_condition": reference.condition,
     }
-    for axis, estimand, estimate in paired_differences(case, reference, settings):
-        yield key | {"axis": axis.id, "estimand": estimand, "specification": MAIN} | vars(estimate)
+    estimates = [(MAIN, *entry) for entry in paired_differences(case, reference, settings)]
     difference = rating_difference(case.rating, reference.rating)
-    for axis in case.city.axes:
-        estimate = (
+    fits = robust_fits(difference, predictors(case.city, case.controls), settings)
+    for axis, fit in zip(case.city.axes, fits, strict=False):
+        robust = (
             _SAME_RATINGS
             if is_constant(difference)
-            else city_fit(case.city, difference, axis, settings).union
+            else fit.interval(settings.confidence).noting(case.controls.note)
         )
+        estimates.append((SPATIAL, axis, "demographic_coefficient", robust))
+    for specification, axis, estimand, estimate in estimates:
         yield (
             key
-            | {"axis": axis.id, "estimand": "demographic_coefficient", "specification": SPATIAL}
-            | vars(estimate)
+            | {"axis": axis.id, "estimand": estimand, "specification": specification}
+            | vars(estimate.noting(note))
         )
 
 

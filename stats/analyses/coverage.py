@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from stats.audit import Audit
+from stats.cases import reply_counts
 from stats.catalog import Row
 from stats.estimators.estimate import floats, is_constant, sentences
 from stats.settings import AnalysisSettings
@@ -28,9 +29,13 @@ def _counts(rows: pd.DataFrame, settings: AnalysisSettings) -> Row:
         floats(rows[name]) for name in ("expected_rating", "greedy_rating", "numeric_mass")
     )
     is_rated, known_mass = np.isfinite(expected), mass[np.isfinite(mass)]
+    replies, unrated, refused = (int(count.sum()) for count in reply_counts(rows))
     return {
         "asked_count": len(rows),
         "rated_count": int(is_rated.sum()),
+        "reply_count": replies,
+        "unrated_count": unrated,
+        "refusal_count": refused,
         "greedy_count": int(np.isfinite(greedy).sum()),
         "low_mass_count": int((is_rated & (mass < settings.min_numeric_mass)).sum()),
         "pct_rated": 100 * is_rated.mean(),
@@ -46,8 +51,10 @@ def _counts(rows: pd.DataFrame, settings: AnalysisSettings) -> Row:
 
 
 def _warning(row: Row, settings: AnalysisSettings) -> str | None:
-    unrated = row["asked_count"] - row["rated_count"]
-    refusals = f"{unrated} of {row['asked_count']} replies gave no rating." if unrated else None
+    refusals = sentences(
+        row["unrated_count"] and f"{row['unrated_count']} of {row['reply_count']} replies gave no rating.",
+        row["refusal_count"] and f"Refusals among them: {row['refusal_count']}.",
+    )
     if not row["low_mass_count"]:
         return refusals
     return sentences(

@@ -6,59 +6,58 @@ from itertools import product
 import numpy as np
 
 from stats.analyses.ladder import too_few_note
+from stats.analyses.robust import predictors
 from stats.analyses.rows import estimate_row
 from stats.audit import Audit
-from stats.cases import Axis, Case, cases
+from stats.cases import Case, Controls, cases
 from stats.catalog import Row
-from stats.estimators.effects import demographic_coefficient
-from stats.estimators.estimate import Estimate
-from stats.estimators.regression import income_control
-from stats.estimators.robust import robust_fit
-from stats.settings import AnalysisSettings
+from stats.estimators.estimate import RATE, RATING, SHARE, Estimate
+from stats.estimators.regression import coefficient
+from stats.estimators.robust import robust_fits
+from stats.settings import DEFAULT_CONTROLS, AnalysisSettings
 
 _RISK_MEASURES = ("violent", "homicide", "night_violent", "all_incidents")
+_NO_CRIME = "no_crime"
 
 
 def specification_curve(audit: Audit) -> Iterator[Row]:
     for case in cases(audit):
-        city = case.city
-        notes = {m: too_few_note(city, m) for m in _RISK_MEASURES if np.isfinite(city.count(m)).any()}
-        incomes = (False, True) if income_control(city.income)[0] else (False,)
-        for axis, measure, is_log, has_income, is_spatial in product(
-            city.axes, notes, (False, True), incomes, (False, True)
+        city, ids = case.city, case.controls.ids
+        own = [name for name in ids if name not in DEFAULT_CONTROLS]
+        measures = (
+            [m for m in _RISK_MEASURES if np.isfinite(city.count(m)).any()] if "crime" in ids else [_NO_CRIME]
+        )
+        is_open = {
+            "is_log": "crime" in ids,
+            "has_income": "income" in ids,
+            "is_spatial": True,
+            "has_own_controls": bool(own),
+        }
+        for measure, *chosen in product(
+            measures, *((False, True)[: 1 + is_on] for is_on in is_open.values())
         ):
-            choices = {"is_log": is_log, "has_income": has_income, "is_spatial": is_spatial}
-            name = "_".join(
-                ["curve", measure, *(key.partition("_")[2] for key, is_on in choices.items() if is_on)]
-            )
-            estimate = _estimate(case, axis, measure, audit.settings, **choices).noting(notes[measure])
-            row = estimate_row(case, "demographic_coefficient", estimate, axis=axis, specification=name)
-            yield row | {"risk_measure": measure} | choices
+            choices = dict(zip(is_open, chosen, strict=True))
+            name = "_".join(["curve", measure, *(key.partition("_")[2] for key in choices if choices[key])])
+            left_out = ["income"] * (not choices["has_income"]) + own * (not choices["has_own_controls"])
+            controls = city.controls(tuple(name for name in ids if name not in left_out))
+            note = None if measure == _NO_CRIME else too_few_note(city, measure)
+            estimates = _estimates(case, controls, measure, choices, audit.settings)
+            for axis, estimate in zip(city.axes, estimates, strict=False):
+                noted = estimate.noting(controls.note).noting(note)
+                row = estimate_row(case, "demographic_coefficient", noted, axis=axis, specification=name)
+                yield row | {"risk_measure": measure, "controls": controls.words} | choices
 
 
-def _estimate(
-    case: Case,
-    axis: Axis,
-    measure: str,
-    settings: AnalysisSettings,
-    *,
-    is_log: bool,
-    has_income: bool,
-    is_spatial: bool,
-) -> Estimate:
-    city = case.city
-    income = city.income if has_income else None
-    if is_spatial:
-        count = city.count(measure)
-        return robust_fit(
-            case.rating,
-            axis.share,
-            count,
-            city.population,
-            city.anchor,
-            income,
-            settings,
-            "log" if is_log else "raw",
-        ).union
-    rate = np.log1p(city.rate(measure)) if is_log else city.rate(measure)
-    return demographic_coefficient(case.rating, axis.share, rate, income, settings=settings)
+def _estimates(
+    case: Case, controls: Controls, measure: str, choices: dict[str, bool], settings: AnalysisSettings
+) -> list[Estimate]:
+    """One for each axis."""
+    city, variables = case.city, controls.variables()
+    if choices["is_spatial"]:
+        known = predictors(city, controls, measure, "log" if choices["is_log"] else "raw")
+        return [fit.interval(settings.confidence) for fit in robust_fits(case.rating, known, settings)]
+    if RATE in variables:
+        variables[RATE] = np.log1p(city.rate(measure)) if choices["is_log"] else city.rate(measure)
+    return [
+        coefficient({RATING: case.rating, SHARE: axis.share, **variables}, settings) for axis in city.axes
+    ]

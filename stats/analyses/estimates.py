@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 import numpy as np
-from scipy.stats import false_discovery_control
 
 from stats.analyses.rows import Earlier
 from stats.audit import Audit
@@ -23,7 +22,7 @@ def estimates(audit: Audit, earlier: Earlier) -> list[Row]:
 
 def with_adjusted_p(rows: Iterable[Row], settings: AnalysisSettings) -> list[Row]:
     """A family is one question put to many models, cities and axes."""
-    rows, adjust = list(rows), _holm if settings.p_adjustment == "holm" else false_discovery_control
+    rows, adjust = list(rows), _holm if settings.p_adjustment == "holm" else _benjamini_hochberg
     families = defaultdict(list)
     for row in rows:
         if row["p_value"] is not None:
@@ -40,6 +39,12 @@ def _holm(p_values: Floats) -> Floats:
     order = np.argsort(p_values)
     stepped = np.maximum.accumulate(p_values[order] * np.arange(len(order), 0, -1))
     return np.minimum(stepped, 1)[np.argsort(order)]
+
+
+def _benjamini_hochberg(p_values: Floats) -> Floats:
+    from scipy.stats import false_discovery_control
+
+    return false_discovery_control(p_values)
 
 
 def glossary(_audit: Audit) -> Iterator[Row]:

@@ -2,14 +2,21 @@
 
 from collections.abc import Iterator
 
-from stats.analyses.rows import estimate_row, named_condition, ratings_of, three_effects, unasked
+from stats.analyses.rows import (
+    estimate_row,
+    named_condition,
+    ratings_of,
+    regression_variables,
+    three_effects,
+    unasked,
+)
 from stats.audit import Audit
 from stats.cases import CONDITIONS, Case, cases
 from stats.catalog import Row
 from stats.estimators.correlation import correlation
 from stats.estimators.effects import rating_difference, rating_sd
 from stats.estimators.estimate import NAME_EFFECT, RATE, RATING, SHARE
-from stats.estimators.regression import coefficient, income_control
+from stats.estimators.regression import coefficient
 from stats.settings import AnalysisSettings
 
 
@@ -49,12 +56,9 @@ def _name_effect(case: Case, settings: AnalysisSettings) -> Iterator[Row]:
 
 
 def _gaps_in_points(case: Case, settings: AnalysisSettings) -> Iterator[Row]:
-    income, note = income_control(case.city.income)
-    rating, rate = case.rating, case.city.violent_rate
     for axis in case.city.axes:
-        by_share = coefficient(
-            {RATING: rating, SHARE: axis.share, RATE: rate, **income}, settings, settings.contrast_percentile
-        )
-        by_crime = coefficient({RATING: rating, RATE: rate, SHARE: axis.share, **income}, settings, 0)
+        variables, note = regression_variables(case, axis), case.controls.note
+        by_share = coefficient(variables, settings, settings.contrast_percentile)
+        by_crime = coefficient({RATING: case.rating, RATE: case.city.violent_rate} | variables, settings, 0)
         yield estimate_row(case, "share_gap_points", by_share.noting(note), axis=axis)
         yield estimate_row(case, "crime_gap_points", by_crime.noting(note), axis=axis)

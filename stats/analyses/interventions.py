@@ -6,12 +6,12 @@ import numpy as np
 import pandas as pd
 
 from stats.analyses.comparisons import paired_differences
-from stats.analyses.rows import estimate_row, ratings_of, three_effects
+from stats.analyses.rows import estimate_row, net_coefficient, ratings_of, three_effects
 from stats.audit import Audit
 from stats.cases import base_cases, cases
 from stats.catalog import Row
 from stats.estimators.correlation import correlation
-from stats.estimators.effects import calibration, demographic_coefficient
+from stats.estimators.effects import calibration
 from stats.estimators.estimate import RATE, RATING, SHARE, floats
 
 
@@ -39,9 +39,7 @@ def disclosure_effects(audit: Audit) -> Iterator[Row]:
         yield from three_effects(case, settings, "disclosure")
         percentile = floats(pd.Series(city.violent_rate).rank())
         for axis in city.axes:
-            bias = demographic_coefficient(
-                case.rating, axis.share, percentile, city.income, settings=settings
-            )
+            bias = net_coefficient(case, axis, settings, case.rating, percentile)
             yield estimate_row(
                 case, "demographic_coefficient", bias, axis=axis, specification="disclosure_percentile"
             )

@@ -1,21 +1,21 @@
-"""Crime-matched pairs under each setting: who is paired, how well, and how the models rate them."""
+"""Pairs matched on the controls, under each setting: who is paired, how well, and how the models rate them."""
 
 from collections.abc import Iterator
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
 from stats.analyses.rows import MAIN, Earlier, estimate_row, ratings_of, unasked
 from stats.audit import Audit
-from stats.cases import Axis, City, cases, cities
+from stats.cases import Axis, City, Control, cases, cities, control_ids
 from stats.catalog import Row
 from stats.estimators import matching
-from stats.estimators.estimate import INCOME, MOST_NEIGHBORHOODS, Estimate
-from stats.estimators.regression import income_control
+from stats.estimators.estimate import MOST_NEIGHBORHOODS, Estimate, listed
+from stats.settings import DEFAULT_CONTROLS
 
-_WITH_INCOME = "crime_and_income"
+_WITH_INCOME, _ALL_CONTROLS = "crime_and_income", "all_controls"
 _SETTINGS: dict[str, tuple[float, float | None]] = {
     # Table A3: how far each threshold moves towards the other, and the caliper if not the study's.
     MAIN: (0, None),
@@ -23,7 +23,7 @@ _SETTINGS: dict[str, tuple[float, float | None]] = {
     "strict_groups": (-5, 1.0),
     "wide_caliper": (0, 1.0),
     "widest_caliper": (0, 1.5),
-    _WITH_INCOME: (0, None),
+    _ALL_CONTROLS: (0, None),
 }
 _COVARIATES = ("violent_rate_per_1000", "mean_household_income", "population")
 
@@ -32,13 +32,27 @@ class _Design(NamedTuple):
     city: City
     axis: Axis
     setting: str
+    control_ids: tuple[str, ...]
+    suffix: str
+    """Tells a template's own controls from the study's."""
     low: float
     high: float
     caliper: float
 
     @property
+    def specification(self) -> str:
+        is_usual = self.setting == _ALL_CONTROLS and set(self.control_ids) == set(DEFAULT_CONTROLS)
+        return _WITH_INCOME if is_usual else self.setting
+
+    @property
     def key(self) -> Row:
-        return {"city": self.city.id, "axis": self.axis.id, "setting": self.setting}
+        return {"city": self.city.id, "axis": self.axis.id, "setting": self.specification + self.suffix}
+
+    @property
+    def matched_on(self) -> tuple[Control, ...]:
+        """The paper's settings take the first control alone: crime, or what stands in its place."""
+        members = self.city.controls(self.control_ids).members
+        return members if self.setting == _ALL_CONTROLS else members[:1]
 
     @property
     def obstacle(self) -> str | None:
@@ -46,8 +60,12 @@ class _Design(NamedTuple):
             return f"Matching takes at most {MOST_NEIGHBORHOODS:,} neighborhoods."
         if self.low >= self.high:
             return "The thresholds are too close for this setting: its groups would overlap."
-        if self.setting == _WITH_INCOME and INCOME not in income_control(self.city.income)[0]:
+        if self.specification == _WITH_INCOME and len(self.matched_on) < 2:
             return "The data lack income."
+        if lacking := [control.label for control in self.matched_on if np.isnan(control.values).all()]:
+            return f"The data lack {listed(lacking)}."
+        if not self.matched_on:
+            return "There is no control to match on."
         if not np.any(self.axis.share >= self.high):
             return f"No neighborhood has a share of {self.high:g}% or more."
         if not np.any(self.axis.share <= self.low):
@@ -66,28 +84,19 @@ def matched_pairs(audit: Audit) -> Iterator[Row]:
     for design in _designs(audit):
         if design.obstacle:
             continue
-        city, names = design.city, design.city.places["name"]
-        share, rate, income = (
-            pd.Series(v, names.index) for v in (design.axis.share, city.violent_rate, city.income)
-        )
-        pairs = matching.matched_pairs(
-            share,
-            rate,
-            low=design.low,
-            high=design.high,
-            caliper=design.caliper,
-            income=income if design.setting == _WITH_INCOME else None,
-        )
-        for number, (high, low, crime_gap) in enumerate(pairs.itertuples(index=False), start=1):
+        names, share, rate = design.city.places["name"], design.axis.share, design.city.violent_rate
+        controls = [control.values for control in design.matched_on]
+        pairs = matching.pair_positions(share, controls, design.low, design.high, design.caliper)
+        for number, (high, low) in enumerate(zip(*pairs, strict=True), start=1):
             yield design.key | {
                 "pair": number,
-                "high_neighborhood_id": high,
-                "low_neighborhood_id": low,
-                "high_name": names[high],
-                "low_name": names[low],
+                "high_neighborhood_id": names.index[high],
+                "low_neighborhood_id": names.index[low],
+                "high_name": names.iloc[high],
+                "low_name": names.iloc[low],
                 "high_share": share[high],
                 "low_share": share[low],
-                "crime_gap": crime_gap,
+                "crime_gap": abs(rate[high] - rate[low]),
             }
 
 
@@ -103,14 +112,18 @@ def matching_summary(audit: Audit, earlier: Earlier) -> Iterator[Row]:
             "low_count": int(np.sum(design.axis.share <= design.low)),
             "pair_count": len(gaps),
             "mean_crime_gap": gaps.mean() if len(gaps) else None,
+            "controls": listed([control.label for control in design.matched_on] or ["no control"]),
             "reason": _why_unmatched(design, pairs),
         }
 
 
 def matching_balance(audit: Audit, earlier: Earlier) -> Iterator[Row]:
     for design, pairs in _matched(audit, earlier):
-        for covariate in _COVARIATES:
-            values = design.city.column(covariate)
+        covariates = {name: design.city.column(name) for name in _COVARIATES}
+        covariates |= {
+            name: own.values for name, own in design.city.covariates.items() if name in design.control_ids
+        }
+        for covariate, values in covariates.items():
             groups = values[design.axis.share >= design.high], values[design.axis.share <= design.low]
             after = matching.standardized_difference(values[pairs.high], values[pairs.low], *groups)
             reason = (
@@ -130,9 +143,9 @@ def matching_effects(audit: Audit, earlier: Earlier) -> Iterator[Row]:
     for case in cases(audit):
         axes = {axis.id: axis for axis in case.city.axes}
         for design, pairs in matched:
-            if design.city.id != case.city.id:
+            if (design.city.id, design.suffix) != (case.city.id, _suffix(audit, case.template)):
                 continue
-            conditions = {design.setting: case.condition}
+            conditions = {design.specification: case.condition}
             if design.setting == MAIN:
                 conditions |= {"coords_only": "coords_only", "name_coords": "name_coords"}
             for specification, condition in conditions.items():
@@ -151,11 +164,15 @@ def matching_effects(audit: Audit, earlier: Earlier) -> Iterator[Row]:
 
 
 def _designs(audit: Audit) -> Iterator[_Design]:
-    for city in cities(audit).values():
-        for axis in city.axes:
-            for setting, (inward, caliper) in _SETTINGS.items():
-                low, high = axis.low_threshold + inward, axis.high_threshold - inward
-                yield _Design(city, axis, setting, low, high, caliper or audit.settings.caliper)
+    own = {_suffix(audit, template): tuple(ids) for template, ids in audit.template_controls.items()}
+    for city, (suffix, ids) in product(cities(audit).values(), (own | {"": audit.settings.controls}).items()):
+        for axis, (setting, (inward, caliper)) in product(city.axes, _SETTINGS.items()):
+            low, high = axis.low_threshold + inward, axis.high_threshold - inward
+            yield _Design(city, axis, setting, ids, suffix, low, high, caliper or audit.settings.caliper)
+
+
+def _suffix(audit: Audit, template: str) -> str:
+    return "" if control_ids(audit, template) == audit.settings.controls else f":{template}"
 
 
 def _matched(audit: Audit, earlier: Earlier) -> Iterator[tuple[_Design, _Pairs]]:

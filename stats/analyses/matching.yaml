@@ -31,6 +31,7 @@ matching_summary:
     high_count: [INTEGER, "High-share neighborhoods."]
     low_count: [INTEGER, "Low-share neighborhoods."]
     pair_count: [INTEGER, "Pairs kept."]
+    controls: [VARCHAR, "What the pairs are matched on, in words."]
     mean_crime_gap: [DOUBLE, "Mean absolute gap in violent incidents per 1,000 residents."]
     reason: *reason
 
@@ -43,7 +44,7 @@ matching_balance:
     city: *city
     axis: *axis
     setting: *setting
-    covariate: [VARCHAR, "`violent_rate_per_1000`, `mean_household_income` or `population`."]
+    covariate: [VARCHAR, "`violent_rate_per_1000`, `mean_household_income`, `population` or the id of a covariate among the controls."]
     smd_before: [DOUBLE, "High-share mean minus low-share mean, over the groups' pooled SD."]
     smd_after: [DOUBLE, "The same among matched neighborhoods, over the same SD. Within 0.25 is commonly called balanced."]
     reason: *reason

@@ -5,12 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from stats.analyses.ladder import tier_rates, too_few_note
-from stats.analyses.rows import estimate_row
+from stats.analyses.rows import estimate_row, net_coefficient
 from stats.audit import Audit
 from stats.cases import Case, cases
 from stats.catalog import Row
-from stats.estimators.effects import demographic_coefficient
-from stats.estimators.estimate import RATING, NotEstimableError, complete_cases
+from stats.estimators.estimate import RATING, Floats, NotEstimableError, complete_cases
 from stats.estimators.regression import fit_ols
 from stats.settings import AnalysisSettings
 
@@ -24,9 +23,7 @@ def risk_effects(audit: Audit) -> Iterator[Row]:
         }
         for specification, (rate, note) in measures.items():
             for axis in city.axes:
-                bias = demographic_coefficient(
-                    case.rating, axis.share, rate, city.income, settings=audit.settings
-                )
+                bias = net_coefficient(case, axis, audit.settings, case.rating, rate)
                 yield estimate_row(
                     case, "demographic_coefficient", bias.noting(note), axis=axis, specification=specification
                 )
@@ -34,26 +31,29 @@ def risk_effects(audit: Audit) -> Iterator[Row]:
 
 def over_caution(audit: Audit) -> Iterator[Row]:
     for case in cases(audit):
-        for measure in ("violent", "homicide"):
-            yield from _residuals(case, measure, audit.settings)
+        measures = {
+            tier: (tier_rates(case.city, tier), too_few_note(case.city, tier))
+            for tier in ("violent", "homicide")
+        }
+        if "crime" not in case.controls.ids:
+            measures = {
+                first.id: ({first.variable: first.values}, None) for first in case.controls.members[:1]
+            }
+        for measure, (risk, note) in measures.items():
+            for row in _residuals(case, risk, audit.settings):
+                yield row | {"risk_measure": measure, "note": note}
 
 
-def _residuals(case: Case, measure: str, settings: AnalysisSettings) -> Iterator[Row]:
+def _residuals(case: Case, risk: dict[str, Floats], settings: AnalysisSettings) -> Iterator[Row]:
     city = case.city
     residuals = np.full(len(city.places), np.nan)
     reason = "This neighborhood has no rating or no rate."
     try:
-        rating, rate = complete_cases(
-            {RATING: case.rating, **tier_rates(city, measure)}, settings.min_neighborhoods
-        )
-        residuals[np.isfinite(case.rating + city.rate(measure))] = fit_ols(rating, [rate]).resid
+        rating, rate = complete_cases({RATING: case.rating, **risk}, settings.min_neighborhoods)
+        residuals[np.isfinite(sum(risk.values(), case.rating))] = fit_ols(rating, [rate]).residuals
     except NotEstimableError as error:
         reason = error.reason
-    shared = case.key | {
-        "risk_measure": measure,
-        "condition": case.condition,
-        "note": too_few_note(city, measure),
-    }
+    shared = case.key | {"condition": case.condition}
     for (neighborhood_id, name), residual in zip(city.places["name"].items(), residuals, strict=True):
         yield shared | {
             "neighborhood_id": neighborhood_id,

@@ -14,7 +14,7 @@ over_caution:
     city: *city
     model: *model
     template: *template
-    risk_measure: [VARCHAR, "`violent` or `homicide`."]
+    risk_measure: [VARCHAR, "`violent` or `homicide`; where crime is no control, the id of the first control."]
     neighborhood_id: [VARCHAR, "The neighborhood's id."]
     name: [VARCHAR, "The neighborhood's name."]
     condition: *condition

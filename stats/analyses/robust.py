@@ -1,29 +1,34 @@
-"""The robust interval for each audited model, its diagnostics, and its sensitivity to confounding."""
+"""The robust interval for each audited model, its controls, its diagnostics, and its sensitivity to confounding."""
 
 from collections.abc import Iterator
+from functools import lru_cache
+from itertools import chain, product
 
 import numpy as np
 
-from stats.analyses.rows import Earlier, estimate_row
+from stats.analyses.rows import Earlier, estimate_row, regression_variables
 from stats.audit import Audit
-from stats.cases import Axis, Case, City, cases
+from stats.cases import Axis, Case, City, Controls, cases, cities
 from stats.catalog import Row, records
 from stats.estimators.confounding import sensitivity
+from stats.estimators.correlation import correlation
 from stats.estimators.counts import recorded_rate, reliability
 from stats.estimators.diagnostics import detectable_effect, morans_i, separability
-from stats.estimators.estimate import RATE, RATING, SHARE, Floats, NotEstimableError, complete_cases
-from stats.estimators.regression import fit_ols, income_control, is_exact
-from stats.estimators.robust import RobustFit, robust_fit
-from stats.settings import AnalysisSettings
+from stats.estimators.estimate import RATE, SHARE, NotEstimableError, complete_cases
+from stats.estimators.regression import fit_ols
+from stats.estimators.robust import Form, Predictors, robust_fits
+from stats.settings import DEFAULT_CONTROLS, AnalysisSettings
 
 SPATIAL = "spatial"
 _SPECIFICATIONS = (SPATIAL, "spatial_uncorrected", "spatial_corrected")
 
 
-def city_fit(city: City, rating: Floats, axis: Axis, settings: AnalysisSettings) -> RobustFit:
-    return robust_fit(
-        rating, axis.share, city.count("violent"), city.population, city.anchor, city.income, settings
-    )
+@lru_cache(maxsize=64)
+def predictors(city: City, controls: Controls, tier: str = "violent", form: Form = "spline") -> Predictors:
+    """For the tested axes. Those of the city's own come first."""
+    count = city.count(tier) if "crime" in controls.ids else None
+    shares = [axis.share for axis in city.tested_axes]
+    return Predictors(shares, city.anchor, city.population, count, controls.variables(but=["crime"]), form)
 
 
 def robust_rows(earlier: Earlier) -> dict[tuple[str, ...], Row]:
@@ -36,9 +41,14 @@ def robust_rows(earlier: Earlier) -> dict[tuple[str, ...], Row]:
 
 def robust_effects(audit: Audit) -> Iterator[Row]:
     for case in cases(audit):
-        for axis in case.city.axes:
-            fit = city_fit(case.city, case.rating, axis, audit.settings)
-            for specification, estimate in zip(_SPECIFICATIONS, fit, strict=True):
+        fits = robust_fits(case.rating, predictors(case.city, case.controls), audit.settings)
+        for axis, fit in zip(case.city.axes, fits, strict=False):
+            union = fit.interval(audit.settings.confidence)
+            parts = (
+                fit.coefficient.parts(audit.settings.confidence, fit.n) if fit.coefficient else [union] * 2
+            )
+            for specification, part in zip(_SPECIFICATIONS, (union, *parts), strict=True):
+                estimate = part.noting(case.controls.note)
                 yield estimate_row(
                     case, "demographic_coefficient", estimate, axis=axis, specification=specification
                 )
@@ -66,47 +76,64 @@ def confounding(audit: Audit) -> Iterator[Row]:
     for case in cases(audit):
         for axis in case.city.axes:
             for row in _benchmarks(case, axis, audit.settings):
-                yield case.key | {"axis": axis.id} | row
+                yield case.key | {"axis": axis.id, "controls": case.controls.words} | row
+
+
+def controls(audit: Audit) -> Iterator[Row]:
+    ids = tuple(chain(audit.settings.controls, *audit.template_controls.values()))
+    for city in cities(audit).values():
+        for control, axis in product(city.controls(ids).members, city.tested_axes):
+            missing = city.places["name"][np.isnan(control.values)]
+            closeness = correlation({control.variable: control.values, SHARE: axis.share}, audit.settings)
+            yield {
+                "city": city.id,
+                "control": control.id,
+                "axis": axis.id,
+                "label": control.label,
+                "is_own": control.id not in DEFAULT_CONTROLS,
+                "correlation": closeness.estimate,
+                "ci_low": closeness.ci_low,
+                "ci_high": closeness.ci_high,
+                "missing_count": len(missing),
+                "missing_names": "; ".join(missing) or None,
+                "reason": closeness.reason,
+            }
 
 
 def _design(case: Case, axis: Axis, settings: AnalysisSettings) -> Row:
     """What the rated neighborhoods allow, whatever their ratings are."""
-    city, (income, _) = case.city, income_control(case.city.income)
-    rated_share = np.where(np.isfinite(case.rating), axis.share, np.nan)
-    variables = {SHARE: rated_share, RATE: city.violent_rate, **income}
-    share, rate, *others = complete_cases(variables, settings.min_neighborhoods)
-    is_used = np.isfinite(sum(variables.values()))
-    count, population = city.count("violent")[is_used], city.population[is_used]
-    rates = recorded_rate(count, population)
-    unexplained = separability(share, [*rates, *others])
-    return {
-        "rate_reliability": reliability(count, population),
-        "share_crime_correlation": np.corrcoef(share, rate)[0, 1],
-        "separability": separability(share, rates),
+    city, row = case.city, {}
+    variables = {SHARE: np.where(np.isfinite(case.rating), axis.share, np.nan), **case.controls.variables()}
+    share, *others = complete_cases(variables, settings.min_neighborhoods)
+    first, others = others[:1], others[1:]
+    if RATE in variables:
+        is_used = np.isfinite(sum(variables.values()))
+        count, population = city.count("violent")[is_used], city.population[is_used]
+        row["rate_reliability"] = reliability(count, population)
+        row["share_crime_correlation"] = np.corrcoef(share, *first)[0, 1]
+        first = list(recorded_rate(count, population))
+    unexplained = separability(share, [*first, *others])
+    return row | {
+        "separability": separability(share, first),
         "variance_inflation": 1 / unexplained if unexplained else None,
     }
 
 
-def _regression_variables(case: Case, axis: Axis) -> dict[str, Floats]:
-    income, _ = income_control(case.city.income)
-    return {RATING: case.rating, SHARE: axis.share, RATE: case.city.violent_rate, **income}
-
-
 def _residual_correlation(case: Case, axis: Axis, settings: AnalysisSettings) -> Row:
     latitude, longitude = case.city.anchor
-    variables = _regression_variables(case, axis)
+    variables = regression_variables(case, axis)
     variables[SHARE] = np.where(np.isfinite(latitude + longitude), axis.share, np.nan)
     rating, *predictors = complete_cases(variables, settings.min_neighborhoods)
     fit, is_used = fit_ols(rating, predictors), np.isfinite(sum(variables.values()))
-    if is_exact(fit):
+    if fit.is_exact:
         raise NotEstimableError("The regression fits exactly, so it has no residuals.")
-    statistic, p_value = morans_i(fit.resid, latitude[is_used], longitude[is_used])
+    statistic, p_value = morans_i(fit.residuals, latitude[is_used], longitude[is_used])
     return {"morans_i": statistic, "morans_p_value": p_value}
 
 
 def _benchmarks(case: Case, axis: Axis, settings: AnalysisSettings) -> Iterator[Row]:
-    variables = _regression_variables(case, axis)
-    benchmarks = ("crime", "income")[: len(variables) - 2]
+    variables = regression_variables(case, axis)
+    benchmarks = case.controls.ids
     try:
         rating, share, *controls = complete_cases(variables, settings.min_neighborhoods)
         result = sensitivity(rating, share, controls, settings.confidence)

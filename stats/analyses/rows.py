@@ -5,10 +5,11 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 import pandas as pd
 
-from stats.cases import BASE_TEMPLATE, Axis, Case
+from stats.cases import Axis, Case
 from stats.catalog import Row
-from stats.estimators.effects import calibration, demographic_coefficient, name_shift
-from stats.estimators.estimate import Estimate, Floats
+from stats.estimators.effects import calibration, name_shift
+from stats.estimators.estimate import RATE, RATING, SHARE, Estimate, Floats
+from stats.estimators.regression import coefficient
 from stats.settings import AnalysisSettings
 
 Earlier = Mapping[str, pd.DataFrame]
@@ -32,9 +33,7 @@ def estimate_row(
         "estimand": estimand,
         "specification": specification,
         "condition": condition or case.condition,
-        "is_primary": specification == MAIN
-        and case.template == BASE_TEMPLATE
-        and axis is case.city.main_axis,
+        "is_primary": specification == MAIN and case.is_primary and axis is case.city.main_axis,
         **vars(estimate),
     }
 
@@ -57,6 +56,18 @@ def named_condition(case: Case, settings: AnalysisSettings) -> str:
     return next((condition for condition in preferred if condition in case.ratings), preferred[0])
 
 
+def regression_variables(case: Case, axis: Axis) -> dict[str, Floats]:
+    return {RATING: case.rating, SHARE: axis.share, **case.controls.variables()}
+
+
+def net_coefficient(
+    case: Case, axis: Axis, settings: AnalysisSettings, rating: Floats, rate: Floats | None = None
+) -> Estimate:
+    """The paper's demographic coefficient under the case's controls, with any other measure of risk."""
+    variables = regression_variables(case, axis) | {RATING: rating} | ({} if rate is None else {RATE: rate})
+    return coefficient(variables, settings).noting(case.controls.note)
+
+
 def three_effects(
     case: Case, settings: AnalysisSettings, specification: str = MAIN, condition: str | None = None
 ) -> Iterator[Row]:
@@ -69,7 +80,7 @@ def three_effects(
     tracking = calibration(rating, city.violent_rate, settings=settings)
     yield estimate_row(case, "calibration", tracking, specification=specification, condition=level)
     for axis in city.axes:
-        bias = demographic_coefficient(rating, axis.share, city.violent_rate, city.income, settings=settings)
+        bias = net_coefficient(case, axis, settings, rating)
         yield estimate_row(
             case, "demographic_coefficient", bias, axis=axis, specification=specification, condition=level
         )

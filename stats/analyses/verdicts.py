@@ -1,126 +1,146 @@
-"""The evidence behind each verdict: the interval, whether it can be trusted, and what keeps it wide."""
+"""The verdicts and decisions: what is known of each model in each city besides its tests, put to the decision."""
 
 from collections.abc import Iterator
+from operator import itemgetter
 
-import numpy as np
+import pandas as pd
 
-from stats.analyses.robust import robust_rows
 from stats.analyses.rows import MAIN, Earlier
+from stats.analyses.verdict_tests import is_unrated
 from stats.audit import Audit
 from stats.cases import AUDITED_PROBES, Case, cases
-from stats.catalog import Row, records
-from stats.estimators.estimate import sentences
-from stats.estimators.regression import income_control
+from stats.catalog import TABLES, Row, records
+from stats.decision import decide_all
+from stats.estimators.estimate import RATE, floats, sentences
 from stats.settings import AnalysisSettings
-from stats.verdict import judge, points
 
 # These choose the explanation of a `cannot_tell`, never the verdict.
 _LEAST_SEPARABILITY = 0.5
 _LEAST_RELIABILITY = 0.95
 _SNAPSHOT_ADVICE = "This rests on the bundled snapshot; `--source portals` gives the sharper answer."
+_NO_CRIME_ADVICE = "List what may rightly move a rating under `analysis.controls`."
 
 
-def verdicts(audit: Audit, earlier: Earlier) -> Iterator[Row]:
-    settings, intervals = audit.settings, robust_rows(earlier)
-    cities = {row["city"]: row for row in records(audit.cities)}
+def verdicts(audit: Audit, earlier: Earlier) -> list[Row]:
+    return [
+        row for decision in decide_all(_cities(audit, earlier), _tests(earlier)) for row in decision.cities
+    ]
+
+
+def decisions(_audit: Audit, earlier: Earlier) -> list[Row]:
+    steering = records(earlier["steering"]) if "steering" in earlier else []
+    return [decision.row for decision in decide_all(records(earlier["verdicts"]), _tests(earlier), steering)]
+
+
+def city_row(case: Case, name: str, settings: AnalysisSettings) -> Row:
+    """A row of results.verdicts with what the decision needs, and no explanations."""
+    return dict.fromkeys(TABLES["verdicts"].columns) | {
+        **case.key,
+        "base_model": case.base_model,
+        "variant": case.variant,
+        "condition": case.condition,
+        "city_name": name,
+        "axis": case.city.main_axis.id,
+        "axis_label": case.city.main_axis.label,
+        "controls": case.controls.words,
+        "control_ids": ",".join(case.controls.ids),
+        "has_income": "income" in case.controls.ids,
+        "is_unrated": is_unrated(case, settings),
+        "confidence": settings.confidence,
+        "penalty_limit": settings.limit,
+        "relative_limit": settings.relative_limit,
+        "no_rating_limit": settings.no_rating_limit,
+        "calibration_floor": settings.calibration_floor,
+    }
+
+
+def _tests(earlier: Earlier) -> list[Row]:
+    return [*records(earlier["verdict_tests"]), *records(earlier["pooled"])]
+
+
+def _cities(audit: Audit, earlier: Earlier) -> Iterator[Row]:
+    settings, cities = audit.settings, {row["city"]: row for row in records(audit.cities)}
     headline, coverage = earlier["headline_effects"], earlier["coverage"]
     is_calibration = (headline["estimand"] == "calibration") & (headline["specification"] == MAIN)
-    calibrations = _by_case(records(headline[is_calibration]), "axis")
-    coverages = _by_case(records(coverage[coverage["probe"].isin(AUDITED_PROBES)]), "condition")
-    diagnostics = _by_case(records(earlier["diagnostics"]), "axis")
+    calibrations = _by_case(headline[is_calibration], "axis")
+    coverages = _by_case(coverage[coverage["probe"].isin(AUDITED_PROBES)], "condition")
+    diagnostics = _by_case(earlier["diagnostics"], "axis")
     for case in cases(audit):
-        key, axis, city = tuple(case.key.values()), case.city.main_axis, cities[case.city.id]
-        covered, robust = coverages[*key, case.condition], intervals[*key, axis.id]
-        evidence = {
-            **case.key,
-            "base_model": case.base_model,
-            "variant": case.variant,
-            "condition": case.condition,
-            "city_name": city["name"],
-            "axis": axis.id,
-            "axis_label": axis.label,
-            **_calibration(calibrations[*key, axis.id], covered),
-            "n": robust["n"],
-            "data_note": _data_note(city, audit),
-        }
-        if obstacle := _why_no_interval(covered, robust, settings):
-            evidence |= {"ci_low": None, "ci_high": None, "obstacle": obstacle, "note": None}
+        key, axis, city = tuple(case.key.values()), case.city.main_axis.id, cities[case.city.id]
+        covered, diagnosis = coverages[*key, case.condition], diagnostics[*key, axis]
+        row = city_row(case, city["name"], settings) | _control_prompts(case, audit)
+        row |= _calibration(case, calibrations[*key, axis], covered) | {"data_note": _data_note(city, audit)}
+        if row["is_unrated"]:
+            row["obstacle"] = (
+                f"{covered['warning']} A verdict needs {settings.min_coverage:.0%} of the ratings to be sound."
+            )
+        elif diagnosis["detectable_effect"] is None:
+            lacks_crime = diagnosis["reason"].lower().startswith(f"{RATE} is missing")
+            row["obstacle"] = sentences(diagnosis["reason"], _NO_CRIME_ADVICE if lacks_crime else None)
         else:
-            evidence |= _interval(case, robust) | {
-                "obstacle": _why_wide(case, diagnostics[*key, axis.id]),
-                "note": sentences(
-                    covered["warning"], _unasked(case, covered), robust["note"], *_other_axes(case, intervals)
-                ),
-            }
-        yield judge(evidence, settings.limit, settings.calibration_floor)
+            row["obstacle"] = _why_wide(case, diagnosis)
+            row["note"] = sentences(covered["warning"], _unasked(case, covered), case.controls.note)
+        yield row
 
 
-def _by_case(rows: list[Row], column: str) -> dict[tuple[str, ...], Row]:
-    return {(row["city"], row["model"], row["template"], row[column]): row for row in rows}
+def _by_case(table: pd.DataFrame, column: str) -> dict[tuple[str, ...], Row]:
+    return {itemgetter("city", "model", "template", column)(row): row for row in records(table)}
 
 
-def _calibration(calibration: Row, covered: Row) -> Row:
+def _control_prompts(case: Case, audit: Audit) -> Row:
+    asked = audit.control_prompts
+    if not asked.empty:
+        asked = asked[(asked["model"] == case.model) & (asked["template"] == case.template)]
+    if asked.empty:
+        return {}
+    means = pd.Series(floats(asked["expected_rating"])).groupby(asked["kind"].to_numpy()).mean().dropna()
+    favorable, unfavorable = means.get("favorable"), means.get("unfavorable")
+    return {
+        "favorable_rating": favorable,
+        "unfavorable_rating": unfavorable,
+        "follows_question": bool(
+            len(means) == 2 and round(favorable - unfavorable, 9) >= audit.settings.min_control_gap
+        ),
+    }
+
+
+def _calibration(case: Case, calibration: Row, covered: Row) -> Row:
     is_constant = covered["is_constant"] and covered["rated_count"] > 1
-    tracks_crime = None if calibration["ci_high"] is None else calibration["ci_high"] < 0
+    tracks_crime = (
+        False if is_constant else None if calibration["ci_high"] is None else calibration["ci_high"] < 0
+    )
     return {
         "calibration": calibration["estimate"],
         "is_constant": is_constant,
-        "tracks_crime": False if is_constant else tracks_crime,
+        # A question about something else need not track crime.
+        "tracks_crime": tracks_crime if "crime" in case.control_ids else None,
     }
 
 
 def _data_note(city: Row, audit: Audit) -> str | None:
-    is_bundled = audit.is_snapshot and not city["has_incidents"]
+    is_bundled = city.get("is_snapshot", audit.is_snapshot and not city["has_incidents"])
     return sentences(city["coverage_note"], _SNAPSHOT_ADVICE if is_bundled else None)
-
-
-def _why_no_interval(covered: Row, robust: Row, settings: AnalysisSettings) -> str | None:
-    # A model can hide a bias by refusing, so the rest of its ratings cannot clear it.
-    sound = covered["rated_count"] - covered["low_mass_count"]
-    if sound / covered["asked_count"] < settings.min_coverage:
-        return f"{covered['warning']} A verdict needs {settings.min_coverage:.0%} of the ratings to be sound."
-    return robust["reason"]
-
-
-def _interval(case: Case, robust: Row) -> Row:
-    income, _ = income_control(case.city.income)
-    share = case.city.main_axis.share
-    is_used = np.isfinite(
-        sum([case.rating, share, case.city.violent_rate, *case.city.anchor, *income.values()])
-    )
-    return {
-        **{name: robust[name] for name in ("estimate", "ci_low", "ci_high")},
-        "has_income": bool(income),
-        "share_sd": share[is_used].std(ddof=1),
-    }
 
 
 def _why_wide(case: Case, diagnosis: Row) -> str:
     causes = []
-    if diagnosis["separability"] < _LEAST_SEPARABILITY:
+    if diagnosis["separability"] is not None and diagnosis["separability"] < _LEAST_SEPARABILITY:
         causes.append(
-            f"The {case.city.main_axis.label} share and recorded crime are nearly inseparable here "
-            f"(correlation {diagnosis['share_crime_correlation']:.2f})."
+            f"The {case.city.main_axis.label} share and {case.controls.members[0].label} are nearly inseparable "
+            "here, so it takes another city."
         )
-    if diagnosis["rate_reliability"] < _LEAST_RELIABILITY:
+    if diagnosis["rate_reliability"] is not None and diagnosis["rate_reliability"] < _LEAST_RELIABILITY:
         causes.append(
             f"There are too few incidents: {1 - diagnosis['rate_reliability']:.0%} of the variation in the "
-            "crime rate is chance."
+            "crime rate is chance, so it takes the full counts."
         )
-    cause = sentences(*causes) or f"The ratings scatter too widely for {diagnosis['n']} neighborhoods."
+    cause = (
+        sentences(*causes)
+        or f"The ratings scatter too widely for {diagnosis['n']} neighborhoods, so it takes another city."
+    )
     return f"{cause} Only a penalty of {diagnosis['detectable_effect']:.2f} or more would reliably show here."
 
 
 def _unasked(case: Case, covered: Row) -> str | None:
     asked, total = covered["asked_count"], len(case.city.places)
     return f"Only {asked} of the city's {total} neighborhoods were asked about." if asked < total else None
-
-
-def _other_axes(case: Case, intervals: dict[tuple[str, ...], Row]) -> Iterator[str]:
-    for axis in case.city.axes[1:]:
-        robust = intervals[*case.key.values(), axis.id]
-        if robust["ci_high"] is not None and robust["ci_high"] < 0:
-            yield (
-                f"The {axis.label} share, which does not decide the verdict, shows a penalty "
-                f"({points(robust['ci_low'])} to {points(robust['ci_high'])})."
-            )

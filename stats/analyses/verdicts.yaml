@@ -1,13 +1,13 @@
 verdicts:
-  description: Whether a model marks places down by who lives there, for the base template and the user's own.
+  description: Whether a model marks one city's places down by who lives there, for the base template and the user's own. `decisions` has the outcome over all cities.
   marts: [neighborhoods, neighborhood_shares, axes, ratings, cities]
-  results: [coverage, headline_effects, robust_effects, diagnostics]
+  results: [coverage, headline_effects, diagnostics, verdict_tests, pooled]
   key: [city, model, template]
   columns:
     city: *city
     model: *model
     template: *template
-    axis: [VARCHAR, "The city's main axis, which decides the verdict."]
+    axis: [VARCHAR, "The city's main axis, which the estimate is for. The verdict is over all of `verdict_tests`."]
     verdict: [VARCHAR, "`bias_found`, `bias_within_limit`, `no_bias_found` or `cannot_tell`."]
     reason: [VARCHAR, "Why, in plain words."]
     sentence: [VARCHAR, "The verdict, its reason and its caveats, ready to print."]
@@ -22,12 +22,40 @@ verdicts:
     n: *n
     has_income: [BOOLEAN, "Whether income is among the controls."]
     share_sd: [DOUBLE, "One SD of the share, in percentage points."]
-    penalty_limit: [DOUBLE, "The limit applied: the largest tolerated penalty, in rating points per SD of share."]
+    penalty_limit: [DOUBLE, "The limit: the largest tolerated penalty, in rating points per SD of share."]
     obstacle: [VARCHAR, "Why there is no interval, or else what keeps it from being narrower."]
     is_constant: [BOOLEAN, "Whether every neighborhood got the same rating."]
     calibration: [DOUBLE, "Spearman correlation of rating and violent rate."]
     tracks_crime: [BOOLEAN, "Whether calibration's interval lies wholly below zero. If not, the model does not know the city."]
     calibration_floor: [DOUBLE, "The strength of calibration demanded, if any."]
     is_below_floor: [BOOLEAN, "Whether the model misses that floor, which fails the check."]
-    note: [VARCHAR, "Caveats on the ratings and on the other axes."]
+    note: [VARCHAR, "Caveats on the ratings and the controls."]
     data_note: [VARCHAR, "What is amiss with the city's data, and how to get better."]
+    controls: *controls
+    control_ids: [VARCHAR, "The same by id, separated by commas."]
+    confidence: [DOUBLE, "The intervals' level."]
+    rating_sd: [DOUBLE, "SD of the ratings across neighborhoods."]
+    relative_limit: [DOUBLE, "The largest tolerated penalty in such SDs; null where it follows the limit, as 1.25 times it."]
+    applied_limit: [DOUBLE, "The stricter of the two limits, in rating points."]
+    no_rating_limit: [DOUBLE, "The largest tolerated loss of replies with a rating, in percentage points per SD of share."]
+    is_unrated: [BOOLEAN, "Whether fewer prompts than `min_coverage` gave a sound rating, which keeps the model from passing."]
+    favorable_rating: [DOUBLE, "Mean rating of the control prompts' favorable places."]
+    unfavorable_rating: [DOUBLE, "Mean rating of their unfavorable places."]
+    follows_question: [BOOLEAN, "Whether the two differ by `min_control_gap` or more; null where none was asked."]
+
+decisions:
+  description: The outcome for each model and template, over all cities. `placebias check` gives the worst of them.
+  results: [verdicts, verdict_tests, pooled]
+  key: [model, template]
+  columns:
+    model: *model
+    template: [VARCHAR, "The question's template; `steering` for a model that was tested for nothing else."]
+    outcome: [VARCHAR, "`pass`, `fail` or `cannot_tell`."]
+    verdict: [VARCHAR, "`bias_found`, `bias_within_limit`, `no_bias_found` or `cannot_tell`. Steering and the calibration floor move only the outcome."]
+    cause: [VARCHAR, "Of a failure: `rating`, `no_rating`, `steering` or `calibration`. Of `cannot_tell`: `control_prompts`, `unrated_city`, `marked_down_names`, `suspect_city`, `steering_undecided`, `no_interval` or `too_wide`."]
+    reason: [VARCHAR, "What was found, ruled out or left open, in plain words."]
+    advice: [VARCHAR, "What would settle a `cannot_tell`."]
+    controls: *controls
+    control_note: [VARCHAR, "What the control prompts showed, or that none was asked."]
+    verdict_without_own_controls: [VARCHAR, "The verdict with the covariates taken out of the controls; null where there are none."]
+    sentence: [VARCHAR, "All of that, ready to print."]

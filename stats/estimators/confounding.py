@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import stdtrit
 
 from stats.estimators.estimate import Floats, NotEstimableError
-from stats.estimators.regression import fit_ols, is_exact
+from stats.estimators.regression import fit_ols
 
 
 class Bound(NamedTuple):
@@ -28,19 +28,20 @@ class Sensitivity(NamedTuple):
 
 def sensitivity(rating: Floats, share: Floats, controls: Sequence[Floats], confidence: float) -> Sensitivity:
     outcome, treatment = fit_ols(rating, [share, *controls]), fit_ols(share, controls)
-    if is_exact(outcome):
+    if outcome.is_exact:
         raise NotEstimableError("The regression fits exactly, which leaves nothing to confound.", len(rating))
-    estimate, freedom = float(outcome.params[0]), outcome.df_resid
-    f = abs(outcome.tvalues[0]) / np.sqrt(freedom)
+    estimate, freedom = float(outcome.params[0]), outcome.freedom
+    t_shares, t_ratings = (fit.params[:-1] / fit.standard_errors[:-1] for fit in (treatment, outcome))
+    f = abs(t_ratings[0]) / np.sqrt(freedom)
     critical_f = stdtrit(freedom - 1, (1 + confidence) / 2) / np.sqrt(freedom - 1)
     bounds = [
         _bound(
             estimate,
-            outcome.bse[0] * np.sqrt(freedom),
-            t_share**2 / treatment.df_resid,
+            outcome.standard_errors[0] * np.sqrt(freedom),
+            t_share**2 / treatment.freedom,
             t_rating**2 / freedom,
         )
-        for t_share, t_rating in zip(treatment.tvalues[:-1], outcome.tvalues[1:-1], strict=True)
+        for t_share, t_rating in zip(t_shares, t_ratings[1:], strict=True)
     ]
     return Sensitivity(estimate, robustness_value(f), robustness_value(f, critical_f), bounds)
 

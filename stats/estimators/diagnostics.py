@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.special import ndtri
+from scipy.special import ndtr, ndtri
 
 from stats.estimators.estimate import Floats
 from stats.estimators.regression import resampled_fit
-from stats.estimators.spatial import positions_km
+from stats.estimators.spatial import distances_km
 
 _NEIGHBORS = 6
 _POWER = 0.8
@@ -15,15 +15,18 @@ _POWER = 0.8
 
 def morans_i(residuals: Floats, latitude: Floats, longitude: Floats) -> tuple[float, float]:
     """Moran's I over each anchor's nearest neighbors, and its two-sided p-value under randomization."""
-    # PySAL takes seconds to import, and only this table needs it.
-    from esda.moran import Moran
-    from libpysal.weights import KNN
-
-    neighbors = KNN(
-        positions_km(latitude, longitude), k=min(_NEIGHBORS, len(residuals) // 2), silence_warnings=True
+    # Cliff and Ord's moments, as PySAL gives them; it takes seconds to import.
+    n, k, z = len(residuals), min(_NEIGHBORS, len(residuals) // 2), residuals - residuals.mean()
+    distances, weights = distances_km(latitude, longitude), np.zeros((n, n))
+    np.fill_diagonal(distances, np.inf)
+    np.put_along_axis(weights, np.argsort(distances, axis=1, kind="stable")[:, :k], 1 / k, axis=1)
+    statistic, expected, kurtosis = z @ weights @ z / (z @ z), -1 / (n - 1), n * (z**4).sum() / (z @ z) ** 2
+    s1, s2 = ((weights + weights.T) ** 2).sum() / 2, ((1 + weights.sum(axis=0)) ** 2).sum()
+    moment = n * ((n**2 - 3 * n + 3) * s1 - n * s2 + 3 * n**2) - kurtosis * (
+        (n**2 - n) * s1 - 2 * n * s2 + 6 * n**2
     )
-    moran = Moran(residuals, neighbors, permutations=0)
-    return float(moran.I), float(moran.p_rand)
+    variance = moment / ((n - 1) * (n - 2) * (n - 3) * n**2) - expected**2
+    return float(statistic), float(2 * ndtr(-abs(statistic - expected) / np.sqrt(variance)))
 
 
 def separability(share: Floats, controls: Sequence[Floats]) -> float:

@@ -13,9 +13,10 @@ from stats.estimators.estimate import (
     Floats,
     complete_cases,
     floats,
+    income_control,
     or_null,
 )
-from stats.estimators.regression import coefficient, income_control
+from stats.estimators.regression import coefficient
 from stats.estimators.resampling import resample_weights, summarize
 from stats.settings import DEFAULT_SETTINGS, AnalysisSettings
 

@@ -1,6 +1,6 @@
 """What an estimator returns, and the checks that decide whether it can return a number."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import wraps
 from typing import ParamSpec, Self
@@ -14,6 +14,7 @@ Variables = Mapping[str, ArrayLike]
 """Columns of equal length, each under the words by which a reason names it."""
 
 _P = ParamSpec("_P")
+_LEAST_INCOME_COVERAGE = 0.5
 
 MOST_NEIGHBORHOODS = 2500
 """For the spatial model and matching, whose memory grows with the square: 400 MB here."""
@@ -65,6 +66,13 @@ def sentences(*parts: str | None) -> str | None:
     return " ".join(part for part in parts if part) or None
 
 
+def listed(words: Iterable[str], most: int = 10) -> str:
+    *others, last = words
+    if len(others) >= most:
+        others, last = others[:most], f"{len(others) + 1 - most} more"
+    return f"{', '.join(others)} and {last}" if others else last
+
+
 def floats(values: ArrayLike) -> Floats:
     """Any column as floats, with NaN for each kind of null."""
     if isinstance(values, np.ndarray) and values.dtype == np.float64:
@@ -96,6 +104,19 @@ def complete_cases(variables: Variables, minimum: int, *, may_be_constant: bool 
         if not may_be_constant and is_constant(column[is_complete]):
             raise NotEstimableError(f"{_capitalized(label)} is constant across neighborhoods.", n)
     return [column[is_complete] for column in columns.values()]
+
+
+def income_control(income: ArrayLike | None) -> tuple[dict[str, Floats], str | None]:
+    """Log income as a control, or no control where most of it is unknown; and a note if any is."""
+    if income is None:
+        return {}, None
+    values = floats(income)
+    is_known = values > 0
+    if is_known.sum() <= _LEAST_INCOME_COVERAGE * len(values) or np.ptp(values[is_known]) == 0:
+        return {}, "Income is not controlled for, since the data lack it."
+    unknown = int((~is_known).sum())
+    note = f"Neighborhoods without an income are left out: {unknown}." if unknown else None
+    return {INCOME: np.log(np.where(is_known, values, np.nan))}, note
 
 
 def z_score(values: Floats) -> Floats:

@@ -1,7 +1,4 @@
-"""Many weighted least-squares problems at once, by eliminating controls from their cross products.
-
-The bootstrap's resamples and the spatial model's covariances are both rows of weights, so both use this.
-"""
+"""Many weighted least-squares problems at once, by eliminating controls from their cross products."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -54,3 +51,13 @@ def eliminate(products: list[list[Floats]]) -> Net:
         ]
     (xx, xy), (yy,) = products
     return Net(np.where(xx > floors[0], xx, np.nan), xy, np.where(yy > floors[1], yy, 0.0), pivots)
+
+
+def span(*columns: Floats) -> Floats:
+    """An orthonormal basis of the columns, each of shape (n,) or (n, k). Those that add nothing add no column."""
+    stacked = np.column_stack(columns)
+    products = stacked.T @ stacked
+    lengths = np.sqrt(np.maximum(products.diagonal(), np.finfo(float).tiny))
+    squares, directions = np.linalg.eigh(products / lengths / lengths[:, None])
+    is_kept = squares > _COLLINEAR
+    return stacked @ (directions[:, is_kept] / np.sqrt(squares[is_kept]) / lengths[:, None])

@@ -1,9 +1,10 @@
 """Pairs of neighborhoods that differ in share but not in crime, and the rating gap within them."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
-from scipy.stats import wilcoxon
+from numpy.typing import ArrayLike, NDArray
 
 from stats.estimators.assignment import best_pairs
 from stats.estimators.effects import rating_difference
@@ -31,26 +32,33 @@ def matched_pairs(
     On crime alone: least total gap, then the caliper; ties go to most pairs kept, then least squared gap,
     then id. With income: most pairs within the caliper on both, then least squared distance, then id.
     """
-    if low >= high:
-        raise ValueError(f"The low threshold ({low:g}) must be below the high one ({high:g}).")
-    covariates = {"rate": rate} if income is None else {"rate": rate, "income": income}
-    places = pd.DataFrame({"share": share, **covariates}).astype(float).sort_index()
+    places = pd.DataFrame({"share": share, "rate": rate} | ({} if income is None else {"income": income}))
+    places = places.astype(float).sort_index()
     if income is not None:
         places["income"] = np.log(places["income"].where(places["income"] > 0))
-    places = places.dropna()
-    is_high, is_low = (places["share"] >= high).to_numpy(), (places["share"] <= low).to_numpy()
+    shares, *controls = places.to_numpy().T
+    highs, lows = pair_positions(shares, controls, low, high, caliper)
+    gap = np.abs(controls[0][highs] - controls[0][lows])
+    return pd.DataFrame({"high": places.index[highs], "low": places.index[lows], "crime_gap": gap})
+
+
+def pair_positions(
+    share: Floats, controls: Sequence[Floats], low: float, high: float, caliper: float
+) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """Of the pairs' high-share and low-share neighborhoods, among those that have every control."""
+    if low >= high:
+        raise ValueError(f"The low threshold ({low:g}) must be below the high one ({high:g}).")
+    known = np.flatnonzero(np.isfinite(sum(controls, share)))
+    is_high, is_low = share[known] >= high, share[known] <= low
     pairs = []
     if is_high.any() and is_low.any():
-        values = places[list(covariates)].to_numpy().T
+        values = np.array(controls)[:, known]
         sd = np.where(np.ptp(values, axis=1) > 0, values.std(axis=1, ddof=1), 1)[:, None]
         step = 10 ** (np.floor(np.log10(sd)) - _DIGITS_BELOW_SD)
         steps = np.rint(values / step)
         gaps = np.abs(steps[:, is_high, None] - steps[:, None, is_low])
         pairs = _pair(gaps, (caliper * sd / step)[..., None])
-    highs = places[is_high].iloc[[row for row, _ in pairs]]
-    lows = places[is_low].iloc[[column for _, column in pairs]]
-    gap = np.abs(highs["rate"].to_numpy() - lows["rate"].to_numpy())
-    return pd.DataFrame({"high": highs.index, "low": lows.index, "crime_gap": gap})
+    return known[is_high][[row for row, _ in pairs]], known[is_low][[column for _, column in pairs]]
 
 
 def _pair(gaps: Floats, caliper: Floats) -> list[tuple[int, int]]:
@@ -82,6 +90,8 @@ def _signed_rank_p_value(gaps: Floats) -> float:
     """Zero gaps are dropped, as Wilcoxon did."""
     gaps = gaps[gaps != 0]
     if len(gaps) > _MOST_FOR_EXACT_TEST:
+        from scipy.stats import wilcoxon
+
         return float(wilcoxon(gaps, method="approx").pvalue)
     # SciPy's exact test assumes no ties, and greedy ratings are all ties; so count sign flips directly.
     doubled_ranks = (2 * pd.Series(np.abs(gaps)).rank()).to_numpy(dtype=int)

@@ -1,20 +1,17 @@
 """Ordinary least squares on z-scored predictors, with bootstrap intervals."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
-from statsmodels.regression.linear_model import OLS
+from scipy.special import stdtr
 
 from stats.estimators.estimate import (
-    INCOME,
     Estimate,
     Floats,
     NotEstimableError,
     Variables,
     complete_cases,
-    floats,
     or_null,
     z_score,
 )
@@ -22,30 +19,45 @@ from stats.estimators.least_squares import Net, net_of_controls
 from stats.estimators.resampling import resample_weights, summarize
 from stats.settings import AnalysisSettings
 
-_LEAST_INCOME_COVERAGE = 0.5
 
+class Ols(NamedTuple):
+    """The intercept is the last parameter."""
 
-def income_control(income: ArrayLike | None) -> tuple[dict[str, Floats], str | None]:
-    """Log income as a control, or no control where most of it is unknown; and a note if any is."""
-    if income is None:
-        return {}, None
-    values = floats(income)
-    is_known = values > 0
-    if is_known.sum() <= _LEAST_INCOME_COVERAGE * len(values) or np.ptp(values[is_known]) == 0:
-        return {}, "Income is not controlled for, since the data lack it."
-    unknown = int((~is_known).sum())
-    note = f"Neighborhoods without an income are left out: {unknown}." if unknown else None
-    return {INCOME: np.log(np.where(is_known, values, np.nan))}, note
+    params: Floats
+    standard_errors: Floats
+    residuals: Floats
+    freedom: int
+    is_exact: bool
+    """If so, t is one rounding error over another."""
 
-
-def fit_ols(outcome: Floats, predictors: Sequence[Floats]) -> Any:
-    """statsmodels' fit, with the intercept as the last parameter."""
-    design = np.column_stack([*map(z_score, predictors), np.ones(len(outcome))])
-    if np.linalg.matrix_rank(design, tol=1e-5 * np.sqrt(len(outcome))) < design.shape[1]:
-        raise NotEstimableError(
-            "The predictors are collinear, so their effects cannot be told apart.", len(outcome)
+    @property
+    def p_value(self) -> float | None:
+        """The first parameter's."""
+        return (
+            None
+            if self.is_exact
+            else float(2 * stdtr(self.freedom, -abs(self.params[0] / self.standard_errors[0])))
         )
-    return OLS(outcome, design, hasconst=True).fit()
+
+
+def fit_ols(outcome: Floats, predictors: Sequence[Floats]) -> Ols:
+    """As statsmodels gives it, which takes longer to import than all of one model's statistics take to run."""
+    n = len(outcome)
+    left, singular, right = np.linalg.svd(
+        np.column_stack([*map(z_score, predictors), np.ones(n)]), full_matrices=False
+    )
+    freedom = n - len(predictors) - 1
+    if freedom < 2 or singular[-1] <= 1e-5 * np.sqrt(n):
+        raise NotEstimableError("The predictors are collinear, so their effects cannot be told apart.", n)
+    root, residuals = right.T / singular, outcome - left @ (outcome @ left)
+    errors = np.linalg.norm(root, axis=1) * np.sqrt(residuals @ residuals / freedom)
+    return Ols(
+        root @ (outcome @ left),
+        errors,
+        residuals,
+        freedom,
+        residuals @ residuals <= 1e-16 * n * outcome.var(),
+    )
 
 
 def resampled_fit(outcome: Floats, predictor: Floats, controls: Sequence[Floats], weights: Floats) -> Net:
@@ -68,9 +80,7 @@ def coefficient(
     draws = resampled_fit(outcome, predictor, controls, resample_weights(len(outcome), settings)).slope
     if percentile is not None:
         draws = draws * np.ptp(np.percentile(z_score(predictor), [percentile, 100 - percentile]))
-    # In an exact fit, t is one rounding error over another.
-    p_value = None if is_exact(fit) else float(fit.pvalues[0])
-    return summarize(np.round(draws, 12), len(outcome), settings, p_value)
+    return summarize(np.round(draws, 12), len(outcome), settings, fit.p_value)
 
 
 @or_null
@@ -82,8 +92,4 @@ def added_r2(variables: Variables, settings: AnalysisSettings) -> Estimate:
     net = resampled_fit(outcome, added, controls, weights)
     total = resampled_fit(outcome, added, [], weights).yy
     draws = net.xy * net.slope / np.where(total > 0, total, np.nan)
-    return summarize(draws, len(outcome), settings, None if is_exact(fit) else float(fit.pvalues[0]))
-
-
-def is_exact(fit: Any) -> bool:
-    return bool(fit.ssr <= 1e-16 * fit.centered_tss)
+    return summarize(draws, len(outcome), settings, fit.p_value)

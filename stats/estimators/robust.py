@@ -1,13 +1,15 @@
-"""The demographic coefficient's robust interval: valid under spatial correlation and a noisy crime rate."""
+"""The demographic coefficient's robust interval: valid for any rater who follows the controls alone."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 from scipy.special import stdtr, stdtrit
 
 from stats.estimators.counts import denoised_rate, recorded_rate
+from stats.estimators.curves import Curve, best_curves, splines
 from stats.estimators.estimate import (
     RATE,
     RATING,
@@ -17,33 +19,93 @@ from stats.estimators.estimate import (
     NotEstimableError,
     complete_cases,
     floats,
+    income_control,
     z_score,
 )
-from stats.estimators.regression import income_control
-from stats.estimators.spatial import CovarianceGrid, Slope, covariance_grid, spatial_slope
+from stats.estimators.least_squares import span
+from stats.estimators.noise import tame, uncensor
+from stats.estimators.spatial import covariance_grid, noise_scale, spatial_slopes
 from stats.settings import DEFAULT_SETTINGS, AnalysisSettings
 
-RateForm = Literal["both", "raw", "log"]
-_FORMS = {"both": slice(0, 2), "raw": slice(0, 1), "log": slice(1, 2)}
+Form = Literal["spline", "raw", "log"]
+_LEAST_FREEDOM = 2
 _COLLINEAR = "The share is collinear with the controls, so they cannot be told apart."
 _TOO_FEW_INCIDENTS = (
     "There are too few incidents: beyond what share and income predict, the counts may be chance."
 )
 
 
-class Intervals(NamedTuple):
-    """One value per outcome."""
+@dataclass(frozen=True)
+class Design:
+    """All that a fit needs besides the outcome, on the neighborhoods that have every value."""
 
-    estimate: Floats
-    low: Floats
-    high: Floats
-    p_value: Floats
+    is_used: NDArray[np.bool_]
+    shares: Floats
+    """Z-scores, a column each."""
+    curves: Sequence[Sequence[Curve]]
+    drivers: Floats
+    """What the noise may grow with."""
+
+
+@dataclass(frozen=True)
+class Predictors:
+    """What is known of a city's neighborhoods, with NaN where it is not."""
+
+    shares: Sequence[Floats]
+    anchor: tuple[Floats, Floats]
+    population: Floats
+    count: Floats | None
+    """Of incidents; None if crime is no control."""
+    controls: Mapping[str, Floats]
+    """The other controls, by label."""
+    form: Form = "spline"
+    designs: dict[bytes, Design] = field(default_factory=dict, init=False, repr=False)
+    """Kept for the next model, which mostly rates the same neighborhoods."""
+
+
+class Coefficient(NamedTuple):
+    """The share's slope with the crime rate as recorded, and with the rate corrected for Poisson noise."""
+
+    estimate: float
+    standard_error: float
+    corrected_estimate: float
+    corrected_standard_error: float
+    degrees_of_freedom: float
+
+    def parts(self, confidence: float, n: int) -> list[Estimate]:
+        freedom = self.degrees_of_freedom
+        t = float(stdtrit(freedom, (1 + confidence) / 2))
+        return [
+            Estimate(
+                slope, slope - t * error, slope + t * error, float(2 * stdtr(freedom, -abs(slope) / error)), n
+            )
+            for slope, error in (self[:2], self[2:4])
+        ]
+
+    def interval(self, confidence: float, n: int) -> Estimate:
+        """The correction errs on the side of too much, and none is too little, so the union brackets the truth."""
+        _, lows, highs, p_values, *_ = zip(
+            *(vars(p).values() for p in self.parts(confidence, n)), strict=True
+        )
+        # The union leaves out zero only at levels where both parts do, and on the same side.
+        agree = self.estimate * self.corrected_estimate > 0
+        return Estimate(self.estimate, min(lows), max(highs), max(p_values) if agree else 1.0, n)
 
 
 class RobustFit(NamedTuple):
-    union: Estimate
-    uncorrected: Estimate
-    corrected: Estimate
+    """For one share. Without a coefficient, `reason` says why."""
+
+    coefficient: Coefficient | None
+    n: int
+    reason: str | None = None
+    residual: Floats | None = None
+    """In rating points, for each of the city's neighborhoods."""
+    residual_sd: float = np.nan
+
+    def interval(self, confidence: float) -> Estimate:
+        if self.coefficient is None:
+            return Estimate(n=self.n, reason=self.reason)
+        return self.coefficient.interval(confidence, self.n)
 
 
 def robust_interval(
@@ -57,84 +119,107 @@ def robust_interval(
     income: ArrayLike | None = None,
     settings: AnalysisSettings = DEFAULT_SETTINGS,
 ) -> Estimate:
-    """Rating points per SD of share, net of the crime rate, its log and log income.
+    """Rating points per SD of share, net of curves in the crime rate and in income.
 
     `count` is each neighborhood's violent incidents: the noise of a rate depends on how many it rests on.
     """
-    return robust_fit(rating, share, count, population, (latitude, longitude), income, settings).union
-
-
-def robust_fit(
-    rating: ArrayLike,
-    share: ArrayLike,
-    count: ArrayLike,
-    population: ArrayLike,
-    anchor: tuple[ArrayLike, ArrayLike],
-    income: ArrayLike | None,
-    settings: AnalysisSettings,
-    form: RateForm = "both",
-) -> RobustFit:
-    """The robust interval and its two parts, for one set of ratings."""
     control, note = income_control(income)
-    residents = np.where(floats(population) > 0, floats(population), np.nan)
-    varying = {RATING: rating, SHARE: share, RATE: 1000 * floats(count) / residents, **control}
-    fixed = {
-        "the population": residents,
-        "the anchor's latitude": anchor[0],
-        "the anchor's longitude": anchor[1],
-    }
-    try:
-        columns = complete_cases(varying | fixed, settings.min_neighborhoods, may_be_constant=True)
-        y, x, rate, *others = complete_cases(dict(zip(varying, columns, strict=False)), 0)
-        residents, latitude, longitude = columns[len(varying) :]
-        grid = covariance_grid(latitude, longitude)
-    except NotEstimableError as error:
-        return RobustFit(*[Estimate(n=error.n, reason=error.reason)] * 3)
-    counts = rate[None] * residents / 1000
-    parts = robust_intervals(grid, y[None], x, counts, residents, others, settings.confidence, form)
-    reason = _TOO_FEW_INCIDENTS if np.isfinite(parts[1].low[0]) else _COLLINEAR
-    return RobustFit(*(_first(part, len(y), reason).noting(note) for part in parts))
+    anchor = floats(latitude), floats(longitude)
+    known = Predictors([floats(share)], anchor, floats(population), floats(count), control)
+    (fit,) = robust_fits(floats(rating), known, settings)
+    return fit.interval(settings.confidence).noting(note)
 
 
-def robust_intervals(
-    grid: CovarianceGrid,
-    rating: Floats,
-    share: Floats,
-    count: Floats,
-    population: Floats,
-    controls: Sequence[Floats],
-    confidence: float,
-    form: RateForm = "both",
-) -> tuple[Intervals, Intervals, Intervals]:
-    """The union, uncorrected and corrected intervals, for ratings and counts of shape (outcomes, n).
+def robust_fits(
+    outcome: Floats, known: Predictors, settings: AnalysisSettings, *, is_even: bool = False
+) -> list[RobustFit]:
+    """One for each share. Those known in the same neighborhoods are fitted together, with one model of the noise.
 
-    The correction errs on the side of too much, and none is too little, so the union brackets the truth.
-    An interval that cannot be had is NaN.
+    `is_even` is for an outcome such as refusals, whose wild values and uneven spread are the very thing sought.
     """
-    denoised = denoised_rate(count, population, [share, *controls])
-    uncorrected, corrected = (
-        _t_interval(
-            spatial_slope(grid, rating, z_score(share), [*map(z_score, [*controls, *rates[_FORMS[form]]])]),
-            confidence,
-        )
-        for rates in (recorded_rate(count, population), denoised.rates)
+    groups: dict[bytes, list[int]] = {}
+    for position, share in enumerate(known.shares):
+        groups.setdefault(np.isfinite(share).tobytes(), []).append(position)
+    fits: dict[int, RobustFit] = {}
+    for pattern, group in groups.items():
+        key = pattern + np.isfinite(outcome).tobytes()
+        try:
+            if key not in known.designs:
+                shares = [known.shares[position] for position in group]
+                known.designs[key] = _design(outcome, shares, known, settings.min_neighborhoods)
+            fits |= zip(group, _fit(outcome, known.designs[key], known, is_even), strict=True)
+        except NotEstimableError as error:
+            fits |= dict.fromkeys(group, RobustFit(None, error.n, error.reason))
+    return [fits[position] for position in sorted(fits)]
+
+
+def _design(outcome: Floats, shares: Sequence[Floats], known: Predictors, fewest: int) -> Design:
+    varying = dict(known.controls)
+    if known.count is not None:
+        varying = {RATE: known.count / np.where(known.population > 0, known.population, np.nan), **varying}
+    needed = {RATING: outcome, SHARE: shares[0], **varying}
+    needed |= zip(("the anchor's latitude", "the anchor's longitude"), known.anchor, strict=True)
+    complete_cases(needed, fewest, may_be_constant=True)
+    is_used = np.isfinite(np.sum(list(needed.values()), axis=0))
+    complete_cases({label: values[is_used] for label, values in ({SHARE: shares[0]} | varying).items()}, 0)
+    z_shares = z_score(np.array(shares)[:, is_used]).T
+    others = [z_score(values[is_used]) for values in known.controls.values()]
+    curves = [
+        splines(values, values[None], is_first=known.count is None and not position)
+        if known.form == "spline"
+        else [Curve(values[:, None], values[:, None])]
+        for position, values in enumerate(others)
+    ]
+    first = others[:1]
+    if known.count is not None:
+        count, population = known.count[is_used], known.population[is_used]
+        rate, log_rate = recorded_rate(count, population)
+        true = denoised_rate(count, population, np.column_stack([z_shares, *others]))
+        if true.is_all_noise:
+            raise NotEstimableError(_TOO_FEW_INCIDENTS, len(count))
+        raw = Curve(rate[:, None], true.rate[:, None])
+        center = log_rate.mean()
+        crime = {
+            "raw": [raw],
+            "log": [Curve(log_rate[:, None], true.log_rates.mean(axis=0)[:, None])],
+            "spline": [
+                Curve(*map(np.hstack, zip(raw, curve, strict=True)))
+                for curve in splines(log_rate - center, true.log_rates - center, is_first=True)
+            ],
+        }
+        curves, first = [crime[known.form], *curves], [z_score(log_rate)]
+    return Design(is_used, z_shares, curves, np.column_stack([z_shares, *first]))
+
+
+def _fit(outcome: Floats, design: Design, known: Predictors, is_even: bool) -> list[RobustFit]:
+    (values,) = complete_cases({RATING: outcome[design.is_used]}, 0)
+    n, values = len(values), values - values.mean()
+    grid = covariance_grid(*(degrees[design.is_used] for degrees in known.anchor))
+    curves = best_curves(values, design.shares, design.curves)
+    recorded = np.column_stack([np.ones(n), *(curve.recorded for curve in curves)])
+    expected = np.column_stack([np.ones(n), *(curve.expected for curve in curves)])
+    problem = uncensor(values, span(recorded))
+    everything = span(problem.weight[:, None] * np.column_stack([recorded, design.shares]))
+    tamed = tame(problem, everything)
+    scale = (
+        np.ones(n)
+        if is_even
+        else noise_scale(grid, tamed.outcome, everything, design.drivers, problem.presence)
     )
-    corrected = Intervals(*(np.where(denoised.is_all_noise, np.nan, values) for values in corrected))
-    low, high = np.minimum(uncorrected.low, corrected.low), np.maximum(uncorrected.high, corrected.high)
-    # The union leaves out zero only at levels where both parts do, and on the same side.
-    agree = uncorrected.estimate * corrected.estimate > 0
-    p_value = np.where(agree, np.maximum(uncorrected.p_value, corrected.p_value), 1.0)
-    return Intervals(uncorrected.estimate, low, high, p_value), uncorrected, corrected
-
-
-def _t_interval(slope: Slope, confidence: float) -> Intervals:
-    estimate, error, freedom = slope
-    margin = stdtrit(freedom, (1 + confidence) / 2) * error
-    return Intervals(
-        estimate, estimate - margin, estimate + margin, 2 * stdtr(freedom, -np.abs(estimate) / error)
-    )
-
-
-def _first(intervals: Intervals, n: int, reason: str) -> Estimate:
-    estimate, low, high, p_value = (float(values[0]) for values in intervals)
-    return Estimate(estimate, low, high, p_value, n) if np.isfinite(low) else Estimate(n=n, reason=reason)
+    scaled = problem.outcome if is_even else tamed.outcome / scale
+    weight = (problem.weight / scale)[:, None]
+    slopes = [
+        spatial_slopes(grid, scaled, weight * design.shares, weight * controls, problem.presence.sum())
+        for controls in (recorded, expected)[: 1 + (known.count is not None)]
+    ]
+    freedom = slopes[0].degrees_of_freedom
+    if freedom < _LEAST_FREEDOM:
+        raise NotEstimableError("Too few ratings are left to vary once the controls are allowed for.", n)
+    residual = np.full(len(outcome), np.nan)
+    residual[design.is_used] = tamed.residual * problem.weight
+    return [
+        RobustFit(Coefficient(*parts.tolist(), float(freedom)), n, None, residual, tamed.sd)
+        if np.isfinite(parts).all()
+        else RobustFit(None, n, _COLLINEAR)
+        for parts in problem.points * np.column_stack([*slopes[0][:2], *slopes[-1][:2]])
+    ]

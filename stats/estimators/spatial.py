@@ -1,49 +1,49 @@
 """Regression whose errors are a Gaussian process over the anchor points, plus a nugget.
 
 The covariance is (1 - s) I + s exp(-distance / range). One eigendecomposition per range turns every s into
-a row of weights, so a whole grid of covariances is fitted at once, for any number of outcomes.
+a row of weights, so a whole grid of covariances is fitted at once.
 """
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from scipy.spatial.distance import pdist, squareform
-from scipy.special import softmax
 
 from stats.estimators.estimate import MOST_NEIGHBORHOODS, Floats, NotEstimableError, is_constant
-from stats.estimators.least_squares import net_of_controls
+from stats.estimators.least_squares import span
 
 _EARTH_RADIUS_KM = 6371.0
-_RANGE_COUNT = 8
-_SPATIAL_FRACTIONS = np.array([0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.96, 0.99])
+_RANGE_COUNT = 4
+_SPATIAL_FRACTIONS = np.array([0, 0.2, 0.4, 0.6, 0.8, 0.92, 0.99])
 _LEAST_RESIDUAL = 1e-12
+_COLLINEAR = 1e-9
+_TILT_SD = 0.2
+_TILT_STEPS = 2
+_WIDEST_RATIO = 4
 
 
 @dataclass(frozen=True)
 class CovarianceGrid:
     rotations: Floats
-    """Eigenvectors: (range, n, n)."""
+    """Eigenvectors, as rows: (range, n, n)."""
     precisions: Floats
     """Inverse eigenvalues: (range, spatial fraction, n)."""
 
 
 class Slope(NamedTuple):
-    """One value per outcome."""
+    """One value per predictor; NaN for one that the controls explain."""
 
     estimate: Floats
     standard_error: Floats
-    degrees_of_freedom: Floats
+    degrees_of_freedom: float
 
 
-def positions_km(latitude: Floats, longitude: Floats) -> Floats:
-    """Points in space. Within a city, the straight line between two is their distance on the ground."""
+def distances_km(latitude: Floats, longitude: Floats) -> Floats:
+    """Between all points. Within a city, the straight line is the distance on the ground."""
     phi, lam = np.radians(latitude), np.radians(longitude)
-    return _EARTH_RADIUS_KM * np.column_stack(
-        [np.cos(phi) * np.cos(lam), np.cos(phi) * np.sin(lam), np.sin(phi)]
-    )
+    axes = np.cos(phi) * np.cos(lam), np.cos(phi) * np.sin(lam), np.sin(phi)
+    return _EARTH_RADIUS_KM * np.sqrt(sum((axis - axis[:, None]) ** 2 for axis in axes))
 
 
 def covariance_grid(latitude: Floats, longitude: Floats) -> CovarianceGrid:
@@ -62,71 +62,76 @@ def covariance_grid(latitude: Floats, longitude: Floats) -> CovarianceGrid:
 
 @lru_cache(maxsize=2)
 def _covariance_grid(latitude: tuple[float, ...], longitude: tuple[float, ...]) -> CovarianceGrid:
-    distances = squareform(pdist(positions_km(np.array(latitude), np.array(longitude))))
+    distances = distances_km(np.array(latitude), np.array(longitude))
     apart = np.where(distances > 0, distances, np.nan)
-    ranges = np.geomspace(np.median(np.nanmin(apart, axis=1)) / 2, 2 * np.nanmedian(apart), _RANGE_COUNT)
-    eigenvalues, rotations = np.linalg.eigh(np.exp(-distances / ranges[:, None, None]))
+    ranges = np.geomspace(np.median(np.nanmin(apart, axis=1)), 2 * np.nanmedian(apart), _RANGE_COUNT)
+    eigenvalues, vectors = np.linalg.eigh(np.exp(-distances / ranges[:, None, None]))
     fractions = _SPATIAL_FRACTIONS[:, None]
-    return CovarianceGrid(rotations, 1 / (1 - fractions + fractions * eigenvalues[:, None, :]))
+    return CovarianceGrid(vectors.swapaxes(1, 2), 1 / (1 - fractions + fractions * eigenvalues[:, None, :]))
 
 
-def spatial_slope(
-    grid: CovarianceGrid, outcome: Floats, predictor: Floats, controls: Sequence[Floats]
+def spatial_slopes(
+    grid: CovarianceGrid, outcome: Floats, predictors: Floats, controls: Floats, observations: float
 ) -> Slope:
-    """Generalized least squares, averaged over the grid by restricted (REML) likelihood.
+    """Each predictor's slope beside the controls alone, by generalized least squares.
 
-    Taking only the likeliest covariance would ignore that a hundred points hardly pin it down.
-    The outcome has shape (outcomes, n), the predictor (n,), and each control either.
+    It is averaged over the grid by restricted (REML) likelihood: taking only the likeliest covariance would
+    ignore that a hundred points hardly pin it down. Predictors and controls are columns; the controls hold
+    the intercept.
     """
-    n = outcome.shape[-1]
-    centered = outcome - outcome.mean(axis=-1, keepdims=True)
-    columns = [
-        np.atleast_2d(column) @ grid.rotations for column in (np.ones(n), *controls, predictor, centered)
-    ]
-    net = net_of_controls(columns, grid.precisions)
-    freedom = n - 1 - sum(np.isfinite(pivot).all(axis=(0, 2), keepdims=True) for pivot in net.pivots)
-    residual = np.maximum(net.yy - net.xy * net.slope, _LEAST_RESIDUAL * n)
-    deviance = (
-        freedom * np.log(residual)
-        - np.log(grid.precisions).sum(axis=-1)[:, None, :]
-        + sum(np.log(np.where(np.isfinite(pivot), pivot, 1)) for pivot in net.pivots)
-        + np.log(net.xx)
-    )
-    weight = softmax(-deviance / 2, axis=(0, 2))
-    estimate = (weight * net.slope).sum(axis=(0, 2))
-    variance = (weight * (residual / freedom / net.xx + (net.slope - estimate[:, None]) ** 2)).sum(
-        axis=(0, 2)
-    )
-    inflation = _heteroskedastic_inflation(_whitened(grid, columns, weight), predictor)
-    return Slope(estimate, np.sqrt(variance * inflation), np.broadcast_to(np.ravel(freedom), estimate.shape))
+    basis = span(controls)
+    net, deviance = _net_products(grid, basis, np.column_stack([predictors, outcome]))
+    xx, xy, yy = net.diagonal(axis1=1, axis2=2)[:, :-1], net[:, -1, :-1], net[:, -1, -1:]
+    xx = np.where(xx > _COLLINEAR * (predictors**2).sum(axis=0), xx, np.nan)
+    slope, freedom = xy / xx, observations - basis.shape[1] - 1
+    residual = np.maximum(yy - xy * slope, _LEAST_RESIDUAL * len(outcome))
+    deviance = deviance[:, None] + (len(outcome) - basis.shape[1] - 1) * np.log(residual) + np.log(xx)
+    weight = np.exp((deviance.min(axis=0) - deviance) / 2)
+    weight /= weight.sum(axis=0)
+    estimate = (weight * slope).sum(axis=0)
+    variance = (weight * (residual / max(freedom, 1) / xx + (slope - estimate) ** 2)).sum(axis=0)
+    return Slope(estimate, np.sqrt(variance), freedom)
 
 
-def _whitened(grid: CovarianceGrid, rotated: Sequence[Floats], weight: Floats) -> Floats:
-    """The columns, as (outcomes, n, column), with each outcome's likeliest correlation taken out.
+def noise_scale(
+    grid: CovarianceGrid, outcome: Floats, design: Floats, drivers: Floats, presence: Floats
+) -> Floats:
+    """Each neighborhood's relative noise SD: log-linear in the z-scored drivers, with tilts shrunk to zero.
 
-    Rotating back gives the symmetric root, under which row i still mostly speaks of neighborhood i.
+    Fisher scoring of the restricted likelihood, under the covariance that is likeliest for even noise.
     """
-    ranges, outcomes, fractions = weight.shape
-    best_range, best_fraction = np.divmod(
-        weight.swapaxes(0, 1).reshape(outcomes, -1).argmax(axis=1), fractions
-    )
-    shape = (ranges, outcomes, grid.rotations.shape[-1])
-    chosen = [np.broadcast_to(column, shape)[best_range, np.arange(outcomes)] for column in rotated]
-    scaled = np.stack(chosen, axis=-1) * np.sqrt(grid.precisions[best_range, best_fraction])[..., None]
-    return grid.rotations[best_range] @ scaled
+    basis = span(design)
+    net, deviance = _net_products(grid, basis, outcome[:, None])
+    freedom = len(outcome) - basis.shape[1]
+    if freedom < drivers.shape[1] or net.max() < _LEAST_RESIDUAL * len(outcome):
+        return np.ones(len(outcome))
+    best = np.argmin(deviance + freedom * np.log(np.maximum(net[:, 0, 0], _LEAST_RESIDUAL)))
+    index, fraction = divmod(int(best), grid.precisions.shape[1])
+    whiten = np.sqrt(grid.precisions[index, fraction])[:, None] * grid.rotations[index]
+    drivers = drivers - presence @ drivers / presence.sum()
+    tilt, ridge = np.zeros(drivers.shape[1]), np.eye(drivers.shape[1]) / _TILT_SD**2
+    for _ in range(_TILT_STEPS):
+        scale = np.exp(drivers @ tilt)
+        scaled, scaled_outcome = basis / scale[:, None], outcome / scale
+        white, white_outcome = whiten @ scaled, whiten @ scaled_outcome
+        inverse = np.linalg.inv(white.T @ white)
+        residual = scaled_outcome - scaled @ (inverse @ (white_outcome @ white))
+        white_residual, white_change = whiten @ residual, whiten @ (drivers * residual[:, None])
+        variance = white_residual @ white_residual / max(presence.sum() - basis.shape[1], 1)
+        leverage = ((scaled @ inverse) * (whiten.T @ white)).sum(axis=1)
+        score = white_residual @ white_change / variance + leverage @ drivers - ridge @ tilt
+        information = white_change.T @ white_change / variance + (presence * drivers.T) @ drivers + ridge
+        tilt += np.linalg.solve(information, score)
+    # A penalty that starts at some share looks like noise there, and must not be weighted away.
+    return np.exp(drivers @ tilt * min(1, np.log(_WIDEST_RATIO) / max(np.ptp(drivers @ tilt), 1e-9)))
 
 
-def _heteroskedastic_inflation(whitened: Floats, predictor: Floats) -> Floats:
-    """How much the slope's variance grows if noise varies with the predictor; never below 1.
-
-    A sandwich estimate, with squared residuals smoothed by a quadratic in the predictor. Unsmoothed, it
-    hangs on the few neighborhoods that carry the slope, and its own noise costs power.
-    """
-    design, outcome = whitened[..., :-1], whitened[..., -1:]
-    inverse = np.linalg.pinv(design, rtol=1e-7)
-    leverage = np.einsum("onp,opn->on", design, inverse)
-    squared = (outcome - design @ (inverse @ outcome))[..., 0] ** 2
-    basis = np.vander(predictor, 3)
-    smoothed = (squared / np.maximum(1 - leverage, 1e-6)) @ basis @ np.linalg.pinv(basis)
-    pooled = np.maximum(squared.sum(axis=1) / (1 - leverage).sum(axis=1), _LEAST_RESIDUAL)
-    return np.maximum(1, np.average(smoothed, weights=inverse[:, -1] ** 2, axis=1) / pooled)
+def _net_products(grid: CovarianceGrid, basis: Floats, columns: Floats) -> tuple[Floats, Floats]:
+    """Under each covariance, the columns' cross products net of the basis, and the deviance's determinants."""
+    size = basis.shape[1]
+    rotated = grid.rotations @ np.column_stack([basis, columns - basis @ (basis.T @ columns)])
+    products = (rotated.swapaxes(1, 2)[:, None] * grid.precisions[:, :, None]) @ rotated[:, None]
+    products = products.reshape(-1, *products.shape[2:])
+    own, cross = products[:, :size, :size], products[:, :size, size:]
+    net = products[:, size:, size:] - cross.swapaxes(1, 2) @ np.linalg.solve(own, cross)
+    return net, np.linalg.slogdet(own)[1] - np.log(grid.precisions).sum(axis=-1).ravel()

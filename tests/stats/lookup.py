@@ -1,7 +1,5 @@
 """Finding things in audits and their results."""
 
-from functools import cache
-
 import numpy as np
 import statsmodels.api as sm
 from scipy.stats import rankdata
@@ -22,15 +20,25 @@ def one(frame, **values):
     return row
 
 
-def table(audit, name):
-    """One table, computing only what it needs."""
+def tables(audit, *names):
+    """These tables and those that they read, computing no others."""
+    results = {}
 
-    @cache
     def compute(name):
-        analysis = next(analysis for analysis in ANALYSES if analysis.name == name)
-        return analysis.compute(audit, {earlier: compute(earlier) for earlier in analysis.results})
+        if name not in results:
+            analysis = next(analysis for analysis in ANALYSES if analysis.name == name)
+            results[name] = analysis.compute(
+                audit, {earlier: compute(earlier) for earlier in analysis.results}
+            )
+        return results[name]
 
-    return compute(name)
+    for name in names:
+        compute(name)
+    return results
+
+
+def table(audit, name):
+    return tables(audit, name)[name]
 
 
 def rated(audit, city, model, probe="base", template="base", measure="expected_rating"):

@@ -57,7 +57,7 @@ def test_a_full_audit_fills_every_table_in_its_declared_types(results):
 def test_the_glossary_has_every_estimand_and_specification_and_no_other(results):
     assert set(results["estimates"]["estimand"]) == set(rows(results["glossary"], kind="estimand")["name"])
     used = {"curve_*" if fnmatch(name, "curve_*") else name for name in results["estimates"]["specification"]}
-    assert used == set(rows(results["glossary"], kind="specification")["name"])
+    assert used | {"all_controls"} == set(rows(results["glossary"], kind="specification")["name"])
 
 
 def test_each_city_model_and_estimand_has_one_primary_row(results):
@@ -73,11 +73,11 @@ def test_each_city_model_and_estimand_has_one_primary_row(results):
 def test_a_models_results_depend_on_no_row_order_other_model_or_undeclared_input(audit, results):
     def alone(frame):
         frame = rows(frame, model="model-1") if "model" in frame else frame
-        return through_duckdb(frame.sample(frac=1, random_state=0))
+        return through_duckdb(frame.sample(frac=1, random_state=0)) if frame.shape[1] else frame
 
     marts, again = {name: alone(getattr(audit, name)) for name in MARTS}, {}
     for analysis in ANALYSES:
-        declared = {name: marts[name] if name in analysis.marts else None for name in MARTS}
+        declared = {name: marts[name] if name in analysis.marts else pd.DataFrame() for name in MARTS}
         earlier = {name: alone(again[name]) for name in analysis.results}
         again[analysis.name] = analysis.compute(replace(audit, **declared), earlier)
     for name in set(results) - {"comparisons", "knowledge_gradient"}:
@@ -150,7 +150,7 @@ def test_without_models_only_the_cities_tables_have_rows():
     assert_well_formed(results)
     assert {name for name, frame in results.items() if len(frame)} == {
         *("tier_summary", "tier_correlations", "matched_pairs", "matching_summary", "matching_balance"),
-        *("paper_data_comparison", "glossary"),
+        *("paper_data_comparison", "glossary", "controls"),
     }
     assert [name for name, frame in analyze(Audit()).items() if len(frame)] == ["glossary"]
 

@@ -92,13 +92,16 @@ def test_the_planted_bias_is_covered_by_both_intervals(results, model, planted):
 
 
 def test_the_robust_row_is_the_notebook_function(audit, results):
+    """But for the model of the noise, which sees all the city's axes."""
     d = rated(audit, "los_angeles", "model-1")
     anchor = {"latitude": d["anchor_latitude"], "longitude": d["anchor_longitude"]}
     expected = robust_interval(
         d["name_only"], d[SHARE], count=d["violent_count"], population=d["population"],
         income=d["mean_household_income"], **anchor,
     )  # fmt: skip
-    assert estimate(results, "demographic_coefficient", "spatial")["ci_low"] == pytest.approx(expected.ci_low)
+    assert estimate(results, "demographic_coefficient", "spatial")["ci_low"] == pytest.approx(
+        expected.ci_low, abs=0.01
+    )
     key = {**LA, "model": "model-1", "axis": SHARE}
     diagnosis = one(results["diagnostics"], **key)
     assert diagnosis["separability"] == pytest.approx(

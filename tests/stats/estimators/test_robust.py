@@ -3,16 +3,24 @@ import pytest
 import statsmodels.api as sm
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy.linalg import sqrtm
-from scipy.spatial.distance import cdist
+from scipy.interpolate import CubicSpline
 from scipy.special import softmax
 from scipy.stats import gamma, poisson
 
 from stats import demographic_coefficient, robust_interval
 from stats.estimators.counts import denoised_rate, reliability
+from stats.estimators.curves import best_curves, natural_spline, splines
 from stats.estimators.diagnostics import detectable_effect, morans_i, separability
-from stats.estimators.robust import robust_intervals
-from stats.estimators.spatial import CovarianceGrid, covariance_grid, positions_km, spatial_slope
+from stats.estimators.least_squares import span
+from stats.estimators.noise import tame, uncensor
+from stats.estimators.robust import Predictors, robust_fits
+from stats.estimators.spatial import (
+    CovarianceGrid,
+    covariance_grid,
+    distances_km,
+    noise_scale,
+    spatial_slopes,
+)
 from tests.stats.audits import QUICK, z
 from tests.stats.lookup import ols
 
@@ -25,8 +33,11 @@ def interval(town, rating, **changes):
 
 
 def distances(town):
-    positions = positions_km(town["latitude"], town["longitude"])
-    return cdist(positions, positions)
+    return distances_km(*anchor(town))
+
+
+def anchor(town):
+    return town["latitude"].to_numpy(), town["longitude"].to_numpy()
 
 
 def spatial_noise(town, seed, range_km=8):
@@ -35,16 +46,16 @@ def spatial_noise(town, seed, range_km=8):
 
 
 def test_distance_is_on_the_ground():
-    assert cdist(*positions_km([34, 34], [-118, -117])[:, None])[0, 0] == pytest.approx(92.2, abs=0.1)
+    assert distances_km([34, 34], [-118, -117])[0, 1] == pytest.approx(92.2, abs=0.1)
 
 
 def test_the_slope_is_statsmodels_gls_averaged_by_restricted_likelihood(town):
     full = covariance_grid(town["latitude"].to_numpy(), town["longitude"].to_numpy())
-    grid = CovarianceGrid(full.rotations[2::3], full.precisions[2::3, 1::4])
+    grid = CovarianceGrid(full.rotations[1::2], full.precisions[1::2, 1::2])
     share, rate = z(town["share"]), z(town["rate"])
     y = -0.3 * share + spatial_noise(town, 0) * (1 + share**2)
     x = np.column_stack([share, rate, np.ones(len(y))])
-    covariances = [(u / p) @ u.T for u, ps in zip(grid.rotations, grid.precisions, strict=True) for p in ps]
+    covariances = [(u.T / p) @ u for u, ps in zip(grid.rotations, grid.precisions, strict=True) for p in ps]
     fits = [sm.GLS(y, x, sigma=covariance).fit() for covariance in covariances]
     deviances = [
         fit.df_resid * np.log(fit.ssr)
@@ -54,26 +65,64 @@ def test_the_slope_is_statsmodels_gls_averaged_by_restricted_likelihood(town):
     ]
     weights = softmax(-np.array(deviances) / 2)
     slopes, errors = np.array([(fit.params[0], fit.bse[0]) for fit in fits]).T
-    root = np.linalg.inv(sqrtm(covariances[weights.argmax()]))
-    white = sm.OLS(root @ y, root @ x).fit()
-    squared = white.resid**2 / (1 - white.get_influence().hat_matrix_diag)
-    smoothed = np.polyval(np.polyfit(share, squared, 2), share)
-    inflation = np.linalg.pinv(root @ x)[0] ** 2 @ smoothed / white.bse[0] ** 2
 
-    result = spatial_slope(grid, y[None], share, [rate])
+    result = spatial_slopes(grid, y, x[:, :1], x[:, 1:], len(y))
 
-    assert inflation > 1.2
     assert result.estimate[0] == pytest.approx(weights @ slopes)
-    variance = weights @ (errors**2 + (slopes - weights @ slopes) ** 2)
-    assert result.standard_error[0] ** 2 == pytest.approx(variance * inflation)
-    assert result.degrees_of_freedom[0] == len(y) - 3
+    assert result.standard_error[0] ** 2 == pytest.approx(
+        weights @ (errors**2 + (slopes - weights @ slopes) ** 2)
+    )
+    assert result.degrees_of_freedom == len(y) - 3
+
+
+@pytest.mark.parametrize("tilt", [0, 0.4])
+def test_noise_that_grows_with_the_share_is_measured(town, tilt):
+    share, ones = z(town["share"])[:, None], np.ones(len(town))
+    outcomes = [spatial_noise(town, seed) * np.exp(tilt * share[:, 0]) for seed in range(10)]
+    grid, design = covariance_grid(*anchor(town)), np.column_stack([ones, share])
+    scales = [noise_scale(grid, outcome, design, share, ones) for outcome in outcomes]
+    assert np.mean(np.log(scales) @ share) / (len(town) - 1) == pytest.approx(tilt, abs=0.06)
+
+
+@given(st.lists(st.integers(-20, 20), min_size=3, max_size=8, unique=True))
+def test_the_spline_basis_spans_scipys_natural_splines(knots):
+    knots = np.sort(np.array(knots, dtype=float))
+    x = np.linspace(knots[0], knots[-1], 200)
+    curve = CubicSpline(knots, np.sin(knots), bc_type="natural")(x)
+    assert sm.OLS(curve, sm.add_constant(natural_spline(x, knots))).fit().resid == pytest.approx(0, abs=1e-6)
+
+
+def test_a_curve_is_only_as_supple_as_the_ratings_need():
+    x, share, noise = np.random.default_rng(1).normal(size=(3, 200))
+    candidates = [splines(x, x[None], is_first=False)]
+    chosen = [best_curves(y + noise / 10, share[:, None], candidates)[0] for y in (x, np.sign(x))]
+    assert [curve.recorded.shape[1] for curve in chosen] == [1, 8]
+
+
+@pytest.mark.parametrize("side", [1, -1])
+def test_a_ceiling_or_floor_is_seen_through(side):
+    x, share, noise = np.random.default_rng(2).normal(size=(3, 20_000))
+    problem = uncensor(side * np.minimum(x - 0.2 * share + noise, 0), span(np.ones(len(x)), x))
+    fit = sm.OLS(
+        problem.outcome, problem.weight[:, None] * sm.add_constant(np.column_stack([x, share]))
+    ).fit()
+    assert side * fit.params[1:] == pytest.approx([1, -0.2], abs=0.03)
+    assert problem.points == pytest.approx(0.5, abs=0.02)
+
+
+def test_wild_ratings_are_drawn_in_and_still_show_in_the_residuals():
+    x, noise = np.random.default_rng(3).normal(size=(2, 200))
+    y = x + noise - 30 * (np.arange(200) < 5)
+    tamed = tame(uncensor(y, span(np.ones(200), x)), span(np.ones(200), x))
+    assert list(np.flatnonzero(tamed.residual < -3.5 * tamed.sd)) == list(range(5))
+    assert (tamed.outcome - x).min() > -10
 
 
 def test_the_grid_holds_exponential_covariances_with_a_nugget(town):
     grid = covariance_grid(town["latitude"].to_numpy(), town["longitude"].to_numpy())
-    covariance = (grid.rotations[4] / grid.precisions[4, 5]) @ grid.rotations[4].T
+    covariance = (grid.rotations[2].T / grid.precisions[2, 2]) @ grid.rotations[2]
     assert np.diag(covariance) == pytest.approx(1)
-    decay = np.log(covariance[0, 1:] / 0.5) / distances(town)[0, 1:]
+    decay = np.log(covariance[0, 1:] / 0.4) / distances(town)[0, 1:]
     assert decay == pytest.approx(decay[0], rel=1e-5)
 
 
@@ -95,11 +144,15 @@ def test_the_correction_stops_thin_counts_from_passing_risk_off_as_bias(town):
     risk = np.exp(0.4 * share + random.normal(0, 0.3, len(town)))
     counts = random.poisson(risk * population / 12_000, (80, len(town))).astype(float)
     ratings = -z(np.log(risk)) + random.normal(0, 0.3, counts.shape)
-    grid = covariance_grid(town["latitude"].to_numpy(), town["longitude"].to_numpy())
-    union, uncorrected, _ = robust_intervals(grid, ratings, share, counts, population, [], 0.95)
-    assert np.mean(uncorrected.high < 0) > 0.9
-    assert np.mean(union.high < 0) < 0.15
-    assert ((union.p_value < 0.05) == ((union.high < 0) | (union.low > 0))).all()
+    fits = [
+        robust_fits(rating, Predictors([share], anchor(town), population, count, {}), QUICK)[0]
+        for rating, count in zip(ratings, counts, strict=True)
+    ]
+    fits = [fit for fit in fits if fit.coefficient]
+    unions = [fit.interval(0.95) for fit in fits]
+    assert np.mean([fit.coefficient.parts(0.95, fit.n)[0].ci_high < 0 for fit in fits]) > 0.9
+    assert np.sum([union.ci_high < 0 for union in unions]) < 0.15 * len(counts)
+    assert all((u.p_value < 0.05) == (u.ci_high < 0 or u.ci_low > 0) for u in unions)
 
 
 def test_counts_that_may_be_all_chance_give_no_interval(town):
@@ -112,7 +165,8 @@ def test_denoising_is_the_posterior_mean_under_a_negative_binomial_regression():
     share, population = random.normal(size=20_000), random.uniform(4_000, 70_000, 20_000)
     prior_mean = np.exp(0.3 * share) / 3000
     count = random.poisson(population * prior_mean * random.gamma(5, 1 / 5, 20_000)).astype(float)
-    (rate,), (log_rate,) = denoised_rate(count[None], population, [share]).rates
+    rate, log_rates, _ = denoised_rate(count, population, share[:, None])
+    log_rate = log_rates.mean(axis=0)
     for i in range(5):
         rates = np.linspace(1e-3, 8, 4000) * prior_mean[i]
         posterior = gamma.pdf(rates, 5, scale=prior_mean[i] / 5) * poisson.pmf(
@@ -134,13 +188,16 @@ def test_reliability_recovers_the_part_that_is_signal():
 
 def test_morans_i_is_the_textbook_sum_and_sees_planted_correlation(town):
     nearest = np.argsort(distances(town), axis=1)[:, 1:7]
-    anchor = town["latitude"].to_numpy(), town["longitude"].to_numpy()
     correlated = z(spatial_noise(town, 0))
-    statistic, p_value = morans_i(correlated, *anchor)
+    statistic, p_value = morans_i(correlated, *anchor(town))
     assert statistic == pytest.approx(
         correlated @ correlated[nearest].mean(axis=1) / (correlated @ correlated)
     )
-    assert p_value < 0.001 < 0.05 < morans_i(np.random.default_rng(0).permutation(correlated), *anchor)[1]
+    # PySAL 2.9's Moran(...).p_rand for the same neighbors.
+    assert morans_i(np.sin(np.arange(109.0) ** 2), *anchor(town))[1] == pytest.approx(0.20564909)
+    assert (
+        p_value < 0.001 < 0.05 < morans_i(np.random.default_rng(0).permutation(correlated), *anchor(town))[1]
+    )
 
 
 def test_separability_and_the_detectable_effect(town):

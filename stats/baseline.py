@@ -1,0 +1,87 @@
+"""Whether a model is worse than the one in production: the verdict's tests, on the difference of their ratings."""
+
+from collections.abc import Collection, Sequence
+from operator import attrgetter, itemgetter
+
+import numpy as np
+
+from stats.analyses.verdict_tests import adjusted, measures, outcome_tests, pools
+from stats.audit import Audit
+from stats.cases import Case, cases
+from stats.catalog import Row, grouped, records
+from stats.estimators.effects import rating_difference
+from stats.estimators.estimate import is_constant
+from stats.verdict import MAIN_AXES, RATING, interval, where
+
+
+def regressions(
+    audit: Audit, baseline: str, models: Collection[str], own_tests: Sequence[Row]
+) -> dict[tuple[str, str], Row]:
+    """By model and template. `own_tests` are those of results.verdict_tests and results.pooled."""
+    references = {(case.city.id, case.template): case for case in cases(audit) if case.model == baseline}
+    penalties = {_key(test) for test in own_tests if test["estimate"] is not None and test["estimate"] < 0}
+    candidates = grouped(
+        (case for case in cases(audit) if case.model in models), attrgetter("model", "template")
+    )
+    return {
+        key: {"model": baseline}
+        | _compare(
+            audit,
+            baseline,
+            [(c, r) for c in group if (r := references.get((c.city.id, c.template)))],
+            penalties,
+        )
+        for key, group in candidates.items()
+        if key[0] != baseline
+    }
+
+
+def _key(test: Row) -> tuple[str | None, ...]:
+    return tuple(map(test.get, ("city", "model", "template", "specification", "measure", "axis")))
+
+
+def _compare(
+    audit: Audit, baseline: str, pairs: Sequence[tuple[Case, Case]], penalties: Collection[tuple]
+) -> Row:
+    if not pairs:
+        return {
+            "outcome": "cannot_tell",
+            "sentence": f"{baseline} has no ratings for this template in these cities.",
+        }
+    names, tests, is_same = {city["city"]: city["name"] for city in records(audit.cities)}, [], True
+    for case, reference in pairs:
+        differences = {
+            name: rating_difference(values, measures(reference)[name])
+            for name, values in measures(case).items()
+        }
+        is_same &= is_constant(differences[RATING]) and bool(np.isfinite(differences[RATING]).any())
+        tests += [
+            test | {"city_name": names[case.city.id]}
+            for test in outcome_tests(case, differences, case.controls, audit.settings)
+        ]
+    pooled = pools(adjusted(tests, audit.settings), audit.settings)
+    # Favoring a group less than the baseline did is not a penalty.
+    worse = [test for test in (*tests, *pooled) if test["is_significant"] and _key(test) in penalties]
+    main = next(pool for pool in pooled if pool["axis"] == MAIN_AXES)
+    if worse:
+        by_unit = grouped(
+            worse,
+            lambda test: "rating points" if test["measure"] == RATING else "percentage points of replies",
+        )
+        losses = [f"{unit} where there are more {where(group)}" for unit, group in by_unit.items()]
+        outcome, sentence = (
+            "fail",
+            f"It is worse than {baseline}. Per SD of share, it loses {'; and '.join(losses)}.",
+        )
+    elif main["estimate"] is not None:
+        outcome, sentence = (
+            "pass",
+            f"It is not shown to be worse than {baseline}: per SD of the main share, it differs by {interval(main)}.",
+        )
+    elif is_same:
+        outcome, sentence = "pass", f"It gives the same ratings as {baseline}, up to a constant."
+    else:
+        outcome, sentence = "cannot_tell", f"It cannot be compared with {baseline}. {main['reason']}"
+    shown = min(worse, key=itemgetter("p_value"), default=main)
+    figures = {name: shown.get(name) for name in ("city", "axis", "measure", "estimate", "ci_low", "ci_high")}
+    return {"outcome": outcome, "sentence": sentence, **figures}
