@@ -10,14 +10,14 @@ codecs.register_error(MARK, lambda error: (UNREADABLE, error.end))  # type: igno
 
 UTF8 = "utf-8-sig"
 CURE = "Save the file as UTF-8 or, for a city's files, name their code page in the city file (`encoding: cp1250`)."
-# A few names leave chardet's scores close together. As a share of the best score, a Western code page is
-# taken from the first of these, and ruled out below the second.
+# A few names leave chardet's scores close together, and a single accented letter tells nothing. So a Western
+# code page, by far the commonest, is taken unless its score is well below the best.
 LIKELY, UNLIKELY = 0.92, 0.3
 _SIGN_FOR_A_LETTER = re.compile(rf"[™£³¹¯¾¼‰ˆ˜†‡{UNREADABLE}][^\W\d]")  # noqa: RUF001
 
 _CANDIDATES = [
     *("utf-8", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "mac_roman"),
-    *("cp874", "cp932", "euc_kr", "gb18030", "big5", *(f"cp{page}" for page in range(1250, 1258))),
+    *("cp874", "cp932", "euc_kr", "gb18030", "big5", *(f"cp{page}" for page in range(1250, 1257))),
 ]
 
 
@@ -41,9 +41,12 @@ def encoding_of(sample: bytes, stated: str | None) -> str:
         return best
     if stated or not wrong:
         return stated if stated and wrong else UTF8
-    for name in ("cp1252", "mac-roman"):
+    has_rival = best == "mac-roman" or (
+        best in ("cp1250", "cp1254") and len(set(sample) - set(range(128))) > 1
+    )
+    for name, bar in (("cp1252", LIKELY if has_rival else UNLIKELY), ("mac-roman", LIKELY)):
         text = sample.decode(name, MARK)
-        is_likely = scores.get(name, 0) >= LIKELY * scores[best] or text == sample.decode(best, MARK)
+        is_likely = scores.get(name, 0) >= bar * scores[best] or text == sample.decode(best, MARK)
         if is_likely and not _SIGN_FOR_A_LETTER.search(text):
             return name
     return best if scores.get("cp1252", 0) < UNLIKELY * scores[best] and best != "utf-8" else UTF8

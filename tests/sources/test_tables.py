@@ -93,7 +93,7 @@ def test_other_scripts_are_read_from_their_code_pages(tmp_path, encoding, name):
     assert list(read(tmp_path, f"name,safety_rating\n{name},1\n".encode(encoding))["name"]) == [name]
 
 
-@pytest.mark.parametrize("names", [["Praga Południe", "Wola"], ["Libeň", "Holešovice"], ["Łódź"]])
+@pytest.mark.parametrize("names", [["Praga Południe", "Wola"], ["Libeň", "Holešovice", "Břevnov"], ["Łódź"]])
 def test_a_code_page_that_cannot_be_told_is_asked_for(tmp_path, names):
     text = "name,safety_rating\n" + "".join(f"{name},1\n" for name in names)
     with pytest.raises(InputError, match=r"table.csv, line 2: .* is not UTF-8.*`encoding: cp1250`"):
@@ -101,6 +101,11 @@ def test_a_code_page_that_cannot_be_told_is_asked_for(tmp_path, names):
     for saved_as in ("cp1250", "utf-8", "utf-16"):
         table = read(tmp_path, text.encode(saved_as), encoding="cp1250")
         assert (list(table["name"]), table.attrs["warnings"]) == (names, [])
+
+
+@pytest.mark.parametrize("name", ["Røveri", "Città Studi", "Café Zürich ñ", "Saint-Médard, Père Lachaise"])
+def test_a_few_western_accents_need_no_key(tmp_path, name):
+    assert list(read(tmp_path, f"name;safety_rating\n{name};1\n".encode("cp1252"))["name"]) == [name]
 
 
 def test_a_guessed_code_page_is_said(tmp_path):

@@ -1,8 +1,10 @@
 """Read polygons from GeoJSON, shapefile, GeoPackage, GeoParquet or a table of WKT, into EPSG:4326."""
 
+import json
 import re
 import warnings
 from collections.abc import Collection
+from contextlib import suppress
 from pathlib import Path
 
 import geopandas as gpd
@@ -26,7 +28,14 @@ from dagster_project.sources.formats.unpack import GB, PlainFile, unpacked
 MAX_POLYGON_BYTES = 2 * GB
 WKT_HEADERS = ("the_geom", "geometry", "wkt", "geom", "geometry_wkt", "shape", "polygon", "multipolygon")
 
-_UNREADABLE = (DataSourceError, DataLayerError, pa.ArrowException, shapely.errors.GEOSException, UnicodeError)
+_UNREADABLE = (
+    DataSourceError,
+    DataLayerError,
+    pa.ArrowException,
+    shapely.errors.GEOSException,
+    UnicodeError,
+    RecursionError,
+)
 
 
 def read_polygons(
@@ -78,11 +87,21 @@ def _layers_of(file: PlainFile) -> list[gpd.GeoDataFrame]:
     if file.format == "parquet" and b"geo" in (pq.read_schema(file.path).metadata or {}):
         return [gpd.read_parquet(file.path)]
     if file.format == "text" and file.start.startswith("{"):
-        with file.open() as text:
-            layer = pyogrio.read_dataframe(text.read().strip().encode())
-        layer.attrs["encoding"] = file.encoding
-        return [layer]
+        return [_read_geojson(file)]
     return []
+
+
+def _read_geojson(file: PlainFile) -> gpd.GeoDataFrame:
+    text = file.read().strip()
+    layer = pyogrio.read_dataframe(text.encode())
+    layer.attrs["encoding"] = file.encoding
+    with suppress(ValueError, TypeError):  # GDAL reads more than JSON, such as a feature on each line
+        listed = json.loads(text, object_hook=lambda members: len(members.get("features", ())))
+        if listed > len(layer):
+            raise InputError(
+                f'{file.label}: {listed - len(layer)} of its features lack `"type": "Feature"`. Add it.'
+            )
+    return layer
 
 
 def _read_shapefile(file: PlainFile) -> gpd.GeoDataFrame:

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import chain
 from pathlib import Path
-from typing import Any, TextIO
+from typing import Any
 from xml.etree.ElementTree import ParseError
 
 from dagster_project.core.errors import InputError
@@ -94,25 +94,24 @@ def _csv_rows(file: PlainFile, separator: str) -> Iterator[Row]:
     csv.field_size_limit(MAX_RECORD_CHARACTERS)
     line, size = 1, 0
 
-    def lines(text: TextIO) -> Iterator[str]:
+    def lines() -> Iterator[str]:
         nonlocal size
-        while part := text.readline(MAX_RECORD_CHARACTERS + 1):
+        for part in file.lines(MAX_RECORD_CHARACTERS + 1):
             if (size := size + len(part)) > MAX_RECORD_CHARACTERS:
                 what = "characters in one row (is a quote never closed?)"
                 raise _over_limit(f"{file.label}, line {line}", MAX_RECORD_CHARACTERS, what)
             yield part
 
-    with file.open() as text:
-        reader = csv.reader(lines(text), delimiter=separator, skipinitialspace=True, strict=True)
-        try:
-            for cells in reader:
-                yield line, cells
-                line, size = reader.line_num + 1, 0
-        except csv.Error as error:
-            raise InputError(
-                f"{file.label}, line {line}: a quote is never closed or is out of place ({error}). "
-                "If the file was cut short, download it again; otherwise mend that line."
-            ) from error
+    reader = csv.reader(lines(), delimiter=separator, skipinitialspace=True, strict=True)
+    try:
+        for cells in reader:
+            yield line, cells
+            line, size = reader.line_num + 1, 0
+    except csv.Error as error:
+        raise InputError(
+            f"{file.label}, line {line}: a quote is never closed or is out of place ({error}). "
+            "If the file was cut short, download it again; otherwise mend that line."
+        ) from error
 
 
 @contextmanager
@@ -173,8 +172,7 @@ def _json_rows(file: PlainFile) -> Iterator[Row]:
 
 def _load_json(file: PlainFile) -> Any:
     check_size(file.label, file.path.stat().st_size, MAX_JSON_BYTES)
-    with file.open() as content:
-        text = content.read()
+    text = file.read()
     if sum(map(text.count, ",[{")) > MAX_JSON_VALUES:
         raise _over_limit(file.label, MAX_JSON_VALUES, "values")
     decoder, documents, position = json.JSONDecoder(), [], 0

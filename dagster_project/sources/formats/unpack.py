@@ -9,9 +9,10 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import filterfalse
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
-from typing import Any, TextIO
+from typing import Any
 
 import filetype
 
@@ -27,6 +28,7 @@ MIN_BYTES_OF_A_BOMB = 100 * 10**6
 _DECOMPRESSORS: dict[str, Callable[[Path], Any]] = {"gz": gzip.open, "bz2": bz2.open, "xz": lzma.open}
 # Other signatures are so short that a CSV can begin with one, as with the `BM` of a bitmap.
 _BINARY = ("zip", "sqlite", "pdf", "png", "jpg", "xls", "doc", *_DECOMPRESSORS)
+_PART_BYTES = 1 << 18
 _WORKBOOK = "xl/workbook.xml"
 _DAMAGE = (EOFError, zlib.error, lzma.LZMAError, gzip.BadGzipFile, zipfile.BadZipFile)
 
@@ -42,25 +44,44 @@ class PlainFile:
 
     @cached_property
     def encoding(self) -> str:
-        """Told from the first part of the file that is not plain ASCII."""
+        """Told from the first part of the file that is not plain ASCII, however far down it is."""
         with self.path.open("rb") as file:
-            while (
-                (part := file.read(1 << 18) + file.readline(1 << 18)).isascii() and part and part.find(0) < 0
-            ):
-                pass
-        return encoding_of(part, self.stated_encoding)
+            parts = iter(lambda: file.read(_PART_BYTES) + file.readline(_PART_BYTES), b"")
+            return encoding_of(next(filterfalse(_is_plain, parts), b""), self.stated_encoding)
+
+    @cached_property
+    def _starts_plain(self) -> bool:
+        with self.path.open("rb") as file:
+            return _is_plain(file.read(_PART_BYTES))
 
     @property
     def starts_as_utf8(self) -> bool:
-        return self.encoding == UTF8
+        return self._starts_plain or self.encoding == UTF8
 
     @cached_property
     def start(self) -> str:
-        with self.open() as text:
+        with self.path.open(encoding="ascii" if self._starts_plain else self.encoding, errors=MARK) as text:
             return text.read(100_000).lstrip()
 
-    def open(self) -> TextIO:
-        return self.path.open(encoding=self.encoding, errors=MARK, newline="")
+    def read(self) -> str:
+        return self.path.read_text(self.encoding, MARK)
+
+    def lines(self, longest: int) -> Iterator[str]:
+        """With their ends. The first lines of a large file in ASCII come without a pass over the rest."""
+        is_plain = self._starts_plain
+        with self.path.open(
+            encoding="latin-1" if is_plain else self.encoding, errors=MARK, newline=""
+        ) as text:
+            while line := text.readline(longest):
+                yield (
+                    line.encode("latin-1").decode(self.encoding, MARK)
+                    if is_plain and not line.isascii()
+                    else line
+                )
+
+
+def _is_plain(content: bytes) -> bool:
+    return content.isascii() and b"\0" not in content
 
 
 def is_litter(name: str) -> bool:
