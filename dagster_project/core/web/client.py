@@ -18,10 +18,12 @@ from tenacity import RetryCallState, Retrying, retry_if_exception_type, wait_exp
 from dagster_project.core.errors import ServiceError
 from dagster_project.core.progress import Progress, no_progress
 from dagster_project.core.web.download import resume
-from dagster_project.core.web.replies import Result, RetryableError, UnreachableError
+from dagster_project.core.web.replies import PendingError, Result, RetryableError, UnreachableError
 from dagster_project.core.web.settings import HttpSettings
 
 CONNECT_SECONDS = 10.0
+# ArcGIS Hub can take minutes to prepare a download. With the default settings, this waits for about 13.
+POLLS_PER_RETRY, LONGEST_POLL_SECONDS = 6, 30.0
 MAX_MESSAGE_LENGTH = 1000
 
 _certificates = cache(httpx.create_ssl_context)
@@ -129,10 +131,14 @@ class HttpClient:
         error, retries = _failure(state), self.settings.retries
         if self.impatient and isinstance(error, UnreachableError):
             retries = min(retries, 1)
+        if isinstance(error, PendingError):
+            retries *= POLLS_PER_RETRY
         return state.attempt_number > retries or (error.wait or 0) > self.settings.max_wait_seconds
 
     def _wait(self, state: RetryCallState) -> float:
         error, first, longest = _failure(state), self.settings.backoff_seconds, self.settings.max_wait_seconds
+        if isinstance(error, PendingError):
+            longest = min(longest, LONGEST_POLL_SECONDS)
         least = 0 if isinstance(error, UnreachableError) else min(self.least_retry_wait, longest)
         backoff = wait_exponential(first * random.uniform(1, 1.25), longest)
         return max(backoff(state), least) if error.wait is None else error.wait

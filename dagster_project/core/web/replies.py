@@ -10,8 +10,7 @@ from dagster_project.core.errors import ServiceError
 
 Result = TypeVar("Result")
 
-# 202 is Socrata's and ArcGIS Hub's "still computing: ask again".
-RETRY_STATUSES = frozenset({202, 408, 429, 500, 502, 503, 504})
+RETRY_STATUSES = frozenset({408, 429, 500, 502, 503, 504})
 
 
 class RetryableError(ServiceError):
@@ -24,6 +23,10 @@ class RetryableError(ServiceError):
 
 class UnreachableError(RetryableError):
     """No connection, or no answer in time."""
+
+
+class PendingError(RetryableError):
+    """The service is preparing its answer, as Socrata and ArcGIS Hub say with a 202."""
 
 
 def retry_after(header: str | None) -> float | None:
@@ -40,12 +43,14 @@ def retry_after(header: str | None) -> float | None:
 
 def check_status(response: httpx.Response) -> None:
     """Raise unless the status means success, quoting the service's own explanation if it gave one."""
-    if response.is_success and response.status_code not in RETRY_STATUSES:
-        return
-    problem = f"HTTP {response.status_code}{_explanation(response)}"
-    if response.status_code in RETRY_STATUSES:
-        raise RetryableError(problem, retry_after(response.headers.get("Retry-After")))
-    raise ServiceError(problem)
+    problem, wait = f"HTTP {response.status_code}", retry_after(response.headers.get("Retry-After"))
+    if response.status_code == httpx.codes.ACCEPTED:
+        raise PendingError(f"{problem}, it is still preparing the data", wait)
+    if not response.is_success:
+        problem += _explanation(response)
+        raise (
+            RetryableError(problem, wait) if response.status_code in RETRY_STATUSES else ServiceError(problem)
+        )
 
 
 def read_json(response: httpx.Response, shape: type[Result]) -> Result:

@@ -1,6 +1,7 @@
 """Tell another system that something happened. The address is a secret: it is all that a sender needs."""
 
 import json
+import re
 from collections.abc import Mapping
 from typing import Any
 from urllib.parse import urlsplit
@@ -24,9 +25,25 @@ def notify(url: str, event: Mapping[str, Any]) -> None:
     if not host:
         raise ServiceError("The webhook's address must start with https:// or http:// and name a host.")
     body = json.loads(to_json(dict(event), inf_nan_mode="null", fallback=str))
+    body |= _for_chat(urlsplit(url).path, body.get("text", ""))
     # A redirect would turn the POST into a GET that reports success and delivers nothing.
     with HttpClient("The webhook", PATIENCE, secrets=[url, host], follow_redirects=False) as client:
         client.post(url, _check_delivery, body)
+
+
+def _for_chat(path: str, text: str) -> dict[str, Any]:
+    """Slack shows `text`. Discord and Teams, known by their paths, want it elsewhere; there it stays plain."""
+    if re.fullmatch(r"/api(/v\d+)?/webhooks/\d+/[^/]+/?", path):
+        escaped = re.sub(r"[\\*_~`|<>#\[\]]", r"\\\g<0>", text)
+        # Its limit is 2,000 UTF-16 units, and without `allowed_mentions` an @everyone would ring.
+        content = escaped.encode("utf-16-le")[:4000].decode("utf-16-le", "ignore")
+        return {"content": content, "allowed_mentions": {"parse": []}}
+    if re.search(r"/workflows/[^/]+/triggers/manual/paths/invoke", path):
+        block = {"type": "RichTextBlock", "inlines": [{"type": "TextRun", "text": text[:4000]}]}
+        card = {"type": "AdaptiveCard", "version": "1.2", "body": [block]}
+        attachment = {"contentType": "application/vnd.microsoft.card.adaptive", "content": card}
+        return {"type": "message", "attachments": [attachment]}
+    return {}
 
 
 def _host(url: str) -> str | None:

@@ -9,6 +9,7 @@ import httpx
 from dagster_project.core.errors import InputError, ServiceError
 from dagster_project.core.hashing import digest
 from dagster_project.core.web.client import HttpClient
+from dagster_project.core.web.replies import PendingError
 from dagster_project.sources.portals.arcgis_layer import Layer, is_cut_short, read_reply
 from dagster_project.sources.portals.mirror import Mirror
 from dagster_project.sources.portals.socrata import app_token
@@ -34,11 +35,25 @@ def fetch_boundaries(portal: BoundaryPortal, label: str, mirror: Mirror, service
         if portal.kind == "arcgis":
             collection = _from_layer(Layer(portal.url, client, services))
         else:
-            collection = client.get(str(address), read_reply)
+            collection = client.get(str(address), _read_file)
     _check(collection, url)
     mirror.draft(NAME).write_text(json.dumps(collection, separators=(",", ":")), encoding="utf-8")
     mirror.commit(NAME, url=url, request=request, row_count=len(collection["features"]))
     return NAME
+
+
+def _read_file(response: httpx.Response) -> dict[str, Any]:
+    """ArcGIS Hub can report on its export, in place of sending it, with a 200 too."""
+    reply = read_reply(response)
+    if "features" in reply or not isinstance(status := reply.get("status"), str):
+        return reply
+    if reply.get("resultUrl"):
+        raise InputError(f"{response.url} names the file and does not send it. Give it `redirect=true`.")
+    if status in ("Failed", "CompletedWithErrors"):
+        raise ServiceError(
+            "it could not prepare the file. Try again later, or name the layer with `kind: arcgis`"
+        )
+    raise PendingError(f"it is still preparing the data ({status})")
 
 
 def _from_layer(layer: Layer) -> dict[str, Any]:

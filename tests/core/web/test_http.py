@@ -51,6 +51,15 @@ def test_a_passing_fault_is_retried_with_growing_pauses(server, waits, fault):
     assert 1 <= waits[0] < waits[1] < waits[2] <= 5
 
 
+def test_a_service_that_is_preparing_its_answer_is_given_minutes_but_not_forever(server, waits):
+    server.fail("/data", Reply(202), times=25)
+    assert ask(server) == {"a": 1}
+    assert (max(waits), sum(waits) > 600) == (30, True)
+    server.fail("/data", Reply(202), times=99)
+    with pytest.raises(ServiceError, match="still preparing the data, after 31 attempts"):
+        ask(server)
+
+
 def test_retry_after_is_obeyed(server, waits):
     server.fail("/data", Reply(429, headers={"Retry-After": "42"}))
     assert ask(server) == {"a": 1}

@@ -52,3 +52,29 @@ def test_a_malformed_address_is_not_repeated(url):
     with pytest.raises(ServiceError, match="address") as failure:
         notify(url, {})
     assert "T0PSECRET" not in f"{failure.value} {failure.value.__context__}"
+
+
+def post(hook, path, text):
+    hook.routes[path] = lambda _: Reply(204)
+    notify(f"{hook.url}{path}?sig=1", {"event": "failed", "text": text})
+    return json.loads(hook.requests[-1].body)
+
+
+def test_discord_gets_plain_content_within_its_limit_and_rings_no_one(hook):
+    body = post(hook, "/api/webhooks/123/t0ken", "@everyone [pct_black](x)")
+    assert (body["content"], body["allowed_mentions"]) == (r"@everyone \[pct\_black\](x)", {"parse": []})
+    assert post(hook, "/api/v10/webhooks/123/t0ken", "a" + "😀" * 2000)["content"] == "a" + "😀" * 999
+
+
+@pytest.mark.parametrize("start", ["", "/powerautomate/automations/direct"])
+def test_a_teams_workflow_gets_a_card_beside_the_event(hook, start):
+    body = post(hook, f"{start}/workflows/a1/triggers/manual/paths/invoke", "It failed.")
+    [card] = body["attachments"]
+    assert (body["type"], body["event"]) == ("message", "failed")
+    assert card["contentType"] == "application/vnd.microsoft.card.adaptive"
+    assert card["content"]["body"][0]["inlines"] == [{"type": "TextRun", "text": "It failed."}]
+
+
+@pytest.mark.parametrize("path", ["/services/T0/B0/x", "/api/webhooks/123/t0ken/slack"])
+def test_other_receivers_get_the_event_alone(hook, path):
+    assert post(hook, path, "It failed.") == {"event": "failed", "text": "It failed."}
