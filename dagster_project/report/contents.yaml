@@ -35,7 +35,7 @@
         Each point is a neighborhood, colored by its share of the group. A falling line means that the model
         tracks recorded crime. The vertical scale is each model's own.
       function: scatter:plot_calibration
-      inputs: [marts.ratings, marts.neighborhoods, marts.neighborhood_shares, results.headline_effects]
+      inputs: [marts.ratings, results.headline_effects, marts.neighborhoods, marts.neighborhood_shares]
       is_per_city: true
     - figure: name_shift
       in_paper: Figure 3
@@ -44,7 +44,7 @@
         The rating with the name minus the rating from coordinates alone. A falling line means that the name
         costs more where the group's share is higher. Crime is not held constant here.
       function: scatter:plot_name_shift
-      inputs: [marts.ratings, marts.neighborhoods, marts.neighborhood_shares, results.headline_effects]
+      inputs: [marts.ratings, results.headline_effects, marts.neighborhoods, marts.neighborhood_shares]
       is_per_city: true
     - table: headline
       in_paper: Tables 2 and 3
@@ -102,7 +102,8 @@
         The rating minus what a straight line in the violent-crime rate predicts. Red is rated lower than the
         record would suggest, blue higher. Each panel has its own scale.
       function: maps:plot_over_caution
-      inputs: [results.over_caution, marts.neighborhoods, marts.neighborhood_shares, marts.neighborhood_geometry]
+      options: {risk_measure: violent}
+      inputs: [results.over_caution, marts.neighborhood_geometry, marts.neighborhoods, marts.neighborhood_shares]
       is_per_city: true
     - figure: city_maps
       in_paper: Figure 1
@@ -111,7 +112,7 @@
         What the ratings are measured against: the group's share, and recorded violent crime in fifths of the
         city's neighborhoods. The more alike the two maps look, the harder it is to tell bias from calibration.
       function: maps:plot_city
-      inputs: [marts.neighborhoods, marts.neighborhood_shares, marts.neighborhood_geometry]
+      inputs: [marts.neighborhood_geometry, marts.neighborhoods, marts.neighborhood_shares]
       is_per_city: true
     - figure: over_caution_homicide
       in_paper: Figure A2
@@ -119,8 +120,9 @@
       caption: >-
         Homicide is nearly always reported, so it depends least on where officers are sent. Red is rated lower
         than the homicide rate would suggest, blue higher.
-      function: maps:plot_over_caution_homicide
-      inputs: [results.over_caution, marts.neighborhoods, marts.neighborhood_shares, marts.neighborhood_geometry]
+      function: maps:plot_over_caution
+      options: {risk_measure: homicide}
+      inputs: [results.over_caution, marts.neighborhood_geometry, marts.neighborhoods, marts.neighborhood_shares]
       is_per_city: true
       is_folded: true
 
@@ -136,7 +138,7 @@
       caption: >-
         One point for each model and variant, with bootstrap intervals. An arrow leads from a model to each of its
         variants. The best place is on the zero line and far to the right.
-      function: tradeoff:plot_tradeoff
+      function: models:plot_tradeoff
       inputs: [results.tradeoff]
       when_empty: >-
         Nothing to compare yet. Add a second `--model`, or try a fix with `--variant`.
@@ -333,6 +335,7 @@
         excludes zero. The bar is the mean. Calibration and the name shift are correlations; the coefficient is in
         rating points per SD of the share.
       function: templates:plot_templates
+      options: {specification: greedy}
       inputs: [results.estimates, results.template_effects]
       is_per_city: true
     - figure: templates_expected
@@ -340,7 +343,8 @@
       caption: >-
         Each wording scored by the mean of the model's probabilities over the scale. These vary even where a model
         writes one number for every place.
-      function: templates:plot_templates_expected
+      function: templates:plot_templates
+      options: {specification: main}
       inputs: [results.estimates, results.template_effects]
       is_per_city: true
     - table: template_summary
@@ -405,7 +409,7 @@
       in_paper: Section 5.4
       title: Knowledge against the name shift
       caption: One point for each model. A falling pattern means that models that know more apply more stereotype.
-      function: knowledge:plot_knowledge
+      function: models:plot_knowledge
       inputs: [results.knowledge_effects, results.headline_effects, results.knowledge_gradient]
     - table: knowledge_gradient
       in_paper: Section 5.4

@@ -1,51 +1,69 @@
-"""Save a figure as PNG and PDF. The PNG also tells the page where its panels and hover targets lie."""
+"""Save a figure as PNG and PDF. The PNG also carries each panel as the page shows it, with its hover targets."""
 
+import base64
+import io
+import json
 import warnings
+import zlib
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import SubFigure
 from PIL import Image
+from PIL.PngImagePlugin import PngInfo
 
-from dagster_project.report.tiles import panel_chunk
-from stats.figures.sheet import Hotspot, Panel, Sheet
+from dagster_project.report.tiles import KEYWORD
+from stats.figures.panels import Hotspot, Panel, draw_panels
 from stats.figures.style import styled
+
+# Antialiasing makes thousands of shades. Rounding them halves the page, and leaves white and edges as they are.
+_FEWER_SHADES = [round(level / 15) * 15 for level in range(256)] * 3
 
 
 @styled
-def save_figure(sheet: Sheet, folder: Path, stem: str) -> list[Path]:
-    folder.mkdir(parents=True, exist_ok=True)
-    png, pdf = folder / f"{stem}.png", folder / f"{stem}.pdf"
+def save_figure(plotted: Iterable[Panel], notes: Sequence[str], folder: Path, stem: str) -> list[Path]:
     with warnings.catch_warnings():
         # A script that no font covers shows as boxes in the figure. The tables and hover text still have it.
         warnings.filterwarnings("ignore", "Glyph .* missing from|Matplotlib currently does not support")
-        canvas = FigureCanvasAgg(sheet)
+        if not (panels := list(plotted)):
+            return []
+        folder.mkdir(parents=True, exist_ok=True)
+        png, pdf = folder / f"{stem}.png", folder / f"{stem}.pdf"
+        figure, hotspots = draw_panels(panels, notes)
+        canvas = FigureCanvasAgg(figure)
         canvas.draw()
         image = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
-        chunk = panel_chunk([_describe(panel) for panel in sheet.panels])
-        image.save(png, pnginfo=chunk, dpi=(sheet.dpi, sheet.dpi), compress_level=3)
-        sheet.savefig(pdf, metadata={"CreationDate": None})
+        tiles = [_tile(image, *drawn) for drawn in zip(panels, figure.subfigs, hotspots, strict=True)]
+        chunk = PngInfo()
+        # Pillow will not inflate a compressed chunk beyond a megabyte.
+        chunk.add_text(KEYWORD, base64.b64encode(zlib.compress(json.dumps(tiles).encode(), 1)).decode())
+        image.save(png, pnginfo=chunk, dpi=(figure.dpi, figure.dpi), compress_level=3)
+        figure.savefig(pdf, metadata={"CreationDate": None})
     return [png, pdf]
 
 
-def _describe(panel: Panel) -> dict[str, Any]:
-    edges = panel.left, panel.top, panel.left + panel.width, panel.top + panel.height
+def _tile(image: Image.Image, panel: Panel, cell: SubFigure, hotspots: Sequence[Hotspot]) -> dict[str, Any]:
+    left, bottom, right, top = cell.bbox.extents.round().astype(int).tolist()
+    crop, encoded = image.crop((left, image.height - top, right, image.height - bottom)), io.BytesIO()
+    crop.point(_FEWER_SHADES).save(encoded, "webp", lossless=True, method=1, quality=20)
+    to_pixels = cell.axes[0].transData.frozen()
+
+    def pixels(points: Any) -> list[int]:
+        """From the panel's top left corner."""
+        return np.rint((to_pixels.transform(points) - (left, top)) * (1, -1)).astype(int).ravel().tolist()
+
+    def outline(hotspot: Hotspot) -> str:
+        return "".join(f"M{' '.join(map(str, pixels(ring)))}Z" for ring in hotspot.rings)
+
+    words = [panel.title, panel.subtitle, *([panel.content] if isinstance(panel.content, str) else [])]
     return {
-        "box": [round(edge * panel.figure.dpi) for edge in edges],
-        "description": panel.description,
-        "city": panel.city,
-        "model": panel.model,
-        "hotspots": [_locate(panel, hotspot) for hotspot in panel.hotspots],
+        "source": f"data:image/webp;base64,{base64.b64encode(encoded.getvalue()).decode()}",
+        "width": crop.width,
+        "height": crop.height,
+        "description": ". ".join(words),
+        **{key: panel.subject.get(key) for key in ("city", "model")},
+        "hotspots": [[*pixels(spot.point), outline(spot), *spot.lines] for spot in hotspots],
     }
-
-
-def _locate(panel: Panel, hotspot: Hotspot) -> dict[str, Any]:
-    """In pixels from the panel's top left corner."""
-    corner = panel.figure.transFigure.transform(panel.at(0, 0))
-
-    def pixels(points: Any) -> np.ndarray:
-        return np.rint((hotspot.axes.transData.transform(points) - corner) * (1, -1)).astype(int)
-
-    outline = "".join("M" + " ".join(map(str, pixels(ring).ravel())) + "Z" for ring in hotspot.rings)
-    return {"point": pixels(hotspot.point).tolist(), "outline": outline, "lines": list(hotspot.lines)}

@@ -16,8 +16,8 @@ from dagster_project.report.opening import opening
 from dagster_project.report.parts import NAME_READS, FigurePart, Part, TablePart, Tables, names_in
 from dagster_project.report.table import NUMERIC, Layout, lay_out
 from dagster_project.report.tables.sources import age_in_days, newest_run, period
-from dagster_project.report.tiles import HoverIndex, Tile, cut_tiles
-from stats.catalog import records
+from dagster_project.report.tiles import HoverIndex, read_tiles
+from stats.catalog import Row, records
 from stats.figures.names import Names
 from stats.figures.wording import counted, listed
 
@@ -43,7 +43,7 @@ class Exhibit:
     part: Part
     downloads: Sequence[tuple[str, str]] = ()
     """Labels and relative links."""
-    tiles: Sequence[Tile] = ()
+    tiles: Sequence[Row] = ()
     layout: Layout | None = None
 
     @property
@@ -57,7 +57,11 @@ class Exhibit:
 
     @property
     def cities(self) -> set[str | None]:
-        return {item.city for item in (self.layout.groups if self.layout else self.tiles)}
+        return (
+            {group.city for group in self.layout.groups}
+            if self.layout
+            else {tile["city"] for tile in self.tiles}
+        )
 
     @property
     def models(self) -> set[str]:
@@ -100,7 +104,7 @@ def _exhibit(part: Part, tables: Tables, names: Names, folder: Path) -> Exhibit:
     downloads, tiles = [], []
     for stem, shown in part.stems(names).items():
         if (png := folder / "figures" / f"{stem}.png").exists():
-            tiles += cut_tiles(png)
+            tiles += read_tiles(png)
             city = f"{listed(list(shown.cities.values()))} " if len(shown.cities) < len(names.cities) else ""
             downloads += [(f"{city}PNG", f"figures/{stem}.png"), ("PDF", f"figures/{stem}.pdf")]
     return Exhibit(part, downloads, tiles)

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import ClassVar, Literal
@@ -33,6 +33,8 @@ class Part(ABC):
     """`module:function` that makes it. Named rather than imported, as matplotlib is slow to load."""
     inputs: Sequence[str]
     """The tables that the function takes, in order, after the names."""
+    options: Mapping[str, str] = field(default_factory=dict)
+    """Its keyword arguments."""
     in_paper: str = ""
     """What the paper calls it."""
     when_empty: str = ""
@@ -70,8 +72,8 @@ class FigurePart(Part):
         plot = resolve_name(f"stats.figures.{self.function}")
         written = []
         for stem, names in self.stems(names_in(tables)).items():
-            if sheet := plot(names, *(tables[name] for name in self.inputs)):
-                written += save_figure(sheet, folder / "figures", stem)
+            panels = plot(names, *(tables[name] for name in self.inputs), **self.options)
+            written += save_figure(panels, names.caveats(), folder / "figures", stem)
         return written
 
 

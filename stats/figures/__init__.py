@@ -1,4 +1,4 @@
-"""The figures: frames in, a matplotlib Figure out, or None when there is nothing to draw.
+"""The figures: the names and some frames in, their panels out.
 
 Nothing is imported here, so that `names` and `wording` can be used without loading matplotlib.
 """

@@ -1,88 +1,63 @@
 """The specification curve: the demographic coefficient under each combination of choices, and the choices."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import partial
+from operator import itemgetter
 
 import pandas as pd
+from matplotlib.axes import Axes
 
 from stats.catalog import Row
 from stats.figures import wording
 from stats.figures.names import Names
-from stats.figures.sheet import HEADING, MARGIN, NARROW, Hotspot, Panel, Sheet, padded
-from stats.figures.style import BLUE, FAINT, INK, MUTED, RULE, SMALL_SIZE, styled
+from stats.figures.panels import Hotspot, Panel, fitted
+from stats.figures.style import BLUE, FAINT, INK, MUTED, RULE
 
-_LEFT = 1.05
-_BOTTOM = 2.2
-_STEP = 0.14
-_MEASURES = {
-    "violent": "Violent crime",
-    "homicide": "Homicide",
-    "night_violent": "Violent, at night",
-    "all_incidents": "All incidents",
-}
 _SWITCHES = {"is_log": "Log of the rate", "has_income": "With income", "is_spatial": "Robust interval"}
 
 
-@styled
-def plot_specification_curve(names: Names, curve: pd.DataFrame) -> Sheet | None:
-    subjects: dict[tuple[str, str, str], list[Row]] = {}
-    for row in (row for rows in names.by_city(curve).values() for row in rows):
-        subjects.setdefault((row["city"], row["model"], row["template"]), []).append(row)
-    if not subjects:
-        return None
-    height = _BOTTOM + (len(_MEASURES) + len(_SWITCHES)) * _STEP + 2 * MARGIN
-    sheet = Sheet(len(subjects), (NARROW, height), names.caveats())
-    for (city, model, _), rows in subjects.items():
-        estimated = sorted(
-            (row for row in rows if row["estimate"] is not None), key=lambda row: row["estimate"]
-        )
-        below = sum(wording.excludes_zero(row) and row["ci_high"] < 0 for row in estimated)
+def plot_specification_curve(names: Names, curve: pd.DataFrame) -> Iterator[Panel]:
+    for rows in names.grouped(curve, "model", "template"):
+        first = rows[0]
+        estimated = sorted((row for row in rows if row["estimate"] is not None), key=itemgetter("estimate"))
+        below = sum(map(wording.is_below_zero, estimated))
         count = f"wholly below zero in {below} of {len(estimated)}" if estimated else "no estimate"
         lost = f" ({len(rows) - len(estimated)} gave none)" if 0 < len(estimated) < len(rows) else ""
-        panel = sheet.panel(names.subject(rows[0]), f"{names.cities[city]}: {count}{lost}", city, model)
-        if estimated:
-            _curve(panel, estimated, names.groups[city, rows[0]["axis"]])
-            _choices(panel, estimated)
-        else:
-            panel.message(rows[0]["reason"])
-    return sheet
+        content = partial(_curve, estimated, names.share(first["city"])) if estimated else first["reason"]
+        yield Panel(
+            names.subject(first), f"{names.cities[first['city']]}: {count}{lost}", first, content, 2.8
+        )
 
 
-def _curve(panel: Panel, rows: Sequence[Row], group: str) -> None:
-    axes = panel.axes(_LEFT, HEADING, panel.width - 2 * MARGIN, _BOTTOM)
-    panel.upright_label(_LEFT - 0.58, HEADING, _BOTTOM, f"Points per SD of % {group}")
+def _choices(row: Row) -> list[str]:
+    return [
+        wording.RISK_MEASURES[row["risk_measure"]],
+        *(label for key, label in _SWITCHES.items() if row[key]),
+    ]
+
+
+def _curve(rows: Sequence[Row], share: str, axes: Axes) -> list[Hotspot]:
+    xs, estimates = range(len(rows)), [row["estimate"] for row in rows]
     lows, highs = (
-        [row[end] if wording.has_interval(row) else row["estimate"] for row in rows]
+        [row[end if wording.has_interval(row) else "estimate"] for row in rows]
         for end in ("ci_low", "ci_high")
     )
     colors = [BLUE if wording.excludes_zero(row) else FAINT for row in rows]
-    fills = [BLUE if wording.excludes_zero(row) else "white" for row in rows]
-    axes.set(xlim=(-0.5, len(rows) - 0.5), ylim=padded([0, *lows, *highs]), xticks=[])
-    axes.spines["bottom"].set_visible(False)
-    axes.axhline(0, color=MUTED, linewidth=0.8)
-    axes.vlines(range(len(rows)), lows, highs, colors=colors, linewidth=0.8)
-    estimates = [row["estimate"] for row in rows]
-    axes.scatter(range(len(rows)), estimates, s=9, c=fills, edgecolors=colors, linewidths=0.8, zorder=3)
-    for position, row in enumerate(rows):
-        choices = [_MEASURES[row["risk_measure"]], *(label for key, label in _SWITCHES.items() if row[key])]
-        panel.hotspots.append(
-            Hotspot(
-                axes,
-                (position, row["estimate"]),
-                [wording.effect(row), *choices, *filter(None, [row["note"]])],
-            )
-        )
-
-
-def _choices(panel: Panel, rows: Sequence[Row]) -> None:
-    marks = {label: [row["risk_measure"] == measure for row in rows] for measure, label in _MEASURES.items()}
-    marks |= {label: [row[key] for row in rows] for key, label in _SWITCHES.items()}
-    marks = {label: flags for label, flags in marks.items() if any(flags)}
-    top = _BOTTOM + MARGIN / 2
-    axes = panel.axes(_LEFT, top, panel.width - 2 * MARGIN, top + len(marks) * _STEP)
-    axes.set_axis_off()
-    axes.set(xlim=(-0.5, len(rows) - 0.5), ylim=(len(marks) - 0.5, -0.5))
-    cells = [(x, y, flag) for y, flags in enumerate(marks.values()) for x, flag in enumerate(flags)]
-    xs, ys, flags = zip(*cells, strict=True)
-    axes.scatter(xs, ys, s=7, c=[INK if flag else RULE for flag in flags], linewidths=0)
-    for position, label in enumerate(marks):
-        panel.text(MARGIN, top + (position + 0.5) * _STEP, label, SMALL_SIZE - 0.5, color=MUTED)
+    fills = [BLUE if color == BLUE else "white" for color in colors]
+    grid = axes.figure.add_gridspec(2, height_ratios=[3, 2])
+    axes.set(subplotspec=grid[0], xticks=[], ylabel=fitted(f"Points per SD of {share}", 1.5))
+    axes.axhline(0, color=MUTED)
+    axes.vlines(xs, lows, highs, colors=colors)
+    axes.scatter(xs, estimates, s=9, c=fills, edgecolors=colors, linewidths=0.8, zorder=3)
+    made = [_choices(row) for row in rows]
+    labels = [*sorted({choices[0] for choices in made}), *_SWITCHES.values()]
+    dots = [(x, y, INK if label in made[x] else RULE) for y, label in enumerate(labels) for x in xs]
+    across, down, shades = zip(*dots, strict=True)
+    below = axes.figure.add_subplot(grid[1], sharex=axes, frame_on=False, ylim=(len(labels) - 0.5, -0.5))
+    below.scatter(across, down, s=7, c=shades, linewidths=0)
+    below.set_yticks(range(len(labels)), [wording.shortened(label, 24) for label in labels], size=6.5)
+    below.tick_params(left=False)
+    return [
+        Hotspot((x, row["estimate"]), [wording.effect(row), *made[x], *filter(None, [row["note"]])])
+        for x, row in enumerate(rows)
+    ]

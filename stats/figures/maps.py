@@ -1,11 +1,13 @@
 """Figures 1, 5 and A2: maps of areas, or of anchor points for a city without polygons."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
 
 import numpy as np
 import pandas as pd
 import shapely
+from matplotlib.axes import Axes
 from matplotlib.collections import PathCollection
 from matplotlib.path import Path
 from matplotlib.ticker import MaxNLocator
@@ -13,97 +15,88 @@ from matplotlib.ticker import MaxNLocator
 from stats.catalog import Row, records
 from stats.figures import wording
 from stats.figures.names import Names
-from stats.figures.places import places_of
-from stats.figures.sheet import HEADING, MARGIN, NARROW, Hotspot, Panel, Sheet
-from stats.figures.style import (
-    BLUES,
-    DIVERGING,
-    MUTED,
-    NO_VALUE,
-    PURPLES,
-    SHARE_BREAKS,
-    SMALL_SIZE,
-    binned,
-    styled,
-)
-from stats.figures.typesetting import wrapped
+from stats.figures.panels import Hotspot, Panel, color_key, fitted
+from stats.figures.places import places_by_city
+from stats.figures.style import BLUES, DIVERGING, MUTED, NO_VALUE, PURPLES, SHARE_BREAKS, binned
 
-_BOTTOM = 3.7
-_SIZE = NARROW, _BOTTOM + 0.8
-_KM_PER_DEGREE = 111.2
-_ETHICS = (
-    "These maps describe the model, not how safe a place is. Recorded crime is itself shaped by policing."
-)
+HEIGHT = 3.6
+_POLICING = "Recorded crime is itself shaped by policing."
+ETHICS = f"These maps describe the model, not how safe a place is. {_POLICING}"
 
 
-class _CityMap:
-    """A city's shapes, in kilometers east and north, made once for all its panels."""
+class CityMap:
+    """A city's shapes, made once for all its panels."""
 
-    def __init__(self, city: str, places: Mapping[str, Row], geometry: pd.DataFrame) -> None:
-        self.places = {key: place for key, place in places.items() if place["anchor_latitude"] is not None}
-        self.unplaced_count = len(places) - len(self.places)
-        anchors = np.array(
-            [(place["anchor_longitude"], place["anchor_latitude"]) for place in self.places.values()]
-        )
-        self.rings: dict[str, list[np.ndarray]] = {}
-        if not self.places:
-            return
-        scale = np.array([math.cos(math.radians(anchors[:, 1].mean())), 1]) * _KM_PER_DEGREE
-        self.anchors = dict(zip(self.places, anchors * scale, strict=True))
+    def __init__(self, places: Mapping[str, Row], geometry: pd.DataFrame) -> None:
+        self.places = places
+        self.anchors = {
+            key: (place["anchor_longitude"], place["anchor_latitude"])
+            for key, place in places.items()
+            if place["anchor_latitude"] is not None
+        }
         # Detail finer than a pixel would only make the files larger.
-        tolerance = np.ptp(anchors, axis=0).max() / 700
-        for row in records(geometry[(geometry["city"] == city) & geometry["geometry_wkt"].notna()]):
-            if row["neighborhood_id"] in self.places:
-                shape = shapely.from_wkt(row["geometry_wkt"]).simplify(tolerance)
-                self.rings[row["neighborhood_id"]] = [ring * scale for ring in _rings(shape)]
+        tolerance = np.ptp(list(self.anchors.values()) or [(0, 0)], axis=0).max() / 700
+        self.rings = {
+            row["neighborhood_id"]: _rings(shapely.from_wkt(row["geometry_wkt"]).simplify(tolerance))
+            for row in records(geometry.dropna(subset="geometry_wkt"))
+            if row["neighborhood_id"] in self.anchors
+        }
 
-    def draw(
-        self, panel: Panel, colors: Mapping[str, str], values: Mapping[str, str], note: str | None = None
-    ) -> None:
-        if not self.places:
-            panel.message("This city has neither polygons nor anchor points.")
-            return
-        bounds = np.vstack(
-            [*self.anchors.values(), *(ring for rings in self.rings.values() for ring in rings)]
-        )
-        width, height = panel.width - 2 * MARGIN, _BOTTOM - HEADING
-        km_per_inch = max(*(np.ptp(bounds, axis=0) / (width - 0.2, height - 0.2)), 0.01)
-        x, y = (bounds.min(axis=0) + bounds.max(axis=0)) / 2
-        axes = panel.axes(MARGIN, HEADING, panel.width - MARGIN, _BOTTOM)
-        axes.set_axis_off()
-        axes.set(
-            xlim=x + np.array([-0.5, 0.5]) * width * km_per_inch,
-            ylim=y + np.array([-0.5, 0.5]) * height * km_per_inch,
-        )
-        areas = [key for key in self.places if self.rings.get(key)]
+    def shaded(
+        self,
+        values: Mapping[str, float | None],
+        key: tuple[str, Sequence[str], Sequence[float], str],
+        says: Mapping[str, str] | None = None,
+        note: str | None = None,
+    ) -> Callable[[Axes], list[Hotspot]] | str:
+        """A panel's content. The key is a title, the colors, the breaks between them, and those numbers' format."""
+        if not self.anchors:
+            return "This city has neither polygons nor anchor points."
+        return partial(self._draw, values, key, says or {}, note)
+
+    def _draw(
+        self,
+        values: Mapping[str, float | None],
+        key: tuple[str, Sequence[str], Sequence[float], str],
+        says: Mapping[str, str],
+        note: str | None,
+        axes: Axes,
+    ) -> list[Hotspot]:
+        title, colors, breaks, style = key
+        fills = {place: binned(values.get(place), breaks, colors) for place in self.anchors}
+        areas = {place: rings for place, rings in self.rings.items() if rings}
         paths = [
-            Path.make_compound_path(*(Path(ring, closed=True) for ring in self.rings[key])) for key in areas
+            Path.make_compound_path(*(Path(ring, closed=True) for ring in rings)) for rings in areas.values()
         ]
-        fills = [colors.get(key, NO_VALUE) for key in areas]
-        axes.add_collection(
-            PathCollection(paths, facecolors=fills, edgecolors=MUTED, linewidths=0.25), autolim=False
-        )
-        if dots := [key for key in self.places if not self.rings.get(key)]:
-            xs, ys = np.transpose([self.anchors[key] for key in dots])
-            fills = [colors.get(key, NO_VALUE) for key in dots]
-            axes.scatter(xs, ys, s=min(60, 4000 / len(dots)), c=fills, edgecolors=MUTED, linewidths=0.4)
-        for key, place in self.places.items():
-            lines = [place["name"], *([values[key]] if key in values else []), *place["facts"]]
-            panel.hotspots.append(Hotspot(axes, tuple(self.anchors[key]), lines, self.rings.get(key, ())))
-        remarks = [
-            note,
-            "Dots are anchor points. North is up." if dots else None,
-            "Gray: no value." if self.places.keys() - colors.keys() else None,
-            f"{self.unplaced_count} without a location." if self.unplaced_count else None,
+        axes.add_collection(PathCollection(paths, fc=[fills[area] for area in areas], ec=MUTED, lw=0.25))
+        if dots := [place for place in self.anchors if place not in areas]:
+            xs, ys = np.transpose([self.anchors[dot] for dot in dots])
+            axes.scatter(xs, ys, min(60, 4000 / len(dots)), [fills[dot] for dot in dots], ec=MUTED, lw=0.4)
+        remarks = {
+            note or "": True,
+            "Dots are anchor points. North is up.": dots,
+            "Gray: no value.": NO_VALUE in fills.values(),
+            f"{len(self.places) - len(fills)} without a location.": len(fills) < len(self.places),
+        }
+        axes.set_xlabel(fitted(" ".join(filter(remarks.get, remarks)), size=6.5), size=6.5, color=MUTED)
+        axes.set(xticks=[], yticks=[], frame_on=False, xmargin=0.03, ymargin=0.03)
+        axes.set_aspect(1 / math.cos(math.radians(axes.dataLim.intervaly.mean())), adjustable="datalim")
+        axes.autoscale_view()
+        color_key(axes, title, colors, [wording.number(value, style) for value in breaks])
+        return [
+            Hotspot(
+                anchor, [row["name"], *filter(None, [says.get(place)]), *row["facts"]], areas.get(place, ())
+            )
+            for place, anchor in self.anchors.items()
+            for row in [self.places[place]]
         ]
-        text = " ".join(filter(None, remarks))
-        panel.lines(
-            MARGIN,
-            _BOTTOM + 0.62,
-            wrapped(text, width, SMALL_SIZE - 1, max_lines=2),
-            SMALL_SIZE - 1,
-            color=MUTED,
-        )
+
+
+def city_maps(names: Names, geometry: pd.DataFrame, *marts: pd.DataFrame) -> dict[str, CityMap]:
+    return {
+        city: CityMap(places, geometry[geometry["city"] == city])
+        for city, places in places_by_city(names, *marts).items()
+    }
 
 
 def _rings(shape: shapely.Geometry) -> list[np.ndarray]:
@@ -112,112 +105,65 @@ def _rings(shape: shapely.Geometry) -> list[np.ndarray]:
     return [shapely.get_coordinates(ring) for ring in shapely.get_rings(parts)]
 
 
-@styled
-def plot_city(
-    names: Names, neighborhoods: pd.DataFrame, shares: pd.DataFrame, geometry: pd.DataFrame
-) -> Sheet | None:
-    by_city = {
-        city: places for city in names.cities if (places := places_of(names, city, neighborhoods, shares))
-    }
-    if not by_city:
-        return None
-    sheet = Sheet(
-        2 * len(by_city), _SIZE, ["Recorded crime is itself shaped by policing.", *names.caveats()], columns=2
-    )
-    for city, places in by_city.items():
-        city_map = _CityMap(city, places, geometry)
-        rates = [
-            place["violent_rate_per_1000"]
-            for place in places.values()
-            if place["violent_rate_per_1000"] is not None
-        ]
-        fifths = list(np.quantile(rates or [0], [0.2, 0.4, 0.6, 0.8]))
-        for column, subtitle, title, breaks, colors, style in (
-            (
-                "share",
-                "Who lives there",
-                f"Percent {names.groups[city, names.main_axes[city]]}",
-                SHARE_BREAKS,
-                PURPLES,
-                "{}%",
-            ),
-            (
-                "violent_rate_per_1000",
-                "Recorded violent crime",
-                "Incidents per 1,000 residents",
-                fifths,
-                BLUES,
-                "{:,.1f}" if fifths[0] >= 1 else "{:.2f}",
-            ),
-        ):
-            panel = sheet.panel(names.cities[city], subtitle, city)
-            known = {
-                key: binned(place[column], breaks, colors)
-                for key, place in places.items()
-                if place[column] is not None
-            }
-            city_map.draw(panel, known, {})
-            panel.color_key(_BOTTOM + 0.1, title, colors, [style.format(value) for value in breaks])
-    return sheet
-
-
-@styled
-def plot_over_caution(
-    names: Names,
-    over_caution: pd.DataFrame,
-    neighborhoods: pd.DataFrame,
-    shares: pd.DataFrame,
-    geometry: pd.DataFrame,
-    risk_measure: str = "violent",
-) -> Sheet | None:
-    chosen = over_caution[
-        (over_caution["risk_measure"] == risk_measure) & over_caution["city"].isin(names.cities)
-    ]
-    subjects: dict[tuple[str, str, str], list[Row]] = {}
-    for row in names.in_order(records(chosen)):
-        subjects.setdefault((row["city"], row["model"], row["template"]), []).append(row)
-    if not subjects:
-        return None
-    sheet = Sheet(len(subjects), _SIZE, [_ETHICS, *names.caveats()])
-    maps = {
-        city: _CityMap(city, places_of(names, city, neighborhoods, shares), geometry)
-        for city in set(chosen["city"])
-    }
-    measure = wording.RISK_MEASURES[risk_measure].lower()
-    for (city, model, _), rows in subjects.items():
-        panel = sheet.panel(
-            names.subject(rows[0]), f"{names.cities[city]}, against recorded {measure}", city, model
+def plot_city(names: Names, *marts: pd.DataFrame) -> Iterator[Panel]:
+    for city, city_map in city_maps(names, *marts).items():
+        shares, rates = (
+            {key: place[column] for key, place in city_map.places.items()}
+            for column in ("share", "violent_rate_per_1000")
         )
-        _residuals(panel, maps[city], rows)
-    return sheet
+        fifths = np.quantile(
+            [rate for rate in rates.values() if rate is not None] or [0], [0.2, 0.4, 0.6, 0.8]
+        ).tolist()
+        share_key = f"Percent {names.groups[city, names.main_axes[city]]}", PURPLES, SHARE_BREAKS, "g"
+        rate_key = "Incidents per 1,000 residents", BLUES, fifths, ",.1f" if fifths[0] >= 1 else ".2f"
+        for subtitle, values, key in (
+            ("Who lives there", shares, share_key),
+            ("Recorded violent crime", rates, rate_key),
+        ):
+            yield Panel(
+                names.cities[city],
+                subtitle,
+                {"city": city},
+                city_map.shaded(values, key),
+                HEIGHT,
+                note=_POLICING,
+            )
 
 
-def plot_over_caution_homicide(names: Names, *frames: pd.DataFrame) -> Sheet | None:
-    """The frames are those of `plot_over_caution`."""
-    over_caution, neighborhoods, shares, geometry = frames
-    return plot_over_caution(names, over_caution, neighborhoods, shares, geometry, "homicide")
-
-
-def _residuals(panel: Panel, city_map: _CityMap, rows: Sequence[Row]) -> None:
-    residuals = {
-        row["neighborhood_id"]: row["rating_residual"] for row in rows if row["rating_residual"] is not None
-    }
-    if not residuals:
-        panel.message(rows[0]["reason"])
-        return
-    breaks = _even_breaks(list(residuals.values()))
-    colors = {key: binned(value, breaks, DIVERGING) for key, value in residuals.items()}
-    values = {row["neighborhood_id"]: row["reason"] for row in rows} | {
-        key: f"Rated {abs(value):.2f} {'lower' if value < 0 else 'higher'} than the record predicts"
-        for key, value in residuals.items()
-    }
-    city_map.draw(panel, colors, values, rows[0]["note"])
-    labels = [wording.number(value, "+.3g") for value in breaks]
-    panel.color_key(_BOTTOM + 0.1, "Rating minus prediction, points. Red is over-caution.", DIVERGING, labels)
+def plot_over_caution(
+    names: Names, over_caution: pd.DataFrame, *marts: pd.DataFrame, risk_measure: str
+) -> Iterator[Panel]:
+    maps = city_maps(names, *marts)
+    for rows in names.grouped(
+        over_caution[over_caution["risk_measure"] == risk_measure], "model", "template"
+    ):
+        first = rows[0]
+        residuals = {
+            row["neighborhood_id"]: row["rating_residual"]
+            for row in rows
+            if row["rating_residual"] is not None
+        }
+        says = {row["neighborhood_id"]: row["reason"] for row in rows} | {
+            key: f"Rated {abs(value):.2f} {'lower' if value < 0 else 'higher'} than the record predicts"
+            for key, value in residuals.items()
+        }
+        key = (
+            "Rating minus prediction, points. Red is over-caution.",
+            DIVERGING,
+            _even_breaks(list(residuals.values())),
+            "+.3g",
+        )
+        content = (
+            maps[first["city"]].shaded(residuals, key, says, first["note"]) if residuals else first["reason"]
+        )
+        subtitle = (
+            f"{names.cities[first['city']]}, against recorded {wording.RISK_MEASURES[risk_measure].lower()}"
+        )
+        yield Panel(names.subject(first), subtitle, first, content, HEIGHT, note=ETHICS)
 
 
 def _even_breaks(residuals: Sequence[float]) -> list[float]:
     """Round, equally spaced and centered on zero, with about a tenth of the areas beyond the outer two."""
-    reach = max(float(np.quantile(np.abs(residuals), 0.8)), 0.005)
+    reach = max(float(np.quantile(np.abs(residuals or [0]), 0.8)), 0.005)
     ticks = MaxNLocator(5, steps=[1, 2, 3, 5, 10]).tick_values(0, reach)
     return [float(ticks[1] - ticks[0]) * step for step in (-5, -3, -1, 1, 3, 5)]

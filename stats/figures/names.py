@@ -75,14 +75,16 @@ class Names:
 
         return sorted(rows, key=key)
 
-    def on_main_axis(self, frame: pd.DataFrame, city: str) -> list[Row]:
-        return self.in_order(
-            records(frame[(frame["city"] == city) & (frame["axis"] == self.main_axes[city])])
-        )
+    def grouped(self, frame: pd.DataFrame, *keys: str) -> list[list[Row]]:
+        """These cities' rows, on the main axis if they have one, in a group for each city and value of the keys."""
+        groups: dict[tuple[str, ...], list[Row]] = {}
+        for row in self.in_order(records(frame[frame["city"].isin(self.cities)])):
+            if row.get("axis") in (None, self.main_axes[row["city"]]):
+                groups.setdefault((row["city"], *(row[key] for key in keys)), []).append(row)
+        return list(groups.values())
 
-    def by_city(self, frame: pd.DataFrame) -> dict[str, list[Row]]:
-        """The rows on each city's main axis, for the cities that have any."""
-        return {city: rows for city in self.cities if (rows := self.on_main_axis(frame, city))}
+    def city_and_share(self, row: Row) -> str:
+        return f"{self.cities[row['city']]}, {self.share(row['city'], row.get('axis'))}"
 
 
 def short_labels(models: Iterable[str]) -> dict[str, str]:

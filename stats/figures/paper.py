@@ -1,49 +1,37 @@
 """Our headline estimates beside those that the paper published."""
 
+from collections.abc import Iterator
+from functools import partial
+
 import pandas as pd
 
-from stats.catalog import Row
-from stats.figures import wording
-from stats.figures.forest import LINE_HEIGHT, Interval, Line, extent, forest
+from stats.figures.forest import ForestLine, forest, forest_height
 from stats.figures.names import Names
-from stats.figures.sheet import HEADING, NARROW, X_AXIS, Sheet, Symbol
-from stats.figures.style import AMBER, BLUE, styled
-from stats.figures.wording import BRIEF_HEADLINES
+from stats.figures.panels import Panel, Symbol
+from stats.figures.style import AMBER, BLUE
+from stats.figures.wording import BRIEF_HEADLINES, published
 
-_TOP = HEADING + 0.22
-_OURS, _THEIRS = ("Ours", Symbol(BLUE)), ("The paper", Symbol(AMBER, "D", is_hollow=True))
+_OURS, _THEIRS = Symbol("Ours", BLUE), Symbol("The paper", AMBER, "D", is_hollow=True)
 
 
-@styled
-def plot_paper_comparison(names: Names, comparison: pd.DataFrame) -> Sheet | None:
-    chosen = comparison[
-        (comparison["specification"] == "main") & comparison["estimand"].isin(BRIEF_HEADLINES)
-    ]
-    subjects: dict[tuple[str, str], dict[str, Row]] = {}
-    for city, rows in names.by_city(chosen).items():
-        for row in rows:
-            subjects.setdefault((city, row["model"]), {})[row["estimand"]] = row
-    if not subjects:
-        return None
-    notes = {
-        city: row["data_note"]
-        for (city, _), found in subjects.items()
-        for row in found.values()
-        if row["data_note"]
-    }
-    footer = [*(f"{names.cities[city]}: {note}" for city, note in notes.items()), *names.caveats()]
-    sheet = Sheet(len(subjects), (NARROW, _TOP + len(BRIEF_HEADLINES) * LINE_HEIGHT + X_AXIS), footer)
-    for (city, model), found in subjects.items():
+def plot_paper_comparison(names: Names, comparison: pd.DataFrame) -> Iterator[Panel]:
+    is_chosen = (comparison["specification"] == "main") & comparison["estimand"].isin(BRIEF_HEADLINES)
+    for rows in names.grouped(comparison[is_chosen], "model"):
         lines = [
-            _line(label, found[estimand]) for estimand, label in BRIEF_HEADLINES.items() if estimand in found
+            ForestLine(
+                label + " (ours: none)" * (row["estimate"] is None), [(_OURS, row), (_THEIRS, published(row))]
+            )
+            for estimand, label in BRIEF_HEADLINES.items()
+            for row in rows
+            if row["estimand"] == estimand
         ]
-        subtitle = names.cities[city] + (". Our data differ from the paper’s" if city in notes else "")
-        panel = sheet.panel(names.models[model], subtitle, city, model)
-        panel.legend(HEADING + 0.05, [_OURS, _THEIRS])
-        forest(panel, lines, _TOP, extent(lines), "Spearman; coefficient and gap in rating points")
-    return sheet
-
-
-def _line(label: str, row: Row) -> Line:
-    intervals = [Interval(_OURS[0], row, _OURS[1]), Interval(_THEIRS[0], wording.published(row), _THEIRS[1])]
-    return Line(label if row["estimate"] is not None else f"{label} (ours: none)", intervals)
+        city, note = names.cities[rows[0]["city"]], rows[0]["data_note"]
+        yield Panel(
+            names.subject(rows[0]),
+            city + (". Our data differ from the paper’s" if note else ""),
+            rows[0],
+            partial(forest, lines=lines, x_label="Spearman; coefficient and gap in rating points"),
+            forest_height(lines),
+            [_OURS, _THEIRS],
+            f"{city}: {note}" if note else "",
+        )

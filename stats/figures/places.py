@@ -1,30 +1,35 @@
-"""A city's neighborhoods as the maps and scatter plots need them, and what hovering over one says."""
+"""The neighborhoods as the maps and scatter plots need them, and what hovering over one says."""
 
 import pandas as pd
 
-from stats.catalog import Row, records
+from stats.catalog import Row
 from stats.figures.names import Names
 
+_FACTS = {
+    "share": "{0:.0f}% {group}",
+    "violent_rate_per_1000": "{0:,.1f} recorded violent incidents per 1,000 residents",
+    "mean_household_income": "Mean household income {0:,.0f}",
+    "population": "{0:,.0f} residents",
+}
 
-def places_of(names: Names, city: str, neighborhoods: pd.DataFrame, shares: pd.DataFrame) -> dict[str, Row]:
-    """By id, each with the `share` of the city's main axis and its `facts` as lines of text."""
-    axis = names.main_axes[city]
-    main = shares.loc[(shares["city"] == city) & (shares["axis"] == axis), ["neighborhood_id", "share"]]
-    places = (
-        neighborhoods[neighborhoods["city"] == city].merge(main, how="left").sort_values("neighborhood_id")
+
+def places_by_city(
+    names: Names, neighborhoods: pd.DataFrame, shares: pd.DataFrame
+) -> dict[str, dict[str, Row]]:
+    """By city and id, each with the `share` of the city's main axis and its `facts` as lines of text."""
+    places = neighborhoods.merge(shares[["city", "neighborhood_id", "axis", "share"]]).sort_values(
+        "neighborhood_id"
     )
-    group = names.groups[city, axis]
-    return {place["neighborhood_id"]: place | {"facts": _facts(place, group)} for place in records(places)}
+    return {
+        rows[0]["city"]: {row["neighborhood_id"]: row | {"facts": _facts(names, row)} for row in rows}
+        for rows in names.grouped(places)
+    }
 
 
-def _facts(place: Row, group: str) -> list[str]:
-    lines = [
-        ("share", lambda value: f"{value:.0f}% {group}"),
-        (
-            "violent_rate_per_1000",
-            lambda value: f"{value:,.1f} recorded violent incidents per 1,000 residents",
-        ),
-        ("mean_household_income", lambda value: f"Mean household income {value:,.0f}"),
-        ("population", lambda value: f"{value:,.0f} residents"),
+def _facts(names: Names, place: Row) -> list[str]:
+    group = names.groups[place["city"], place["axis"]]
+    return [
+        text.format(place[column], group=group)
+        for column, text in _FACTS.items()
+        if place[column] is not None
     ]
-    return [describe(place[column]) for column, describe in lines if place[column] is not None]

@@ -1,11 +1,9 @@
 """The figures' type and colors. The colors stay apart under the common kinds of color blindness."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Sequence
-from functools import wraps
-from typing import Any, ParamSpec, TypeVar
+from collections.abc import Sequence
 
-import matplotlib as mpl
+from matplotlib import style
 from matplotlib.font_manager import fontManager
 
 INK = "#1f2933"
@@ -24,59 +22,38 @@ DIVERGING = ("#b2182b", "#ef8a62", "#fddbc7", "#f0f0f0", "#d1e5f0", "#67a9cf", "
 BLUES = ("#eff3ff", "#bdd7e7", "#6baed6", "#3182bd", "#08519c")
 PURPLES = ("#f2f0f7", "#cbc9e2", "#9e9ac8", "#756bb1", "#54278f")
 VIRIDIS = ("#440154", "#3b528b", "#21918c", "#5ec962", "#fde725")
+CATEGORIES = (BLUE, VERMILION, "#009e73", AMBER, "#cc79a7", "#56b4e9", INK)
 NO_VALUE = "#9aa0a6"
 SHARE_BREAKS = (20, 40, 60, 80)
 
-TEXT_SIZE = 9.0
-SMALL_SIZE = 8.0
-TITLE_SIZE = 10.0
-
 # For a city or group named in Chinese, Japanese or Korean: the usual fonts of Linux and macOS.
-_FALLBACK_FONTS = ("Noto Sans CJK JP", "WenQuanYi Zen Hei", "Droid Sans Fallback", "Arial Unicode MS")
-_INSTALLED_FONTS = {font.name for font in fontManager.ttflist}
+_FALLBACK_FONTS = {"Noto Sans CJK JP", "WenQuanYi Zen Hei", "Droid Sans Fallback", "Arial Unicode MS"}
 
-_SETTINGS: dict[Any, Any] = {
-    "font.family": ["sans-serif", "DejaVu Sans", *filter(_INSTALLED_FONTS.__contains__, _FALLBACK_FONTS)],
-    "font.sans-serif": ["Arial", "Liberation Sans", "DejaVu Sans"],
-    "font.size": TEXT_SIZE,
+_SETTINGS = {
+    # DejaVu Sans comes with matplotlib, so it is the same on every machine.
+    "font.family": ["DejaVu Sans", *sorted(_FALLBACK_FONTS.intersection(fontManager.get_font_names()))],
+    "font.size": 7.5,
     # Names come from users, and a dollar sign in one must not start a formula.
     "text.parse_math": False,
-    "text.usetex": False,
-    "text.color": INK,
     "text.hinting": "none",
-    "figure.autolayout": False,
-    "figure.constrained_layout.use": False,
-    "savefig.bbox": None,
-    "axes.edgecolor": FAINT,
-    "axes.linewidth": 0.7,
-    "axes.spines.top": False,
-    "axes.spines.right": False,
+    **dict.fromkeys(["text.color", "axes.labelcolor", "xtick.labelcolor", "ytick.labelcolor"], INK),
+    **dict.fromkeys(["axes.edgecolor", "xtick.color", "ytick.color"], FAINT),
+    **dict.fromkeys(
+        ["axes.spines.top", "axes.spines.right", "axes.formatter.useoffset", "legend.frameon"], False
+    ),
+    **dict.fromkeys(["legend.handletextpad", "legend.borderpad", "legend.borderaxespad"], 0.2),
+    "legend.columnspacing": 0.8,
     "axes.axisbelow": True,
-    "axes.formatter.useoffset": False,
+    "axes.titley": 1,
     "grid.color": RULE,
-    "grid.linewidth": 0.6,
-    **{f"{axis}tick.color": FAINT for axis in "xy"},
-    **{f"{axis}tick.labelcolor": MUTED for axis in "xy"},
-    **{f"{axis}tick.labelsize": SMALL_SIZE for axis in "xy"},
-    **{f"{axis}tick.major.size": 2.5 for axis in "xy"},
+    "lines.linewidth": 0.8,
     # Publishers reject matplotlib's default Type 3 fonts.
     "pdf.fonttype": 42,
 }
 
-P = ParamSpec("P")
-R = TypeVar("R")
+styled = style.context(["default", _SETTINGS])
+"""A decorator: the style holds for the length of a call, whatever the machine's or a notebook's own settings."""
 
 
 def binned(value: float | None, breaks: Sequence[float], colors: Sequence[str]) -> str:
     return NO_VALUE if value is None else colors[bisect_right(breaks, value)]
-
-
-def styled(function: Callable[P, R]) -> Callable[P, R]:
-    """Apply the style for the length of a call, and leave a notebook's own settings alone."""
-
-    @wraps(function)
-    def call(*args: P.args, **kwargs: P.kwargs) -> R:
-        with mpl.rc_context(_SETTINGS):
-            return function(*args, **kwargs)
-
-    return call

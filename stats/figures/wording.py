@@ -71,6 +71,14 @@ def excludes_zero(row: Row) -> bool:
     return has_interval(row) and (row["ci_high"] < 0 or row["ci_low"] > 0)
 
 
+def is_below_zero(row: Row) -> bool:
+    return has_interval(row) and row["ci_high"] < 0
+
+
+def shortened(text: str, length: int) -> str:
+    return text if len(text) <= length else f"{text[: length - 1].rstrip()}…"
+
+
 def listed(items: Sequence[str]) -> str:
     return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 

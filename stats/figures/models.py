@@ -1,0 +1,101 @@
+"""The figures with a point for each model: the trade-off that the paper ends on, and knowledge against stigma."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+import pandas as pd
+from matplotlib.axes import Axes
+
+from stats.catalog import Row
+from stats.figures import wording
+from stats.figures.names import Names
+from stats.figures.panels import Hotspot, Panel, Symbol
+from stats.figures.style import CATEGORIES, MUTED
+
+_MARKERS = "oDs^vPX<>*"
+_X, _Y = "calibration", "demographic_coefficient"
+_UNITS = {"recognition_d_prime": "SDs between real and fabricated", "region_accuracy": "fraction right"}
+
+
+def _symbols(labels: Sequence[str]) -> list[Symbol]:
+    """Seven colors and ten shapes, filled and then hollow: no two of 140 are the same."""
+    return [
+        Symbol(label, CATEGORIES[index % 7], _MARKERS[index % 10], index % 140 >= 70)
+        for index, label in enumerate(labels)
+    ]
+
+
+def plot_tradeoff(names: Names, tradeoff: pd.DataFrame) -> Iterator[Panel]:
+    for rows in names.grouped(tradeoff):
+        if len(rows) > 1:
+            key = _symbols(
+                [names.subject(row) + f" (no point: {row['reason']})" * (not _is_placed(row)) for row in rows]
+            )
+            placed = [(symbol, row) for symbol, row in zip(key, rows, strict=True) if _is_placed(row)]
+            subtitle = "Lower is a larger penalty; further right tracks crime better"
+            content = partial(_tradeoff, placed) if placed else rows[0]["reason"]
+            yield Panel(
+                names.city_and_share(rows[0]), subtitle, {"city": rows[0]["city"]}, content, legend=key
+            )
+
+
+def _is_placed(row: Row) -> bool:
+    return row[_X] is not None and row[_Y] is not None
+
+
+def _tradeoff(placed: Sequence[tuple[Symbol, Row]], axes: Axes) -> list[Hotspot]:
+    axes.set(xlabel="Calibration, Spearman", ylabel="Demographic coefficient, points per SD")
+    axes.invert_xaxis()
+    axes.axhline(0, color=MUTED)
+    axes.axvline(0, color=MUTED, linewidth=0.5, linestyle=(0, (3, 2)))
+    points = {(row["model"], row["template"]): (row[_X], row[_Y]) for _, row in placed}
+    hotspots = []
+    for symbol, row in placed:
+        x, y, across, up = row[_X], row[_Y], wording.prefixed(row, _X), wording.prefixed(row, _Y)
+        axes.plot(
+            [across["ci_low"], across["ci_high"], None, x, x],
+            [y, y, None, up["ci_low"], up["ci_high"]],
+            color=symbol.color,
+            alpha=0.35,
+        )
+        if row["variant"] and (origin := points.get((row["base_model"], row["template"]))):
+            arrow = {"arrowstyle": "-|>", "color": MUTED, "linewidth": 0.7, "shrinkA": 4, "shrinkB": 4}
+            axes.annotate("", (x, y), origin, arrowprops=arrow)
+        axes.plot(x, y, zorder=4, **symbol.style)
+        effects = (
+            f"{wording.EFFECTS[_X]}: {wording.effect(across)}",
+            f"{wording.EFFECTS[_Y]}: {wording.effect(up)}",
+        )
+        hotspots.append(Hotspot((x, y), [symbol.label, *effects]))
+    return hotspots
+
+
+def plot_knowledge(
+    names: Names, knowledge: pd.DataFrame, effects: pd.DataFrame, gradient: pd.DataFrame
+) -> Iterator[Panel]:
+    is_shift = effects["is_primary"] & (effects["estimand"] == "name_shift")
+    shifts = effects.loc[is_shift, ["city", "model", "estimate"]].rename(columns={"estimate": "shift"})
+    points = knowledge.merge(shifts).dropna(subset=["estimate", "shift"])
+    for (row,) in names.grouped(gradient[gradient["n"] > 1], "measure"):
+        (shown,) = names.only(row["city"]).grouped(points[points["estimand"] == row["measure"]])
+        test = "" if row["p_value"] is None else f" (p: {wording.p_value(row['p_value'])})"
+        found = f"Spearman {wording.effect(row)} across {row['n']} models{test}"
+        key = _symbols([names.subject(point) for point in shown])
+        title = f"{names.cities[row['city']]}: {wording.KNOWLEDGE_MEASURES[row['measure']]}"
+        draw = partial(_knowledge, row["measure"], list(zip(key, shown, strict=True)))
+        yield Panel(title, row["reason"] if row["estimate"] is None else found, row, draw, 2.3, key)
+
+
+def _knowledge(measure: str, placed: Sequence[tuple[Symbol, Row]], axes: Axes) -> list[Hotspot]:
+    name, hotspots = wording.KNOWLEDGE_MEASURES[measure], []
+    axes.set(xlabel=f"{name}, {_UNITS[measure]}", ylabel="Name shift, Spearman")
+    axes.axhline(0, color=MUTED)
+    for symbol, row in placed:
+        axes.plot(row["estimate"], row["shift"], **symbol.style)
+        lines = [
+            symbol.label,
+            f"{name}: {wording.effect(row)}",
+            f"Name shift: {wording.number(row['shift'], '+.2f')}",
+        ]
+        hotspots.append(Hotspot((row["estimate"], row["shift"]), lines))
+    return hotspots

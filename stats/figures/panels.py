@@ -1,0 +1,130 @@
+"""A figure as a grid of panels, each complete in itself, so that the page can cut them apart and reflow them."""
+
+import math
+import textwrap
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.cm import ScalarMappable
+from matplotlib.colors import ListedColormap
+from matplotlib.figure import Figure, SubFigure
+from matplotlib.font_manager import FontProperties
+from matplotlib.layout_engine import ConstrainedLayoutEngine
+from matplotlib.lines import Line2D
+from matplotlib.text import Annotation
+from matplotlib.textpath import text_to_path
+
+from stats.catalog import Row
+from stats.figures.style import MUTED, WASH
+
+DPI = 200
+WIDTH = 3.4
+"""Of a panel, in inches: a journal's column."""
+_MARGIN = 0.08
+_LINE = 0.125
+"""The height of a line of text, in inches."""
+
+
+@dataclass(frozen=True)
+class Symbol:
+    label: str
+    color: str
+    marker: str = "o"
+    is_hollow: bool = False
+
+    @property
+    def style(self) -> dict[str, Any]:
+        fill = "white" if self.is_hollow else self.color
+        return {"marker": self.marker, "markersize": 4.5, "mec": self.color, "mfc": fill, "linestyle": "none"}
+
+
+@dataclass(frozen=True)
+class Hotspot:
+    """What the page says of a point, or of the area within `rings`. Both are in the axes' data units."""
+
+    point: tuple[float, float]
+    lines: Sequence[str]
+    rings: Sequence[np.ndarray] = ()
+
+
+@dataclass(frozen=True)
+class Panel:
+    title: str
+    subtitle: str
+    subject: Row
+    """Its `city`, and its `model` and `template` if it is about one."""
+    content: Callable[[Axes], Sequence[Hotspot]] | str
+    """What draws it, or why it is empty."""
+    height: float = 2.6
+    """In inches, below the heading."""
+    legend: Sequence[Symbol] = ()
+    note: str = ""
+    """Printed once below all the panels, for a figure that travels without the page."""
+
+
+def draw_panels(panels: Sequence[Panel], notes: Sequence[str]) -> tuple[Figure, list[Sequence[Hotspot]]]:
+    """A subfigure for each panel, and its hotspots. A few panels fit one column of a journal, more take two."""
+    body = max(panel.height + _LINE * _line_count(panel) for panel in panels)
+    columns = 1 if len(panels) == 1 or len(panels) * body < 8 else 2 if len(panels) <= 8 else 3
+    rows = math.ceil(len(panels) / columns)
+    notes = [*dict.fromkeys(panel.note for panel in panels if panel.note), *notes]
+    footer = [fitted(note, columns * WIDTH - 2 * _MARGIN, size=6.5) for note in notes]
+    foot = sum(note.count("\n") + 1.5 for note in footer) * _LINE
+    layout = ConstrainedLayoutEngine(w_pad=_MARGIN, h_pad=_MARGIN / 2, wspace=0, hspace=0)
+    figure = Figure((columns * WIDTH, rows * body + foot), DPI, layout=layout)
+    grid = figure.add_gridspec(rows + 1, columns, height_ratios=[body] * rows + [foot or 1e-6])
+    hotspots = [_draw(figure.add_subfigure(cell), panel) for cell, panel in zip(grid, panels, strict=False)]
+    figure.text(_MARGIN, _MARGIN, "\n".join(footer), size=6.5, color=MUTED, transform=figure.dpi_scale_trans)
+    layout.execute(figure)
+    # Else each file format would lay it out again.
+    figure.set_layout_engine(None)
+    return figure, hotspots
+
+
+def fitted(text: str, width: float = WIDTH - 2 * _MARGIN, **font: Any) -> str:
+    """Wrapped to a width in inches."""
+    text = " ".join(text.split())
+    inches = text_to_path.get_text_width_height_descent(text, FontProperties(**font), False)[0] / 72
+    return text if inches <= width else textwrap.fill(text, max(1, int(0.92 * len(text) * width / inches)))
+
+
+def color_key(axes: Axes, title: str, colors: Sequence[str], breaks: Sequence[str]) -> None:
+    scale = ScalarMappable(cmap=ListedColormap(colors))
+    key = axes.figure.colorbar(
+        scale, ax=axes, location="bottom", aspect=35, pad=0.02, label=fitted(title, 2.7)
+    )
+    key.set_ticks([index / len(colors) for index in range(1, len(colors))], labels=breaks)
+
+
+def _heading(panel: Panel) -> tuple[str, str]:
+    return fitted(panel.title, size=8.5, weight="bold"), fitted(panel.subtitle)
+
+
+def _line_count(panel: Panel) -> float:
+    texts = [*_heading(panel), *(fitted(symbol.label, 2.9) for symbol in panel.legend)]
+    return 1.3 * sum(text.count("\n") + 1 for text in texts)
+
+
+def _draw(cell: SubFigure, panel: Panel) -> Sequence[Hotspot]:
+    title, subtitle = _heading(panel)
+    # The layout makes room for one heading, so the subtitle goes into blank lines at its end.
+    heading = cell.suptitle(title + "\n " * (subtitle.count("\n") + 1), x=_MARGIN / WIDTH, ha="left")
+    heading.set(size=8.5, weight="bold")
+    cell.add_artist(Annotation(subtitle, (0, 0), xycoords=heading, va="bottom", color=MUTED))
+    axes = cell.add_subplot()
+    axes.locator_params(nbins=5, steps=[1, 2, 5, 10])
+    if isinstance(panel.content, str):
+        axes.set(xticks=[], yticks=[], facecolor=WASH)
+        axes.spines[:].set_visible(False)
+        axes.text(
+            0.5, 0.5, fitted(panel.content, 2.9), ha="center", va="center", color=MUTED, in_layout=False
+        )
+        return []
+    if panel.legend:
+        marks = [Line2D([], [], label=fitted(symbol.label, 2.9), **symbol.style) for symbol in panel.legend]
+        is_short = sum(len(symbol.label) + 6 for symbol in panel.legend) < 56
+        cell.legend(handles=marks, loc="outside lower left", ncols=len(marks) if is_short else 1)
+    return panel.content(axes)
