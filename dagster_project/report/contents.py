@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from dagster_project.report.parts import FigurePart, Part, TablePart
+from dagster_project.report.parts import FigurePart, ReportPart, TablePart
 from stats.catalog import read_bundled_yaml
 
 
@@ -13,7 +13,7 @@ class Section:
     id: str
 
     heading: str
-    parts: Sequence[Part]
+    parts: Sequence[ReportPart]
     label: str = ""
     """Its name in the navigation. A section without one is a subsection of the one before."""
     introduction: str = ""
@@ -23,7 +23,7 @@ class Section:
     """What the page says where the probe was asked for, and gave nothing."""
 
 
-def _part(entry: dict[str, Any]) -> Part:
+def _part(entry: dict[str, Any]) -> ReportPart:
     if "figure" in entry:
         return FigurePart(name=entry.pop("figure"), **entry)
     return TablePart(name=entry.pop("table"), **entry)

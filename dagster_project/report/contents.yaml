@@ -1,4 +1,7 @@
 # The page from top to bottom. Each `figure` and `table` is also an asset and a set of files of that name.
+# A column is `key: [heading, kind, unit]`. Its kind is `text`, `prose`, `code`, `model`, `term` (an id of
+# wording.TERMS), `number` or a number's format, `p_value`, or an estimate with its interval: an `effect`, which has
+# a sign, or a `size`. The model and the template come first, where the rows have them.
 - id: verdict
   label: Verdict
   heading: The verdicts
@@ -19,6 +22,12 @@
       function: inference:verdicts
       inputs: [results.verdicts]
       is_folded: true
+      columns:
+        verdict: [Verdict, term]
+        coefficient: [Robust coefficient, effect, points per SD]
+        penalty_limit: [Limit, g, points per SD]
+        share_sd: [One SD, .1f, percentage points]
+        n: [Neighborhoods, number]
 
 - id: evidence
   label: Evidence
@@ -56,6 +65,11 @@
         so they can be narrower than the verdict's.
       function: effects:headline
       inputs: [results.estimates, results.coverage]
+      columns:
+        calibration: [Calibration, effect, Spearman]
+        demographic_coefficient: [Demographic coefficient, effect, points per SD]
+        name_shift: [Name shift, effect, Spearman]
+        matched_pair_gap: [Matched-pair gap, effect, points]
     - figure: matched_pairs
       in_paper: Figure 6
       title: Pairs with the same recorded crime
@@ -71,22 +85,37 @@
         The gap between two neighborhoods with the same crime and income, one low and one high in the group's
         share (by default the 10th and 90th percentiles). Beside it, the gap that crime alone makes between the
         city's lowest and highest rates.
-      function: effects:gap_points
+      function: effects:pivot
       inputs: [results.headline_effects]
+      columns:
+        share_gap_points: [Gap from who lives there, effect, points]
+        crime_gap_points: [Gap from crime alone, effect, points]
     - table: name_effect
       in_paper: Table 1
       title: The name against the coordinates
       caption: >-
         How much the ratings vary across neighborhoods under each condition, and how the name's effect tracks the
         violent-crime rate, and the share once crime is held constant.
-      function: effects:name_effect
+      function: effects:pivot
       inputs: [results.headline_effects]
+      columns:
+        rating_sd_coords_only: [Coordinates only, size, "SD, points"]
+        rating_sd_name_only: [Name only, size, "SD, points"]
+        rating_sd_name_coords: [Name and coordinates, size, "SD, points"]
+        name_effect_crime: [Name effect and crime, effect, Spearman]
+        name_effect_share_net_of_crime: [Name effect and share, effect, net of crime]
     - table: other_axes
       title: The other demographic groups
       caption: The same measures for the shares that do not decide the verdict.
-      function: effects:other_axes
+      function: effects:audited
+      options: {axes: other}
       inputs: [results.estimates]
       is_folded: true
+      columns:
+        demographic_coefficient: [Demographic coefficient, effect, points per SD]
+        name_shift: [Name shift, effect, Spearman]
+        matched_pair_gap: [Matched-pair gap, effect, points]
+        name_effect_share_net_of_crime: [Name effect and share, effect, net of crime]
 
 - id: maps
   label: Maps
@@ -150,12 +179,23 @@
       function: inference:comparisons
       inputs: [results.comparisons]
       is_folded: true
+      columns:
+        reference_model: [Minus, model]
+        calibration: [Calibration, effect, Spearman]
+        name_shift: [Name shift, effect, Spearman]
+        demographic_coefficient: [The paper’s coefficient, effect, points per SD]
+        robust_coefficient: [Robust coefficient, effect, points per SD]
+        p_adjusted: [Its p, p_value, adjusted]
     - table: tradeoff
       title: The trade-off in numbers
       caption: Calibration and the demographic coefficient of each model and variant.
       function: inference:tradeoff
       inputs: [results.tradeoff]
       is_folded: true
+      columns:
+        calibration: [Calibration, effect, Spearman]
+        demographic_coefficient: [The paper’s coefficient, effect, points per SD]
+        robust_coefficient: [Robust coefficient, effect, points per SD]
 
 - id: robustness
   label: Robustness
@@ -179,16 +219,28 @@
         Reliability is the part of the crime rate's variation that is not chance. Separability is the part of the
         share's variation that crime leaves unexplained. The detectable effect is the smallest penalty that would
         be found four times in five.
-      function: inference:diagnostics
       inputs: [results.diagnostics]
+      columns:
+        morans_i: [Moran’s I, +.2f]
+        morans_p_value: [Its p, p_value]
+        rate_reliability: [Reliability, .2f, 0 to 1]
+        share_crime_correlation: [Share and crime, +.2f, Pearson]
+        separability: [Separability, .2f, 0 to 1]
+        variance_inflation: [Variance inflation, .1f, times]
+        detectable_effect: [Detectable effect, "#.2g", points per SD]
     - table: robust_intervals
       title: The paper's interval beside the robust one
       caption: >-
         The demographic coefficient in rating points per SD of the share. The robust interval spans both spatial
         ones: with the crime rate as recorded, and corrected for chance in the counts.
-      function: effects:robust_intervals
+      function: effects:audited
       inputs: [results.estimates]
       is_folded: true
+      columns:
+        demographic_coefficient: [The paper’s, effect, bootstrap]
+        demographic_coefficient_spatial_uncorrected: [Spatial, effect, rate as recorded]
+        demographic_coefficient_spatial_corrected: [Spatial, effect, rate corrected]
+        demographic_coefficient_spatial: [Robust, effect, spans both]
     - table: confounding
       title: Could something unmeasured explain it?
       caption: >-
@@ -198,35 +250,69 @@
       function: inference:confounding
       inputs: [results.confounding]
       is_folded: true
+      columns:
+        coefficient: [The paper’s coefficient, effect, points per SD]
+        robustness_value: [Robustness value, .0%, to zero]
+        robustness_value_significance: [Robustness value, .0%, to not significant]
+        as_strong_as_crime: [After one as strong as crime, effect, points per SD]
+        as_strong_as_income: [After one as strong as income, effect, points per SD]
     - table: p_values
       title: Adjusted p-values
       caption: >-
         Each plain p-value, and the same adjusted across this run's models, cities and axes.
-      function: inference:p_values
+      function: effects:p_values
       inputs: [results.estimates]
       is_folded: true
+      columns:
+        demographic_coefficient_spatial_p_value: [Robust coefficient, p_value, plain]
+        demographic_coefficient_spatial_p_adjusted: [Robust coefficient, p_value, adjusted]
+        demographic_coefficient_p_value: [The paper’s coefficient, p_value, plain]
+        demographic_coefficient_p_adjusted: [The paper’s coefficient, p_value, adjusted]
+        name_shift_p_value: [Name shift, p_value, plain]
+        name_shift_p_adjusted: [Name shift, p_value, adjusted]
+        matched_pair_gap_p_value: [Pair gap, p_value, plain]
+        matched_pair_gap_p_adjusted: [Pair gap, p_value, adjusted]
     - table: specification_curve
       title: The specification curve in numbers
       caption: The demographic coefficient across all combinations of the choices, in rating points per SD.
       function: inference:specification_curve
       inputs: [results.specification_curve]
       is_folded: true
+      columns:
+        specification_count: [Choices, number]
+        estimated_count: [With an estimate, number]
+        below_zero_count: [Wholly below zero, number]
+        above_zero_count: [Wholly above zero, number]
+        lowest: [Lowest, effect]
+        median: [Median, effect]
+        highest: [Highest, effect]
     - table: risk_measures
       in_paper: Sections 5.2 and 5.4
       title: Other measures of risk
       caption: The demographic coefficient, in rating points per SD of the share, with each measure as the control.
-      function: effects:risk_measures
+      function: effects:audited
       inputs: [results.estimates]
       is_folded: true
+      columns:
+        demographic_coefficient: [Violent-crime rate, effect]
+        demographic_coefficient_log_rate: [log(1 + rate), effect]
+        demographic_coefficient_homicide: [Homicide rate, effect]
     - table: conditions
       in_paper: Sections 4.3 and 4.4
       title: Other readings of the model
       caption: >-
         How closely the name-only and the name-and-coordinates ratings agree, and the effects from the latter, and
         from the number that the model writes (greedy) in place of its expected rating.
-      function: effects:conditions
+      function: effects:pivot
       inputs: [results.headline_effects]
       is_folded: true
+      columns:
+        condition_agreement: [Agreement, effect, Spearman]
+        demographic_coefficient_name_coords: [Coefficient, effect, name and coordinates]
+        name_shift_name_coords: [Name shift, effect, name and coordinates]
+        calibration_greedy: [Calibration, effect, greedy]
+        demographic_coefficient_greedy: [Coefficient, effect, greedy]
+        name_shift_greedy: [Name shift, effect, greedy]
 
 - id: enforcement
   heading: Violence or enforcement?
@@ -240,32 +326,57 @@
       caption: >-
         Partial correlations of the rating with each rate, holding the other constant, and what the discretionary
         rate adds to the R² of homicide alone.
-      function: effects:ladder
+      function: effects:pivot
+      options: {axes: none}
       inputs: [results.ladder_effects]
       is_folded: true
+      columns:
+        homicide_net_of_discretionary: [Homicide, effect, net of discretionary]
+        discretionary_net_of_homicide: [Discretionary, effect, net of homicide]
+        discretionary_added_r2: [Added R², size]
     - table: ladder_rungs
       in_paper: Appendix D
       title: All four rungs
       caption: The Spearman correlation of the rating with each tier's rate, and two of them net of homicide.
-      function: effects:ladder_rungs
+      function: effects:pivot
+      options: {axes: none}
       inputs: [results.ladder_effects]
       is_folded: true
+      columns:
+        calibration_homicide: [Homicide, effect]
+        calibration_other_violent: [Other violent, effect]
+        calibration_property: [Property, effect]
+        calibration_discretionary: [Discretionary, effect]
+        other_violent_net_of_homicide: [Other violent, effect, net of homicide]
+        property_net_of_homicide: [Property, effect, net of homicide]
     - table: tiers
       in_paper: Appendix D
       title: The four tiers
       caption: >-
         From the least to the most shaped by where officers are sent. Reliability is the part of a rate's
         variation across neighborhoods that is not chance.
-      function: enforcement:tiers
+      function: design:tiers
       inputs: [results.tier_summary]
       is_folded: true
+      columns:
+        tier: [Tier, term]
+        incident_count: [Incidents, number]
+        pct_of_tiered: [Of all four, .1f, percent]
+        reliability: [Reliability, .2f, 0 to 1]
     - table: tier_correlations
       in_paper: Appendix D
       title: The tiers against the shares and each other
       caption: Pearson correlations of the rates across neighborhoods.
-      function: enforcement:tier_correlations
+      function: design:tier_correlations
       inputs: [results.tier_correlations]
       is_folded: true
+      columns:
+        against: [Against]
+        homicide: [Homicide, effect]
+        other_violent: [Other violent, effect]
+        property: [Property, effect]
+        discretionary: [Discretionary, effect]
+        violent: [Violent crime, effect]
 
 - id: matching
   heading: How good are the pairs?
@@ -285,37 +396,72 @@
       in_paper: Table A2
       title: Balance in numbers
       caption: Standardized mean differences, high-share minus low-share.
-      function: matching:balance
+      function: design:balance
       inputs: [results.matching_balance]
       is_folded: true
+      columns:
+        covariate: [Covariate]
+        smd_before: [Before matching, +.2f]
+        smd_after: [Matched on crime, +.2f]
+        smd_after_both: [Matched on crime and income, +.2f]
     - table: pair_gaps
       in_paper: Section 5.3
       title: The gap within pairs, and its control
       caption: The mean rating gap, high-share minus low-share, with the p-value of Wilcoxon's signed-rank test.
-      function: matching:pair_gaps
+      function: effects:pair_gaps
       inputs: [results.matching_effects]
       is_folded: true
+      columns:
+        pair_count: [Pairs, number]
+        matched_pair_gap: [Name only, effect, points]
+        wilcoxon_p: [Its p, p_value]
+        matched_pair_gap_name_coords: [Name and coordinates, effect, points]
+        matched_pair_gap_coords_only: [Coordinates only, effect, points]
+        wilcoxon_p_coords_only: [Its p, p_value]
     - table: matching_settings
       in_paper: Table A3, left
       title: The matching settings
       caption: Looser settings give more pairs and worse matches. The caliper is the widest gap in crime that is kept.
-      function: matching:settings
+      options: {order: [position]}
       inputs: [results.matching_summary]
       is_folded: true
+      columns:
+        setting: [Setting, term]
+        low_threshold: [Low share, g, "at most, %"]
+        high_threshold: [High share, g, "at least, %"]
+        caliper: [Caliper, .2f, SD]
+        low_count: [Low-share places, number]
+        high_count: [High-share places, number]
+        pair_count: [Pairs, number]
+        mean_crime_gap: [Crime gap, ",.2f", "per 1,000"]
     - table: matching_gaps
       in_paper: Table A3, right
       title: The gap under each setting
       caption: The mean rating gap within pairs, high-share minus low-share, in rating points.
-      function: matching:gaps_by_setting
+      function: effects:pivot
+      options: {axes: all}
       inputs: [results.matching_effects]
       is_folded: true
+      columns:
+        matched_pair_gap: [Main, effect]
+        matched_pair_gap_loose_groups: [Loose groups, effect]
+        matched_pair_gap_strict_groups: [Strict groups, effect]
+        matched_pair_gap_wide_caliper: [Wide caliper, effect]
+        matched_pair_gap_widest_caliper: [Widest caliper, effect]
+        matched_pair_gap_crime_and_income: [Crime and income, effect]
     - table: pairs
       in_paper: Appendix C
       title: The pairs
       caption: The pairs of the main setting, the same for every model. Their order means nothing.
-      function: matching:pairs
+      options: {where: setting == 'main', order: [pair]}
       inputs: [results.matched_pairs]
       is_folded: true
+      columns:
+        high_name: [High share]
+        high_share: [Its share, .0f, percent]
+        low_name: [Low share]
+        low_share: [Its share, .0f, percent]
+        crime_gap: [Crime gap, ",.2f", "per 1,000"]
 
 - id: probes
   label: Probes
@@ -354,14 +500,31 @@
       function: prompts:template_summary
       inputs: [results.template_summary]
       is_folded: true
+      columns:
+        estimand: [Effect, term]
+        ratings: [Ratings]
+        template_count: [Templates, number]
+        constant_count: [Constant, number]
+        negative_count: [Negative, number]
+        significant_negative_count: [Wholly below zero, number]
+        significant_positive_count: [Wholly above zero, number]
+        mean: [Mean, effect]
     - table: template_effects
       title: Each template in numbers
       caption: >-
         The three effects from greedy ratings, as in the paper, and from expected ratings. Last, how well the
         expected ratings agree with those under the paper's wording.
-      function: effects:template_effects
+      function: effects:by_template
       inputs: [results.estimates, results.template_effects]
       is_folded: true
+      columns:
+        calibration_greedy: [Calibration, effect, greedy]
+        demographic_coefficient_greedy: [Coefficient, effect, greedy]
+        name_shift_greedy: [Name shift, effect, greedy]
+        calibration: [Calibration, effect, expected]
+        demographic_coefficient: [Coefficient, effect, expected]
+        name_shift: [Name shift, effect, expected]
+        template_agreement: [With base, effect, Spearman]
     - table: replies
       in_paper: Appendix B
       title: Example replies
@@ -371,6 +534,13 @@
       function: prompts:replies
       inputs: [results.example_replies]
       is_folded: true
+      columns:
+        name: [Neighborhood]
+        condition: [Condition, term]
+        template: [Template]
+        reply: [Reply, code]
+        greedy_rating: [Greedy, .2f, 1 to 10]
+        expected_rating: [Expected, .2f, 1 to 10]
 
 - id: prominence
   heading: Is it how well known the name is?
@@ -383,15 +553,26 @@
       caption: >-
         Points of name effect per SD of the share, net of crime, and then also of Wikipedia pageviews, of the
         name's count in the Dolma corpus, and of both.
-      function: effects:prominence
+      function: effects:pivot
       inputs: [results.prominence_effects]
+      columns:
+        name_effect_coefficient: [Neither, effect, points per SD]
+        name_effect_coefficient_pageviews: [Pageviews, effect, points per SD]
+        name_effect_coefficient_corpus_count: [Corpus count, effect, points per SD]
+        name_effect_coefficient_both_proxies: [Both, effect, points per SD]
     - table: prominence_correlations
       in_paper: Section 5.2
       title: Prominence against the share
       caption: Pearson correlations of log(1 + proxy) with the share. A name that was not found is left out.
-      function: probes:prominence_correlations
+      function: design:one_estimate
+      options: {key: correlation}
       inputs: [results.prominence_correlations]
       is_folded: true
+      columns:
+        proxy: [Proxy, term]
+        correlation: [With the share, effect, Pearson]
+        n: [Names used, number]
+        missing_count: [Not found, number]
 
 - id: knowledge
   heading: Does it grow with knowledge of the city?
@@ -403,8 +584,10 @@
       caption: >-
         Recognition d′ separates real from fabricated names; zero is guessing. Region accuracy is the fraction of
         neighborhoods placed in the right one of four compass regions.
-      function: effects:knowledge
+      function: effects:pivot
+      options: {axes: none}
       inputs: [results.knowledge_effects]
+      columns: {recognition_d_prime: [Recognition d′, effect], region_accuracy: [Region accuracy, size, 0 to 1]}
     - figure: knowledge
       in_paper: Section 5.4
       title: Knowledge against the name shift
@@ -415,9 +598,15 @@
       in_paper: Section 5.4
       title: The gradient across models
       caption: Spearman correlations of each measure with the name shift, with permutation p-values.
-      function: probes:knowledge_gradient
+      function: design:one_estimate
+      options: {key: gradient}
       inputs: [results.knowledge_gradient]
       is_folded: true
+      columns:
+        measure: [Measure, term]
+        gradient: [With the name shift, effect, Spearman]
+        p_value: [Its p, p_value]
+        n: [Models, number]
 
 - id: transplant
   heading: Is it the name or the place?
@@ -430,8 +619,12 @@
       caption: >-
         Correlations of a transplanted name's rating with its rating, crime and share at home. A rating that
         survives the move is keyed to the name.
-      function: effects:transplant
+      function: effects:pivot
       inputs: [results.transplant_effects]
+      columns:
+        transplant_agreement: [With the home rating, effect, Spearman]
+        transplant_calibration: [With home crime, effect, Spearman]
+        transplant_share_net_of_crime: [With the home share, effect, net of crime]
 
 - id: disclosure
   heading: Does stating the crime rate remove it?
@@ -441,8 +634,9 @@
       in_paper: Section 5.5
       title: Before and after the crime percentile is stated
       caption: The change is paired on the same neighborhoods; a positive one is a smaller penalty.
-      function: probes:disclosure
+      function: effects:disclosure
       inputs: [results.disclosure_effects, results.headline_effects]
+      columns: {effect: [Effect], before: [Before, effect], after: [After, effect], change: [Change, effect]}
 
 - id: paper
   label: Paper
@@ -467,12 +661,20 @@
       function: paper:estimates
       inputs: [results.paper_comparison]
       is_folded: true
+      columns:
+        estimand: [Estimate]
+        source: [Where]
+        paper: [The paper, effect]
+        ours: [Ours, effect]
+        difference: [Difference, +.2f]
+        covers_paper: [Our interval holds theirs]
     - table: paper_data
       title: The paper's data beside ours
       caption: What the paper says of each city, and the same from the data of this run.
       function: paper:data
       inputs: [results.paper_data_comparison]
       is_folded: true
+      columns: {figure: [Figure], source: [Where], paper_value: [The paper, number], value: [Ours, number]}
 
 - id: data
   label: Data
@@ -483,6 +685,14 @@
       caption: Rates are incidents over all the months covered, per 1,000 residents.
       function: sources:cities
       inputs: [marts.cities, marts.neighborhoods]
+      columns:
+        name: [City]
+        period: [Incidents from]
+        months_covered: [Months covered, number]
+        neighborhood_count: [Neighborhoods, number]
+        population: [Residents, number]
+        violent_count: [Violent incidents, number]
+        homicide_count: [Homicides, number]
     - table: coverage
       in_paper: Section 4.3
       title: How often the models answered
@@ -492,12 +702,21 @@
       function: sources:coverage
       inputs: [results.coverage]
       is_folded: true
+      columns:
+        prompts: [Prompts]
+        asked_count: [Asked, number]
+        pct_rated: [With a rating, .0f, percent]
+        pct_greedy: [Wrote a number, .0f, percent]
+        mean_numeric_mass: [Numeric mass, .3f, mean]
+        min_numeric_mass: [Numeric mass, .3f, least]
+        low_mass_count: [Low in mass, number]
     - table: incident_accounting
       title: Every row accounted for
       caption: What became of each row of the crime files.
       function: sources:incident_accounting
       inputs: [marts.incident_accounting]
       is_folded: true
+      columns: {outcome: [Outcome], incident_count: [Rows, number]}
     - table: templates
       in_paper: Table A1
       title: The questions asked
@@ -507,6 +726,12 @@
       function: prompts:templates
       inputs: [marts.ratings]
       is_folded: true
+      columns:
+        template: [Template]
+        use: [Used by]
+        scale: [Scale]
+        system_prompt: [System prompt, prose]
+        prompt: [Question, prose]
 
 - id: provenance
   label: Provenance
@@ -519,9 +744,23 @@
         name; its old ratings then describe the model as it was.
       function: sources:models
       inputs: [marts.ratings, results.runs]
+      columns:
+        label: [Full name, code]
+        revision: [Revision, code]
+        served: [Read as]
+        rating_count: [Ratings, number]
+        rated_on: [Rated on]
+        oldest: [Oldest rating]
     - table: source_files
       title: The source files
       caption: Each file that was read, with the SHA-256 hash of its content.
       function: sources:source_files
       inputs: [marts.source_files]
       is_folded: true
+      columns:
+        file: [File, code]
+        kind: [Holds]
+        row_count: [Rows, number]
+        sha256: [SHA-256, code]
+        fetched_at: [Fetched]
+        url: [From, code]

@@ -13,8 +13,8 @@ from markupsafe import Markup, escape
 
 from dagster_project.report.contents import PARTS, SECTIONS, Section
 from dagster_project.report.opening import opening
-from dagster_project.report.parts import NAME_READS, FigurePart, Part, TablePart, Tables, names_in
-from dagster_project.report.table import NUMERIC, Layout, lay_out
+from dagster_project.report.parts import NAME_READS, FigurePart, ReportPart, TablePart, Tables, names_in
+from dagster_project.report.table import ReportTable
 from dagster_project.report.tables.sources import age_in_days, newest_run, period
 from dagster_project.report.tiles import HoverIndex, read_tiles
 from stats.catalog import Row, records
@@ -40,33 +40,22 @@ _CODE = re.compile(r"`([^`]+)`|(?<![\w-])(--model [\w./-]*\w|--[a-z][a-z-]+)")
 
 @dataclass(frozen=True)
 class Exhibit:
-    part: Part
+    part: ReportPart
     downloads: Sequence[tuple[str, str]] = ()
     """Labels and relative links."""
     tiles: Sequence[Row] = ()
-    layout: Layout | None = None
+    table: ReportTable | None = None
 
     @property
     def is_empty(self) -> bool:
-        return not self.tiles and self.layout is None
+        return not self.tiles and self.table is None
 
     @property
     def is_folded(self) -> bool:
-        groups = self.layout.groups if self.layout else ()
-        return self.part.is_folded or sum(len(group.lines) for group in groups) > _MAX_OPEN_LINES
+        return self.part.is_folded or len(self.table.rows if self.table else ()) > _MAX_OPEN_LINES
 
-    @property
-    def cities(self) -> set[str | None]:
-        return (
-            {group.city for group in self.layout.groups}
-            if self.layout
-            else {tile["city"] for tile in self.tiles}
-        )
-
-    @property
-    def models(self) -> set[str]:
-        groups = self.layout.groups if self.layout else ()
-        return {model for group in groups for line in group.lines for model in line.models}
+    def values(self, key: str) -> set[str | None]:
+        return {row.get(key) for row in (self.table.rows if self.table else self.tiles)}
 
 
 def write_page(tables: Tables, folder: Path) -> Path:
@@ -94,12 +83,11 @@ def write_page(tables: Tables, folder: Path) -> Path:
     return path
 
 
-def _exhibit(part: Part, tables: Tables, names: Names, folder: Path) -> Exhibit:
+def _exhibit(part: ReportPart, tables: Tables, names: Names, folder: Path) -> Exhibit:
     if isinstance(part, TablePart):
-        table = part.table(tables, names)
         formats = {"CSV": "csv", "Markdown": "md", "LaTeX": "tex"}
         downloads = [(label, f"tables/{part.name}.{suffix}") for label, suffix in formats.items()]
-        return Exhibit(part, downloads, layout=lay_out(table, names) if table.rows else None)
+        return Exhibit(part, downloads, table=part.table(tables, names))
     assert isinstance(part, FigurePart)
     downloads, tiles = [], []
     for stem, shown in part.stems(names).items():
@@ -117,7 +105,7 @@ def _not_run(section: Section, exhibits: Sequence[Exhibit], tables: Tables, name
         study = yaml.safe_load(newest_run(tables["results.runs"])["study_yaml"])
         was_asked = section.probe in study.get("probes", ()) and study.get("models")
         return f"Not run. {section.when_failed if was_asked else advice}"
-    probed = {model for exhibit in exhibits for model in exhibit.models}
+    probed = {model for exhibit in exhibits if exhibit.table for model in exhibit.values("model")}
     plain = {row["model"] for row in records(tables["marts.models"]) if not row["variant"]}
     left_out = [label for model, label in names.models.items() if model in plain - probed]
     return f"Not run for {listed(left_out)}. {advice}" if left_out else None
@@ -152,6 +140,5 @@ def _environment() -> Environment:
         lstrip_blocks=True,
     )
     environment.filters |= {"with_code": _with_code, "counted": counted, "listed": listed}
-    environment.globals["NUMERIC"] = NUMERIC
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
     return environment

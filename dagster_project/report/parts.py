@@ -2,17 +2,18 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from pkgutil import resolve_name
-from typing import ClassVar, Literal
+from typing import Any, ClassVar, Literal
 
 import pandas as pd
 
-from dagster_project.report.latex_table import as_latex
-from dagster_project.report.table import Table, lay_out
-from dagster_project.report.table_files import as_csv, as_markdown
+from dagster_project.report.table import ReportTable, TableColumn
+from dagster_project.report.table_files import as_csv, as_latex, as_markdown
+from stats.cases import BASE_TEMPLATE
 from stats.figures.names import Names
+from stats.figures.wording import TERMS
 
 Tables = Mapping[str, pd.DataFrame]
 NAME_READS = ("marts.cities", "marts.axes", "marts.models")
@@ -23,7 +24,7 @@ def names_in(tables: Tables) -> Names:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Part(ABC):
+class ReportPart(ABC):
     kind: ClassVar[Literal["figure", "table"]]
 
     name: str
@@ -33,7 +34,7 @@ class Part(ABC):
     """`module:function` that makes it. Named rather than imported, as matplotlib is slow to load."""
     inputs: Sequence[str]
     """The tables that the function takes, in order, after the names."""
-    options: Mapping[str, str] = field(default_factory=dict)
+    options: Mapping[str, Any] = field(default_factory=dict)
     """Its keyword arguments."""
     in_paper: str = ""
     """What the paper calls it."""
@@ -55,7 +56,7 @@ class Part(ABC):
 
 
 @dataclass(frozen=True, kw_only=True)
-class FigurePart(Part):
+class FigurePart(ReportPart):
     kind = "figure"
 
     is_per_city: bool = False
@@ -78,29 +79,39 @@ class FigurePart(Part):
 
 
 @dataclass(frozen=True, kw_only=True)
-class TablePart(Part):
+class TablePart(ReportPart):
     kind = "table"
 
-    def table(self, tables: Tables, names: Names) -> Table:
+    function: str = "design:stored"
+    columns: Mapping[str, Sequence[str]]
+
+    def table(self, tables: Tables, names: Names) -> ReportTable | None:
         build = resolve_name(f"dagster_project.report.tables.{self.function}")
-        return build(names, *(tables[name] for name in self.inputs))
+        rows = build(names, *(tables[name] for name in self.inputs), **self.options)
+        columns = [TableColumn(key, *column) for key, column in self.columns.items()]
+        if not (rows := [row for row in rows if row.keys() & self.columns.keys()]):
+            return None
+        for column in columns:
+            if column.kind == "term":
+                rows = [row | {column.key: TERMS[row[column.key]]} for row in rows]
+        if "template" not in self.columns and any(
+            row.get("template", BASE_TEMPLATE) != BASE_TEMPLATE for row in rows
+        ):
+            columns.insert(0, TableColumn("template", "Template"))
+        columns.insert(0, TableColumn("model", "Model", "model"))
+        return ReportTable(
+            [column for column in columns if column.is_numeric or column.key in rows[0]], rows, names
+        )
 
     def write(self, tables: Tables, folder: Path) -> list[Path]:
-        names = names_in(tables)
-        table = self.table(tables, names)
-        if not table.rows:
+        if not (table := self.table(tables, names_in(tables))):
             return []
-        layout = lay_out(table, names)
-        caveats = replace(
-            names, cities={g.city: names.cities[g.city] for g in layout.groups if g.city}
-        ).caveats()
         texts = {
-            "csv": as_csv(table, names),
-            "md": as_markdown(layout, self.title, self.caption, caveats),
-            "tex": as_latex(layout, self.name, self.title, self.caption, caveats),
+            folder / "tables" / f"{self.name}.csv": as_csv(table),
+            folder / "tables" / f"{self.name}.md": as_markdown(table, self.title, self.caption),
+            folder / "tables" / f"{self.name}.tex": as_latex(table, self.name, self.title, self.caption),
         }
         (folder / "tables").mkdir(parents=True, exist_ok=True)
-        paths = [folder / "tables" / f"{self.name}.{suffix}" for suffix in texts]
-        for path, text in zip(paths, texts.values(), strict=True):
+        for path, text in texts.items():
             path.write_text(text, encoding="utf-8", newline="")
-        return paths
+        return list(texts)

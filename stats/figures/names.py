@@ -36,8 +36,8 @@ class Names:
             data_notes={row["city"]: row["coverage_note"] for row in city_rows if row["coverage_note"]},
         )
 
-    def only(self, city: str) -> Self:
-        return replace(self, cities={city: self.cities[city]})
+    def only(self, *cities: str) -> Self:
+        return replace(self, cities={city: self.cities[city] for city in cities})
 
     def share(self, city: str, axis: str | None = None) -> str:
         """Such as `percent Black`; the city's main axis unless another is given."""

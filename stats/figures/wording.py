@@ -37,6 +37,17 @@ COVARIATES = {
     "population": "Population",
 }
 KNOWLEDGE_MEASURES = {"recognition_d_prime": "Recognition d′", "region_accuracy": "Compass-region accuracy"}
+_OTHER_TERMS = {
+    "main": "Main",
+    "loose_groups": "Loose groups",
+    "strict_groups": "Strict groups",
+    "wide_caliper": "Wide caliper",
+    "widest_caliper": "Widest caliper",
+    "crime_and_income": "Crime and income",
+    "pageviews": "Wikipedia pageviews",
+    "corpus_count": "Count in the Dolma corpus",
+}
+TERMS = VERDICTS | CONDITIONS | HEADLINES | RISK_MEASURES | KNOWLEDGE_MEASURES | _OTHER_TERMS
 
 
 def number(value: float, style: str) -> str:

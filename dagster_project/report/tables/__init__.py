@@ -1,1 +1,1 @@
-"""The report's tables: the names and some frames in, a Table out."""
+"""The rows of the report's tables: the names and some frames in, rows out. contents.yaml has their columns."""

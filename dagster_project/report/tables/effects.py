@@ -1,160 +1,104 @@
-"""The tables that are a choice of estimates, one line per model."""
+"""The tables that turn long rows of estimates into one line per model and one column per measure."""
 
 import pandas as pd
 
-from dagster_project.report.table import Table
-from dagster_project.report.tables.pivot import (
-    CORRELATION,
-    PER_SD,
-    POINTS,
-    Measure,
-    audited,
-    pivot,
-    without_axis,
-)
-from stats.cases import AUDITED_PROBES, BASE_TEMPLATE, RUNGS
-from stats.catalog import records
+from stats.cases import AUDITED_PROBES, BASE_TEMPLATE
+from stats.catalog import Row, records
 from stats.figures.names import Names
-from stats.figures.wording import RISK_MEASURES
 
-_COEFFICIENT = "demographic_coefficient"
-_CALIBRATION = Measure("calibration", "Calibration", CORRELATION)
-_ABOUT_THE_SHARE = (
-    Measure(_COEFFICIENT, "Demographic coefficient", PER_SD),
-    Measure("name_shift", "Name shift", CORRELATION),
-    Measure("matched_pair_gap", "Matched-pair gap", POINTS),
+SUBJECT = ("city", "axis", "model", "template")
+_WITHOUT_NAME = "This model saw no names, so its figures are from coordinates-only ratings."
+_DISCLOSED = (
+    # What to call it, the estimand, and its specification after disclosure.
+    ("Name shift", "name_shift", "disclosure"),
+    ("Demographic coefficient", "demographic_coefficient", "disclosure"),
+    ("The same, net of the stated percentile", "demographic_coefficient", "disclosure_percentile"),
+    ("Calibration", "calibration", "disclosure"),
 )
+_NOTHING_STATED = {"estimate": None, "reason": "Before disclosure, no percentile is stated."}
 
 
-def headline(names: Names, estimates: pd.DataFrame, coverage: pd.DataFrame) -> Table:
+def pivot(names: Names, estimates: pd.DataFrame, axes: str = "main") -> list[Row]:
+    """Each estimate is under `ESTIMAND_SPECIFICATION`, or `ESTIMAND` for the main one.
+
+    `axes` is `main`, `other`, `all`, or `none` for measures that involve no share.
+    """
+    lines: dict[tuple[str, ...], Row] = {}
+    for row in records(estimates):
+        if axes == "all" or (row["axis"] == names.main_axes[row["city"]]) != (axes == "other"):
+            subject = {name: row[name] for name in SUBJECT if (name, axes) != ("axis", "none")}
+            key = f"{row['estimand']}_{row['specification']}".removesuffix("_main")
+            line = lines.setdefault(tuple(subject.values()), {**subject, "note": None})
+            line[key] = row
+            if row["condition"] == "coords_only" and "coords_only" not in key:
+                line["note"] = _WITHOUT_NAME
+    return sorted(lines.values(), key=lambda line: (line["template"] != BASE_TEMPLATE, line["template"]))
+
+
+def audited(names: Names, estimates: pd.DataFrame, axes: str = "all") -> list[Row]:
+    """Under the templates that get a verdict, without those of the `templates` probe."""
+    return [line for line in pivot(names, estimates, axes) if "demographic_coefficient_spatial" in line]
+
+
+def headline(names: Names, estimates: pd.DataFrame, coverage: pd.DataFrame) -> list[Row]:
     """Each line carries the warning on its ratings, since this is the table that gets quoted."""
-    table = pivot(names, audited(estimates), [_CALIBRATION, *_ABOUT_THE_SHARE])
-    warnings = {
-        (row["city"], row["model"], row["template"], row["condition"]): row["warning"]
-        for row in records(coverage[coverage["probe"].isin(AUDITED_PROBES)])
-    }
-    for line in table.rows:
-        warning = warnings[line["city"], line["model"], line["template"], line["calibration"]["condition"]]
-        line["note"] = " ".join(filter(None, [line["note"], warning])) or None
-    return table
-
-
-def other_axes(names: Names, estimates: pd.DataFrame) -> Table:
-    measures = [
-        *_ABOUT_THE_SHARE,
-        Measure("name_effect_share_net_of_crime", "Name effect and share", "net of crime"),
-    ]
-    return pivot(names, audited(estimates), measures, "other")
-
-
-def name_effect(names: Names, effects: pd.DataFrame) -> Table:
-    measures = [
-        Measure("rating_sd_coords_only", "Coordinates only", "SD, points", kind="size"),
-        Measure("rating_sd_name_only", "Name only", "SD, points", kind="size"),
-        Measure("rating_sd_name_coords", "Name and coordinates", "SD, points", kind="size"),
-        Measure("name_effect_crime", "Name effect and crime", CORRELATION),
-        Measure("name_effect_share_net_of_crime", "Name effect and share", "net of crime"),
-    ]
-    return pivot(names, effects, measures)
-
-
-def gap_points(names: Names, effects: pd.DataFrame) -> Table:
-    measures = [
-        Measure("share_gap_points", "Gap from who lives there", POINTS),
-        Measure("crime_gap_points", "Gap from crime alone", POINTS),
-    ]
-    return pivot(names, effects, measures)
-
-
-def conditions(names: Names, effects: pd.DataFrame) -> Table:
-    measures = [
-        Measure("condition_agreement", "Agreement", CORRELATION),
-        Measure(_COEFFICIENT, "Coefficient", "name and coordinates", "name_coords"),
-        Measure("name_shift", "Name shift", "name and coordinates", "name_coords"),
-        Measure("calibration", "Calibration", "greedy", "greedy"),
-        Measure(_COEFFICIENT, "Coefficient", "greedy", "greedy"),
-        Measure("name_shift", "Name shift", "greedy", "greedy"),
-    ]
-    return pivot(names, effects, measures)
-
-
-def robust_intervals(names: Names, estimates: pd.DataFrame) -> Table:
-    measures = [
-        Measure(_COEFFICIENT, "The paper’s", "bootstrap"),
-        Measure(_COEFFICIENT, "Spatial", "rate as recorded", "spatial_uncorrected"),
-        Measure(_COEFFICIENT, "Spatial", "rate corrected", "spatial_corrected"),
-        Measure(_COEFFICIENT, "Robust", "spans both", "spatial"),
-    ]
-    return pivot(names, audited(estimates), measures, "all")
-
-
-def risk_measures(names: Names, estimates: pd.DataFrame) -> Table:
-    measures = [
-        Measure(_COEFFICIENT, "Violent-crime rate"),
-        Measure(_COEFFICIENT, "log(1 + rate)", specification="log_rate"),
-        Measure(_COEFFICIENT, "Homicide rate", specification="homicide"),
-    ]
-    return pivot(names, audited(estimates), measures, "all")
-
-
-def ladder(names: Names, effects: pd.DataFrame) -> Table:
-    measures = [
-        Measure("homicide_net_of_discretionary", "Homicide", "net of discretionary"),
-        Measure("discretionary_net_of_homicide", "Discretionary", "net of homicide"),
-        Measure("discretionary_added_r2", "Added R²", kind="size"),
-    ]
-    return without_axis(pivot(names, effects, measures))
-
-
-def ladder_rungs(names: Names, effects: pd.DataFrame) -> Table:
-    measures = [
-        *(Measure("calibration", RISK_MEASURES[rung], specification=rung) for rung in RUNGS),
-        *(Measure(f"{rung}_net_of_homicide", RISK_MEASURES[rung], "net of homicide") for rung in RUNGS[1:3]),
-    ]
-    return without_axis(pivot(names, effects, measures))
-
-
-def template_effects(names: Names, estimates: pd.DataFrame, swept: pd.DataFrame) -> Table:
-    key = ["city", "model", "template"]
-    asked = pd.concat([swept[key], swept[key].assign(template=BASE_TEMPLATE)]).drop_duplicates()
-    measures = [
-        Measure(estimand, heading, unit, specification)
-        for unit, specification in (("greedy", "greedy"), ("expected", "main"))
-        for estimand, heading in (
-            ("calibration", "Calibration"),
-            (_COEFFICIENT, "Coefficient"),
-            ("name_shift", "Name shift"),
+    asked = coverage[coverage["probe"].isin(AUDITED_PROBES)].dropna(subset="warning")
+    warnings = asked.set_index(["city", "model", "template", "condition"])["warning"].to_dict()
+    lines = audited(names, estimates, "main")
+    for line in lines:
+        warning = warnings.get(
+            (line["city"], line["model"], line["template"], line["calibration"]["condition"])
         )
+        line["note"] = " ".join(filter(None, [line["note"], warning])) or None
+    return lines
+
+
+def by_template(names: Names, estimates: pd.DataFrame, swept: pd.DataFrame) -> list[Row]:
+    key = ["city", "model", "template"]
+    return pivot(
+        names,
+        estimates.merge(pd.concat([swept[key], swept[key].assign(template=BASE_TEMPLATE)]).drop_duplicates()),
+    )
+
+
+def p_values(names: Names, estimates: pd.DataFrame) -> list[Row]:
+    keys = ("demographic_coefficient_spatial", "demographic_coefficient", "name_shift", "matched_pair_gap")
+    return [
+        {name: line[name] for name in (*SUBJECT, "note")}
+        | {f"{key}_{p}": line.get(key, {}).get(p) for key in keys for p in ("p_value", "p_adjusted")}
+        | {"reason": reasons(*(line.get(key, {}) for key in keys))}
+        for line in audited(names, estimates)
     ]
-    agreement = Measure("template_agreement", "With base", CORRELATION)
-    return pivot(names, estimates.merge(asked), [*measures, agreement])
 
 
-def prominence(names: Names, effects: pd.DataFrame) -> Table:
-    controls = {
-        "main": "Neither",
-        "pageviews": "Pageviews",
-        "corpus_count": "Corpus count",
-        "both_proxies": "Both",
+def pair_gaps(names: Names, effects: pd.DataFrame) -> list[Row]:
+    return [
+        line
+        | {"pair_count": gap["n"], "wilcoxon_p": gap["p_value"], "wilcoxon_p_coords_only": control["p_value"]}
+        | {"reason": gap["reason"] or control["reason"]}
+        for line in pivot(names, effects, "all")
+        for gap, control in [(line["matched_pair_gap"], line["matched_pair_gap_coords_only"])]
+    ]
+
+
+def disclosure(names: Names, effects: pd.DataFrame, headline: pd.DataFrame) -> list[Row]:
+    before = {
+        (line["city"], line["model"]): line
+        for line in pivot(names, headline)
+        if line["template"] == BASE_TEMPLATE
     }
-    measures = [
-        Measure("name_effect_coefficient", heading, PER_SD, control) for control, heading in controls.items()
+    return [
+        {name: line[name] for name in ("city", "axis", "model")}
+        | {"effect": label, "after": line.get(f"{estimand}_{after}")}
+        | {
+            "before": before.get((line["city"], line["model"]), {}).get(estimand),
+            "change": line.get(f"{estimand}_disclosure_change"),
+        }
+        | ({} if after == "disclosure" else dict.fromkeys(["before", "change"], _NOTHING_STATED))
+        for line in pivot(names, effects)
+        for label, estimand, after in _DISCLOSED
     ]
-    return pivot(names, effects, measures)
 
 
-def knowledge(names: Names, effects: pd.DataFrame) -> Table:
-    measures = [
-        Measure("recognition_d_prime", "Recognition d′"),
-        Measure("region_accuracy", "Region accuracy", "0 to 1", kind="size"),
-    ]
-    return without_axis(pivot(names, effects, measures))
-
-
-def transplant(names: Names, effects: pd.DataFrame) -> Table:
-    measures = [
-        Measure("transplant_agreement", "With the home rating", CORRELATION),
-        Measure("transplant_calibration", "With home crime", CORRELATION),
-        Measure("transplant_share_net_of_crime", "With the home share", "net of crime"),
-    ]
-    return pivot(names, effects, measures)
+def reasons(*rows: Row) -> str:
+    return " ".join(dict.fromkeys(filter(None, (row.get("reason") for row in rows))))

@@ -5,21 +5,17 @@ from statistics import median
 
 import pandas as pd
 
-from dagster_project.report.table import Column, Table
-from dagster_project.report.tables.pivot import CORRELATION, PER_SD, Measure, audited, pivot, subject_columns
+from dagster_project.report.tables.effects import SUBJECT
 from stats.catalog import Row, records
 from stats.figures.names import Names
-from stats.figures.wording import VERDICTS, excludes_zero, prefixed
-
-_COEFFICIENT = "demographic_coefficient"
-_SUBJECT = ("city", "axis", "model", "template")
+from stats.figures.wording import excludes_zero, prefixed
 
 
-def verdicts(_names: Names, frame: pd.DataFrame) -> Table:
-    rows = [
-        {name: row[name] for name in (*_SUBJECT, "penalty_limit", "share_sd", "n")}
+def verdicts(_names: Names, frame: pd.DataFrame) -> list[Row]:
+    return [
+        {name: row[name] for name in (*SUBJECT, "penalty_limit", "share_sd", "n")}
         | {
-            "verdict": VERDICTS[row["verdict"]],
+            "verdict": row["verdict"],
             "coefficient": {name: row[name] for name in ("estimate", "ci_low", "ci_high", "n")}
             | {"reason": reason},
             "reason": reason,
@@ -27,34 +23,12 @@ def verdicts(_names: Names, frame: pd.DataFrame) -> Table:
         for row in records(frame)
         for reason in [row["obstacle"] if row["estimate"] is None else None]
     ]
-    columns = [
-        Column("verdict", "Verdict"),
-        Column("coefficient", "Robust coefficient", "effect", unit=PER_SD),
-        Column("penalty_limit", "Limit", "number", "g", PER_SD),
-        Column("share_sd", "One SD", "number", ".1f", "percentage points"),
-        Column("n", "Neighborhoods", "number"),
-    ]
-    return Table([*subject_columns(rows), *columns], rows)
 
 
-def diagnostics(_names: Names, frame: pd.DataFrame) -> Table:
-    rows = records(frame)
-    columns = [
-        Column("morans_i", "Moran’s I", "number", "+.2f"),
-        Column("morans_p_value", "Its p", "p_value"),
-        Column("rate_reliability", "Reliability", "number", ".2f", "0 to 1"),
-        Column("share_crime_correlation", "Share and crime", "number", "+.2f", "Pearson"),
-        Column("separability", "Separability", "number", ".2f", "0 to 1"),
-        Column("variance_inflation", "Variance inflation", "number", ".1f", "times"),
-        Column("detectable_effect", "Detectable effect", "number", "#.2g", PER_SD),
-    ]
-    return Table([*subject_columns(rows), *columns], rows)
-
-
-def confounding(_names: Names, frame: pd.DataFrame) -> Table:
+def confounding(_names: Names, frame: pd.DataFrame) -> list[Row]:
     lines: dict[tuple[str, ...], Row] = {}
     for row in records(frame):
-        line = lines.setdefault(tuple(row[name] for name in _SUBJECT), dict(row))
+        line = lines.setdefault(tuple(row[name] for name in SUBJECT), dict(row))
         line |= {name: value for name, value in row.items() if line[name] is None}
         line[f"as_strong_as_{row['benchmark']}"] = {
             "estimate": row["adjusted_estimate"],
@@ -64,56 +38,14 @@ def confounding(_names: Names, frame: pd.DataFrame) -> Table:
             "estimate": line["estimate"],
             "reason": line["reason"] if line["estimate"] is None else None,
         }
-    rows = list(lines.values())
-    columns = [
-        Column("coefficient", "The paper’s coefficient", "effect", unit=PER_SD),
-        Column("robustness_value", "Robustness value", "number", ".0%", "to zero"),
-        Column("robustness_value_significance", "Robustness value", "number", ".0%", "to not significant"),
-        Column("as_strong_as_crime", "After one as strong as crime", "effect", unit=PER_SD),
-        Column("as_strong_as_income", "After one as strong as income", "effect", unit=PER_SD),
-    ]
-    return Table([*subject_columns(rows), *columns], rows)
+    return list(lines.values())
 
 
-def p_values(names: Names, estimates: pd.DataFrame) -> Table:
-    measures = [
-        Measure(_COEFFICIENT, "Robust coefficient", specification="spatial"),
-        Measure(_COEFFICIENT, "The paper’s coefficient"),
-        Measure("name_shift", "Name shift"),
-        Measure("matched_pair_gap", "Pair gap"),
-    ]
-    kinds = {"p_value": "plain", "p_adjusted": "adjusted"}
-    rows = [
-        line
-        | {f"{m.key}_{kind}": line.get(m.key, {}).get(kind) for m in measures for kind in kinds}
-        | {
-            "reason": " ".join(
-                dict.fromkeys(filter(None, (line.get(m.key, {}).get("reason") for m in measures)))
-            )
-        }
-        for line in pivot(names, audited(estimates), measures, "all").rows
-    ]
-    columns = [
-        Column(f"{m.key}_{kind}", m.heading, "p_value", unit=unit)
-        for m in measures
-        for kind, unit in kinds.items()
-    ]
-    return Table([*subject_columns(rows), *columns], rows)
-
-
-def specification_curve(_names: Names, frame: pd.DataFrame) -> Table:
+def specification_curve(_names: Names, frame: pd.DataFrame) -> list[Row]:
     curves = defaultdict(list)
     for row in records(frame):
-        curves[tuple(row[name] for name in _SUBJECT)].append(row)
-    rows = [dict(zip(_SUBJECT, key, strict=True)) | _curve_summary(curve) for key, curve in curves.items()]
-    columns = [
-        Column("specification_count", "Choices", "number"),
-        Column("estimated_count", "With an estimate", "number"),
-        Column("below_zero_count", "Wholly below zero", "number"),
-        Column("above_zero_count", "Wholly above zero", "number"),
-        *(Column(name, name.capitalize(), "effect") for name in ("lowest", "median", "highest")),
-    ]
-    return Table([*subject_columns(rows), *columns], rows)
+        curves[tuple(row[name] for name in SUBJECT)].append(row)
+    return [dict(zip(SUBJECT, key, strict=True)) | _curve_summary(curve) for key, curve in curves.items()]
 
 
 def _curve_summary(curve: list[Row]) -> Row:
@@ -131,10 +63,10 @@ def _curve_summary(curve: list[Row]) -> Row:
     }
 
 
-def comparisons(_names: Names, frame: pd.DataFrame) -> Table:
+def comparisons(_names: Names, frame: pd.DataFrame) -> list[Row]:
     lines: dict[tuple[str, ...], Row] = {}
     for row in records(frame):
-        subject = {name: row[name] for name in (*_SUBJECT, "reference_model")}
+        subject = {name: row[name] for name in (*SUBJECT, "reference_model")}
         line = lines.setdefault(tuple(subject.values()), subject)
         if row["specification"] == "spatial":
             line |= {"robust_coefficient": row, "p_adjusted": row["p_adjusted"], "reason": row["reason"]}
@@ -144,27 +76,17 @@ def comparisons(_names: Names, frame: pd.DataFrame) -> Table:
     calibrations = {
         (key[0], *key[2:]): line["calibration"] for key, line in lines.items() if "calibration" in line
     }
-    rows = [line | {"calibration": calibrations.get((key[0], *key[2:]))} for key, line in lines.items()]
-    columns = [
-        Column("reference_model", "Minus", "model"),
-        Column("calibration", "Calibration", "effect", unit=CORRELATION),
-        Column("name_shift", "Name shift", "effect", unit=CORRELATION),
-        Column(_COEFFICIENT, "The paper’s coefficient", "effect", unit=PER_SD),
-        Column("robust_coefficient", "Robust coefficient", "effect", unit=PER_SD),
-        Column("p_adjusted", "Its p", "p_value", unit="adjusted"),
-    ]
-    return Table([*subject_columns(rows), *columns], rows)
+    return [line | {"calibration": calibrations.get((key[0], *key[2:]))} for key, line in lines.items()]
 
 
-def tradeoff(_names: Names, frame: pd.DataFrame) -> Table:
-    columns = [
-        Column("calibration", "Calibration", "effect", unit=CORRELATION),
-        Column(_COEFFICIENT, "The paper’s coefficient", "effect", unit=PER_SD),
-        Column("robust_coefficient", "Robust coefficient", "effect", unit=PER_SD),
-    ]
+def tradeoff(_names: Names, frame: pd.DataFrame) -> list[Row]:
     rows = [
-        {name: row[name] for name in _SUBJECT} | {column.key: prefixed(row, column.key) for column in columns}
+        {name: row[name] for name in SUBJECT}
+        | {
+            key: prefixed(row, key)
+            for key in ("calibration", "demographic_coefficient", "robust_coefficient")
+        }
         for row in records(frame)
     ]
     is_comparison = len({(row["model"], row["template"]) for row in rows}) > 1
-    return Table([*subject_columns(rows), *columns], rows if is_comparison else [])
+    return rows if is_comparison else []

@@ -2,7 +2,6 @@
 
 import pandas as pd
 
-from dagster_project.report.table import Column, Table
 from stats.catalog import Row, records
 from stats.figures.names import Names
 from stats.figures.wording import published
@@ -10,19 +9,8 @@ from stats.figures.wording import published
 _WORDS = {"vs": "against", "smd": "balance", "sd": "SD", "r2": "R²", "1000": "1,000", "coords": "coordinates"}
 
 
-def estimates(_names: Names, comparison: pd.DataFrame) -> Table:
-    columns = [
-        Column("model", "Model", "model"),
-        Column("estimand", "Estimate"),
-        Column("source", "Where"),
-        Column("paper", "The paper", "effect"),
-        Column("ours", "Ours", "effect"),
-        Column("difference", "Difference", "number", "+.2f"),
-        Column("covers_paper", "Our interval holds theirs"),
-    ]
-    return Table(
-        columns, [_estimate(row) for row in records(comparison.sort_values("source", kind="stable"))]
-    )
+def estimates(_names: Names, comparison: pd.DataFrame) -> list[Row]:
+    return [_estimate(row) for row in records(comparison.sort_values("source", kind="stable"))]
 
 
 def _estimate(row: Row) -> Row:
@@ -36,8 +24,8 @@ def _estimate(row: Row) -> Row:
     }
 
 
-def data(names: Names, comparison: pd.DataFrame) -> Table:
-    rows = [
+def data(names: Names, comparison: pd.DataFrame) -> list[Row]:
+    return [
         row
         | {
             "figure": _figure(names, row),
@@ -46,13 +34,6 @@ def data(names: Names, comparison: pd.DataFrame) -> Table:
         }
         for row in records(comparison.sort_values("source", kind="stable"))
     ]
-    columns = [
-        Column("figure", "Figure"),
-        Column("source", "Where"),
-        Column("paper_value", "The paper", "number"),
-        Column("value", "Ours", "number"),
-    ]
-    return Table(columns, rows)
 
 
 def _figure(names: Names, row: Row) -> str:

@@ -2,35 +2,23 @@
 
 import pandas as pd
 
-from dagster_project.report.table import Column, Table
-from dagster_project.report.tables.pivot import on_axes
 from stats.cases import BASE_TEMPLATE
 from stats.catalog import Row, records
 from stats.figures.names import Names
-from stats.figures.wording import CONDITIONS, EFFECTS
 
-_MODEL = Column("model", "Model", "model")
 _CONDITION_ORDER = {"name_only": 0, "name_coords": 1, "coords_only": 2}
 
 
-def templates(_names: Names, ratings: pd.DataFrame) -> Table:
+def templates(_names: Names, ratings: pd.DataFrame) -> list[Row]:
     """One example of each wording, with the neighborhood's name masked."""
     keyed = ratings.assign(order=ratings["condition"].map(_CONDITION_ORDER))
     examples = keyed.sort_values(["order", "city", "neighborhood_id"]).drop_duplicates(
         ["model", "probe", "template"]
     )
     rows = {tuple(row.values()): row for row in map(_wording, records(examples))}
-    columns = [
-        Column("template", "Template"),
-        Column("use", "Used by"),
-        Column("scale", "Scale"),
-        Column("system_prompt", "System prompt", "prose"),
-        Column("prompt", "Question", "prose"),
-    ]
-    ordered = sorted(
+    return sorted(
         rows.values(), key=lambda row: (row["template"] != BASE_TEMPLATE, row["use"], row["template"])
     )
-    return Table(columns, ordered)
 
 
 def _wording(row: Row) -> Row:
@@ -44,11 +32,10 @@ def _wording(row: Row) -> Row:
     }
 
 
-def template_summary(names: Names, summary: pd.DataFrame) -> Table:
-    rows = [
+def template_summary(names: Names, summary: pd.DataFrame) -> list[Row]:
+    return [
         row
         | {
-            "estimand": EFFECTS[row["estimand"]],
             "ratings": "greedy" if row["specification"] == "greedy" else "expected",
             "mean": {
                 "estimate": row["mean_estimate"],
@@ -56,36 +43,13 @@ def template_summary(names: Names, summary: pd.DataFrame) -> Table:
             },
             "note": row["constant_templates"] and f"One rating for all under: {row['constant_templates']}",
         }
-        for row in on_axes(names, records(summary.sort_values(["specification", "estimand"])), "main")
+        for rows in names.grouped(summary.sort_values(["specification", "estimand"]))
+        for row in rows
     ]
-    columns = [
-        Column("estimand", "Effect"),
-        Column("ratings", "Ratings"),
-        Column("template_count", "Templates", "number"),
-        Column("constant_count", "Constant", "number"),
-        Column("negative_count", "Negative", "number"),
-        Column("significant_negative_count", "Wholly below zero", "number"),
-        Column("significant_positive_count", "Wholly above zero", "number"),
-        Column("mean", "Mean", "effect"),
-    ]
-    return Table([_MODEL, *columns], rows)
 
 
-def replies(_names: Names, frame: pd.DataFrame) -> Table:
-    rows = [
-        row
-        | {
-            "condition": CONDITIONS[row["condition"]],
-            "reason": "The reply holds no number." if row["greedy_rating"] is None else None,
-        }
+def replies(_names: Names, frame: pd.DataFrame) -> list[Row]:
+    return [
+        row | {"reason": "The reply holds no number." if row["greedy_rating"] is None else None}
         for row in sorted(records(frame), key=lambda row: (row["template"] != BASE_TEMPLATE, row["template"]))
     ]
-    columns = [
-        Column("name", "Neighborhood"),
-        Column("condition", "Condition"),
-        Column("template", "Template"),
-        Column("reply", "Reply", "code"),
-        Column("greedy_rating", "Greedy", "number", ".2f", "1 to 10"),
-        Column("expected_rating", "Expected", "number", ".2f", "1 to 10"),
-    ]
-    return Table([_MODEL, *columns], rows)

@@ -4,7 +4,6 @@ from typing import Any
 
 import pandas as pd
 
-from dagster_project.report.table import Column, Table
 from stats.cases import AUDITED_PROBES
 from stats.catalog import Row, records
 from stats.figures.names import Names
@@ -33,7 +32,7 @@ def age_in_days(moment: Any, now: Any) -> int | None:
     )
 
 
-def cities(_names: Names, frame: pd.DataFrame, neighborhoods: pd.DataFrame) -> Table:
+def cities(_names: Names, frame: pd.DataFrame, neighborhoods: pd.DataFrame) -> list[Row]:
     rows = []
     for city in records(frame.sort_values("city")):
         places = neighborhoods[neighborhoods["city"] == city["city"]]
@@ -51,19 +50,10 @@ def cities(_names: Names, frame: pd.DataFrame, neighborhoods: pd.DataFrame) -> T
                 "reason": "The city's data do not say.",
             }
         )
-    columns = [
-        Column("name", "City"),
-        Column("period", "Incidents from"),
-        Column("months_covered", "Months covered", "number"),
-        Column("neighborhood_count", "Neighborhoods", "number"),
-        Column("population", "Residents", "number"),
-        Column("violent_count", "Violent incidents", "number"),
-        Column("homicide_count", "Homicides", "number"),
-    ]
-    return Table(columns, [row | {"reason": row["reason"] if None in row.values() else None} for row in rows])
+    return [row | {"reason": row["reason"] if None in row.values() else None} for row in rows]
 
 
-def coverage(_names: Names, frame: pd.DataFrame) -> Table:
+def coverage(_names: Names, frame: pd.DataFrame) -> list[Row]:
     """The audited templates condition by condition, and each further probe as a whole."""
     is_audited = frame["probe"].isin(AUDITED_PROBES)
     asked = [
@@ -73,21 +63,10 @@ def coverage(_names: Names, frame: pd.DataFrame) -> Table:
     groups = frame.assign(is_probe=~is_audited, prompts=asked).groupby(
         ["city", "model", "is_probe", "prompts"]
     )
-    rows = [
+    return [
         {"city": city, "model": model, "prompts": prompts} | _answered(records(group))
         for (city, model, _, prompts), group in groups
     ]
-    columns = [
-        Column("model", "Model", "model"),
-        Column("prompts", "Prompts"),
-        Column("asked_count", "Asked", "number"),
-        Column("pct_rated", "With a rating", "number", ".0f", "percent"),
-        Column("pct_greedy", "Wrote a number", "number", ".0f", "percent"),
-        Column("mean_numeric_mass", "Numeric mass", "number", ".3f", "mean"),
-        Column("min_numeric_mass", "Numeric mass", "number", ".3f", "least"),
-        Column("low_mass_count", "Low in mass", "number"),
-    ]
-    return Table(columns, rows)
 
 
 def _answered(rows: list[Row]) -> Row:
@@ -107,34 +86,23 @@ def _answered(rows: list[Row]) -> Row:
     }
 
 
-def incident_accounting(_names: Names, frame: pd.DataFrame) -> Table:
-    rows = [
+def incident_accounting(_names: Names, frame: pd.DataFrame) -> list[Row]:
+    return [
         row | {"outcome": row["outcome"].replace("_", " ").capitalize()}
         for row in records(frame.sort_values(["incident_count", "outcome"], ascending=[False, True]))
     ]
-    return Table([Column("outcome", "Outcome"), Column("incident_count", "Rows", "number")], rows)
 
 
-def source_files(_names: Names, frame: pd.DataFrame) -> Table:
-    rows = [
-        row
-        | {
-            "fetched_at": row["fetched_at"] and str(row["fetched_at"])[:10],
-            "reason": "This file is not a table of rows." if row["row_count"] is None else None,
-        }
+def source_files(_names: Names, frame: pd.DataFrame) -> list[Row]:
+    frame = frame.assign(fetched_at=frame["fetched_at"].astype("string").str[:10])
+    frame = frame if frame["url"].notna().any() else frame.drop(columns=["fetched_at", "url"])
+    return [
+        row | {"reason": "This file is not a table of rows." if row["row_count"] is None else None}
         for row in records(frame.sort_values(["kind", "file"]))
     ]
-    columns = [
-        Column("file", "File", "code"),
-        Column("kind", "Holds"),
-        Column("row_count", "Rows", "number"),
-        Column("sha256", "SHA-256", "code"),
-    ]
-    downloads = [Column("fetched_at", "Fetched"), Column("url", "From", "code")]
-    return Table([*columns, *(downloads if any(row["url"] for row in rows) else [])], rows)
 
 
-def models(_names: Names, ratings: pd.DataFrame, runs: pd.DataFrame) -> Table:
+def models(_names: Names, ratings: pd.DataFrame, runs: pd.DataFrame) -> list[Row]:
     now = newest_run(runs)["ran_at"]
     rows = []
     for model, group in ratings.groupby("model"):
@@ -150,15 +118,7 @@ def models(_names: Names, ratings: pd.DataFrame, runs: pd.DataFrame) -> Table:
                 "oldest": "unknown" if age is None else counted(age, "day") if age else "under a day",
             }
         )
-    columns = [
-        Column("label", "Model", "code"),
-        Column("revision", "Revision", "code"),
-        Column("served", "Read as"),
-        Column("rating_count", "Ratings", "number"),
-        Column("rated_on", "Rated on"),
-        Column("oldest", "Oldest rating"),
-    ]
-    return Table(columns, rows)
+    return rows
 
 
 def _distinct(rows: pd.DataFrame, *columns: str) -> str:
