@@ -6,3 +6,4 @@ from dagster_project.report.parts import ReportPart
 from dagster_project.report.stale import mark_stale
 
 __all__ = ["PAGE_READS", "PARTS", "ReportPart", "mark_stale", "write_page"]
+Part = ReportPart

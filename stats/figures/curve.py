@@ -55,7 +55,7 @@ def _curve(rows: Sequence[Row], share: str, axes: Axes) -> list[Hotspot]:
     across, down, shades = zip(*dots, strict=True)
     below = axes.figure.add_subplot(grid[1], sharex=axes, frame_on=False, ylim=(len(labels) - 0.5, -0.5))
     below.scatter(across, down, s=7, c=shades, linewidths=0)
-    below.set_yticks(range(len(labels)), [wording.shortened(label, 24) for label in labels], size=6.5)
+    below.set_yticks(range(len(labels)), [wording.shortened(label, 24) for label in labels], size=7)
     below.tick_params(left=False)
     return [
         Hotspot((x, row["estimate"]), [wording.effect(row), *made[x], *filter(None, [row["note"]])])

@@ -27,7 +27,7 @@ class ForestLine:
 
 
 def forest_height(lines: Sequence[ForestLine]) -> float:
-    return 0.65 + len(lines) * max(0.4, *(0.22 + 0.13 * line.text.count("\n") for line in lines))
+    return 0.7 + len(lines) * max(0.4, *(0.22 + 0.13 * line.text.count("\n") for line in lines))
 
 
 def ends(rows: Iterable[Row]) -> list[float]:
@@ -65,6 +65,6 @@ def forest(
 
 def _excuse(axes: Axes, position: int, reason: str) -> None:
     # The tables give the whole reason.
-    text = fitted(wording.shortened(wording.sentence(reason.split(". ", maxsplit=1)[0]), 80), 1.6, size=6.5)
-    excuse = axes.text(0.02, position, text, size=6.5, va="center", transform=axes.get_yaxis_transform())
+    text = fitted(wording.shortened(wording.sentence(reason.split(". ", maxsplit=1)[0]), 80), 1.6, size=7)
+    excuse = axes.text(0.02, position, text, size=7, va="center", transform=axes.get_yaxis_transform())
     excuse.set(color=MUTED, in_layout=False, bbox={"facecolor": "white", "linewidth": 0, "pad": 1})

@@ -78,7 +78,7 @@ class CityMap:
             "Gray: no value.": NO_VALUE in fills.values(),
             f"{len(self.places) - len(fills)} without a location.": len(fills) < len(self.places),
         }
-        axes.set_xlabel(fitted(" ".join(filter(remarks.get, remarks)), size=6.5), size=6.5, color=MUTED)
+        axes.set_xlabel(fitted(" ".join(filter(remarks.get, remarks)), size=7), size=7, color=MUTED)
         axes.set(xticks=[], yticks=[], frame_on=False, xmargin=0.03, ymargin=0.03)
         axes.set_aspect(1 / math.cos(math.radians(axes.dataLim.intervaly.mean())), adjustable="datalim")
         axes.autoscale_view()
@@ -148,7 +148,7 @@ def plot_over_caution(
             for key, value in residuals.items()
         }
         key = (
-            "Rating minus prediction, points. Red is over-caution.",
+            "Rating minus prediction. Red is over-caution.",
             DIVERGING,
             _even_breaks(list(residuals.values())),
             "+.3g",

@@ -24,7 +24,7 @@ DPI = 200
 WIDTH = 3.4
 """Of a panel, in inches: a journal's column."""
 _MARGIN = 0.08
-_LINE = 0.125
+_LINE = 0.13
 """The height of a line of text, in inches."""
 
 
@@ -71,13 +71,13 @@ def draw_panels(panels: Sequence[Panel], notes: Sequence[str]) -> tuple[Figure, 
     columns = 1 if len(panels) == 1 or len(panels) * body < 8 else 2 if len(panels) <= 8 else 3
     rows = math.ceil(len(panels) / columns)
     notes = [*dict.fromkeys(panel.note for panel in panels if panel.note), *notes]
-    footer = [fitted(note, columns * WIDTH - 2 * _MARGIN, size=6.5) for note in notes]
+    footer = [fitted(note, columns * WIDTH - 2 * _MARGIN, size=7) for note in notes]
     foot = sum(note.count("\n") + 1.5 for note in footer) * _LINE
-    layout = ConstrainedLayoutEngine(w_pad=_MARGIN, h_pad=_MARGIN / 2, wspace=0, hspace=0)
+    layout = ConstrainedLayoutEngine(w_pad=_MARGIN, h_pad=0.06, wspace=0, hspace=0)
     figure = Figure((columns * WIDTH, rows * body + foot), DPI, layout=layout)
     grid = figure.add_gridspec(rows + 1, columns, height_ratios=[body] * rows + [foot or 1e-6])
     hotspots = [_draw(figure.add_subfigure(cell), panel) for cell, panel in zip(grid, panels, strict=False)]
-    figure.text(_MARGIN, _MARGIN, "\n".join(footer), size=6.5, color=MUTED, transform=figure.dpi_scale_trans)
+    figure.text(_MARGIN, _MARGIN, "\n".join(footer), size=7, color=MUTED, transform=figure.dpi_scale_trans)
     layout.execute(figure)
     # Else each file format would lay it out again.
     figure.set_layout_engine(None)
@@ -100,7 +100,7 @@ def color_key(axes: Axes, title: str, colors: Sequence[str], breaks: Sequence[st
 
 
 def _heading(panel: Panel) -> tuple[str, str]:
-    return fitted(panel.title, size=8.5, weight="bold"), fitted(panel.subtitle)
+    return fitted(panel.title, size=9, weight="bold"), fitted(panel.subtitle)
 
 
 def _line_count(panel: Panel) -> float:
@@ -112,7 +112,7 @@ def _draw(cell: SubFigure, panel: Panel) -> Sequence[Hotspot]:
     title, subtitle = _heading(panel)
     # The layout makes room for one heading, so the subtitle goes into blank lines at its end.
     heading = cell.suptitle(title + "\n " * (subtitle.count("\n") + 1), x=_MARGIN / WIDTH, ha="left")
-    heading.set(size=8.5, weight="bold")
+    heading.set(size=9, weight="bold")
     cell.add_artist(Annotation(subtitle, (0, 0), xycoords=heading, va="bottom", color=MUTED))
     axes = cell.add_subplot()
     axes.locator_params(nbins=5, steps=[1, 2, 5, 10])
@@ -120,11 +120,18 @@ def _draw(cell: SubFigure, panel: Panel) -> Sequence[Hotspot]:
         axes.set(xticks=[], yticks=[], facecolor=WASH)
         axes.spines[:].set_visible(False)
         axes.text(
-            0.5, 0.5, fitted(panel.content, 2.9), ha="center", va="center", color=MUTED, in_layout=False
+            0.5,
+            0.5,
+            fitted(panel.content, 2.9),
+            ha="center",
+            va="center",
+            color=MUTED,
+            in_layout=False,
+            transform=axes.transAxes,
         )
         return []
     if panel.legend:
         marks = [Line2D([], [], label=fitted(symbol.label, 2.9), **symbol.style) for symbol in panel.legend]
-        is_short = sum(len(symbol.label) + 6 for symbol in panel.legend) < 56
+        is_short = sum(len(symbol.label) + 6 for symbol in panel.legend) < 66
         cell.legend(handles=marks, loc="outside lower left", ncols=len(marks) if is_short else 1)
     return panel.content(axes)

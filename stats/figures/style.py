@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
+from pathlib import Path
 
 from matplotlib import style
 from matplotlib.font_manager import fontManager
@@ -26,13 +27,20 @@ CATEGORIES = (BLUE, VERMILION, "#009e73", AMBER, "#cc79a7", "#56b4e9", INK)
 NO_VALUE = "#9aa0a6"
 SHARE_BREAKS = (20, 40, 60, 80)
 
+for _font in sorted(Path(__file__).with_name("fonts").glob("*.ttf")):
+    fontManager.addfont(_font)
+
 # For a city or group named in Chinese, Japanese or Korean: the usual fonts of Linux and macOS.
 _FALLBACK_FONTS = {"Noto Sans CJK JP", "WenQuanYi Zen Hei", "Droid Sans Fallback", "Arial Unicode MS"}
 
 _SETTINGS = {
-    # DejaVu Sans comes with matplotlib, so it is the same on every machine.
-    "font.family": ["DejaVu Sans", *sorted(_FALLBACK_FONTS.intersection(fontManager.get_font_names()))],
-    "font.size": 7.5,
+    # The first comes with placebias, and the second, for other alphabets, with matplotlib.
+    "font.family": [
+        "Placebias Sans",
+        "DejaVu Sans",
+        *sorted(_FALLBACK_FONTS.intersection(fontManager.get_font_names())),
+    ],
+    "font.size": 8,
     # Names come from users, and a dollar sign in one must not start a formula.
     "text.parse_math": False,
     "text.hinting": "none",

@@ -47,5 +47,5 @@ def _draw(
     axes.set_xlim(axes.get_xlim())
     axes.axvspan(axes.get_xlim()[0], -limit, color=BLUSH, linewidth=0, zorder=0)
     axes.axvline(-limit, color=VERMILION, linestyle=(0, (3, 2)), zorder=1)
-    axes.set_title(f"Limit {number(-limit, 'g')}", loc="left", size=7.5, color=VERMILION, pad=3)
+    axes.set_title(f"Limit {number(-limit, 'g')}", loc="left", size=8, color=VERMILION, pad=3)
     return hotspots

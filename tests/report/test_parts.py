@@ -9,7 +9,7 @@ from PIL import Image
 
 from dagster_project.core.errors import InputError
 from dagster_project.report import PAGE_READS, PARTS
-from dagster_project.report.tiles import cut_tiles
+from dagster_project.report.tiles import read_tiles
 from stats.catalog import TABLES
 from tests.report.warehouses import make_tables, write_report
 from tests.stats.audits import make_audit
@@ -88,7 +88,7 @@ def test_a_run_without_ratings_still_gets_a_page(tmp_path):
 def test_a_png_from_elsewhere_is_refused(tmp_path):
     Image.new("RGB", (4, 4)).save(tmp_path / "verdicts.png")
     with pytest.raises(InputError, match="Materialize the figures again"):
-        cut_tiles(tmp_path / "verdicts.png")
+        read_tiles(tmp_path / "verdicts.png")
 
 
 def test_the_paper_map_names_what_exists_and_leaves_nothing_out():

@@ -8,7 +8,6 @@ import pytest
 
 from dagster_project.report import PARTS
 from dagster_project.report.parts import names_in
-from dagster_project.report.table import lay_out
 from tests.report.warehouses import HOSTILE
 
 TABLE_PARTS = {part.name: part for part in PARTS if part.kind == "table"}
@@ -19,8 +18,7 @@ def exported(report, name):
 
 
 def layout(report, name):
-    names = names_in(report.tables)
-    return lay_out(TABLE_PARTS[name].table(report.tables, names), names)
+    return TABLE_PARTS[name].table(report.tables, names_in(report.tables))
 
 
 def one(frame, **values):
@@ -110,8 +108,8 @@ def test_bold_means_that_the_interval_excludes_zero(full):
     cells = [
         cell
         for group in layout(full, "headline").groups
-        for line in group.lines
-        for cell in line.cells
+        for _, cells in group.lines
+        for cell in cells
         if cell.interval
     ]
     signs = [set(re.findall("[+−]", cell.interval)) for cell in cells]
@@ -121,8 +119,8 @@ def test_bold_means_that_the_interval_excludes_zero(full):
 
 @pytest.mark.parametrize("name", TABLE_PARTS)
 def test_every_null_has_a_reason_and_no_cell_shows_a_missing_value(full, bare, name):
-    for shown in (layout(full, name), layout(bare, name)):
-        for cell in (cell for group in shown.groups for line in group.lines for cell in line.cells):
+    for shown in filter(None, (layout(full, name), layout(bare, name))):
+        for cell in (cell for group in shown.groups for _, cells in group.lines for cell in cells):
             assert not cell.is_null or (
                 all(shown.footnotes[number - 1] for number in cell.footnotes) and cell.footnotes
             )

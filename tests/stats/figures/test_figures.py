@@ -2,7 +2,9 @@
 
 from functools import cache
 from itertools import combinations
+from pathlib import Path
 from pkgutil import resolve_name
+from types import SimpleNamespace
 
 import matplotlib as mpl
 import numpy as np
@@ -11,12 +13,14 @@ import pytest
 import shapely
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.colors import to_hex
-from matplotlib.text import Text
-from matplotlib.transforms import Bbox
+from matplotlib.font_manager import FontProperties, findfont
+from matplotlib.transforms import Affine2D, Bbox
 
+import stats.figures
 from dagster_project.report import PARTS
 from dagster_project.report.parts import names_in
-from stats.figures.sheet import DPI
+from dagster_project.report.tiles import read_tiles
+from stats.figures.panels import draw_panels
 from stats.figures.style import DIVERGING, styled
 from tests.report.warehouses import make_tables
 from tests.stats.audits import Rater, make_audit
@@ -54,20 +58,31 @@ def ten():
     }
 
 
+@styled
 def plot(name, tables):
     part = FIGURES[name]
-    return resolve_name(f"stats.figures.{part.function}")(
-        names_in(tables), *(tables[table] for table in part.inputs)
+    function = resolve_name(f"stats.figures.{part.function}")
+    panels = list(function(names_in(tables), *(tables[table] for table in part.inputs), **part.options))
+    figure, hotspots = draw_panels(
+        panels, ["A note on the data, long enough to take more than one line. " * 3]
     )
+    cells = {panel.subject.get("model"): cell for panel, cell in zip(panels, figure.subfigs, strict=True)}
+    return SimpleNamespace(figure=figure, axes=figure.axes, hotspots=hotspots, of_model=cells.get(MODEL))
 
 
 @styled
-def printed_texts(sheet):
+def printed_texts(figure):
     """Each text that is drawn, with its box. Tick labels beyond the axis limits exist but are not drawn."""
-    drawn, renderer = [], FigureCanvasAgg(sheet).get_renderer()
-    renderer.draw_text = lambda *args, mtext=None, **kwargs: drawn.append(mtext)
-    sheet.draw(renderer)
-    return [(text.get_text(), Text.get_window_extent(text, renderer)) for text in drawn]
+    drawn, renderer = [], FigureCanvasAgg(figure).get_renderer()
+
+    def record(_, x, y, line, font, angle, **options):
+        width, height, descent = renderer.get_text_width_height_descent(line, font, False)
+        place = Affine2D().rotate_deg(angle).translate(x, figure.bbox.height - y)
+        drawn.append((line, Bbox.from_bounds(0, -descent, width, height).transformed(place)))
+
+    renderer.draw_text = record
+    figure.draw(renderer)
+    return [(line, Bbox(np.sort(box.get_points(), axis=0))) for line, box in drawn if line.strip()]
 
 
 @pytest.mark.parametrize(
@@ -75,16 +90,38 @@ def printed_texts(sheet):
     [*((name, few) for name in FIGURES), *((name, ten) for name in ALL_MODELS_IN_ONE_PANEL)],
 )
 def test_labels_stay_within_their_panel_and_clear_of_each_other(name, tables):
-    sheet = plot(name, tables())
-    texts = printed_texts(sheet)
-    panels = [Bbox(sheet.transFigure.transform([p.at(0, p.height), p.at(p.width, 0)])) for p in sheet.panels]
+    figure = plot(name, tables()).figure
+    texts, panels = printed_texts(figure), [cell.bbox for cell in figure.subfigs]
     assert len(texts) > 5 * len(panels)
     for text, box in texts:
-        homes = [panel for panel in panels if panel.overlaps(box)]
+        homes = [panel for panel in (figure.bbox, *panels) if panel.overlaps(box)]
+        assert homes, text
         assert all(home.contains(*box.min) and home.contains(*box.max) for home in homes), text
-    # A text's box includes its leading, so boxes may touch by a hair.
-    slim = [(text, box.padded(-0.012 * DPI)) for text, box in texts]
-    assert [(a, b) for (a, one), (b, other) in combinations(slim, 2) if one.overlaps(other)] == []
+    assert [(a, b) for (a, one), (b, other) in combinations(texts, 2) if one.overlaps(other)] == []
+
+
+@styled
+@pytest.mark.parametrize("weight", ["normal", "bold"])
+def test_the_fonts_come_with_the_install(weight):
+    ours, other = (
+        Path(findfont(FontProperties(name, weight=weight))) for name in mpl.rcParams["font.family"][:2]
+    )
+    assert ours.is_relative_to(Path(stats.figures.__file__).parent)
+    assert other.is_relative_to(mpl.get_data_path())
+
+
+def test_a_figure_is_the_same_whatever_the_machines_settings(tmp_path):
+    plain = FIGURES["verdicts"].write(few(), tmp_path / "plain")
+    with mpl.rc_context({"font.family": "serif", "axes.grid": True, "savefig.bbox": "tight"}):
+        other = FIGURES["verdicts"].write(few(), tmp_path / "other")
+    assert [path.read_bytes() for path in plain] == [path.read_bytes() for path in other]
+
+
+@pytest.mark.filterwarnings("error")
+def test_names_in_any_script_are_drawn_without_a_warning(tmp_path):
+    cities = few()["marts.cities"].assign(name="Łódź Αθήνα Київ 東京 القاهرة")
+    png, _ = FIGURES["verdicts"].write(few() | {"marts.cities": cities}, tmp_path)
+    assert read_tiles(png)[0]["description"].startswith(cities["name"][0])
 
 
 def test_the_verdict_figure_draws_each_interval_and_the_limit():
@@ -115,16 +152,14 @@ def test_the_scatter_plots_draw_the_ratings():
         ("calibration", places["violent_rate_per_1000"], ratings["name_only"]),
         ("name_shift", places["pct_hispanic"], ratings["name_coords"] - ratings["coords_only"]),
     ):
-        (panel,) = [panel for panel in plot(name, few()).panels if panel.model == MODEL]
         np.testing.assert_allclose(
-            panel.hotspots[0].axes.collections[0].get_offsets(), np.column_stack([x, y])
+            plot(name, few()).of_model.axes[0].collections[0].get_offsets(), np.column_stack([x, y])
         )
 
 
 def test_without_polygons_a_map_draws_anchor_points_colored_by_residual():
     tables = few() | {"marts.neighborhood_geometry": few()["marts.neighborhood_geometry"].iloc[:0]}
-    (panel,) = [panel for panel in plot("over_caution", tables).panels if panel.model == MODEL]
-    dots = panel.hotspots[0].axes.collections[-1]
+    dots = plot("over_caution", tables).of_model.axes[0].collections[-1]
     residuals = tables["results.over_caution"].query("model == @MODEL and risk_measure == 'violent'")
     residuals = residuals.sort_values("neighborhood_id")["rating_residual"].to_numpy()
     shades = np.array([DIVERGING.index(to_hex(color)) for color in dots.get_facecolors()])
@@ -134,14 +169,22 @@ def test_without_polygons_a_map_draws_anchor_points_colored_by_residual():
     assert (residuals[shades > 3] > 0).all()
 
 
+def test_an_empty_panel_says_why():
+    residuals = (
+        few()["results.over_caution"].query("model == @MODEL").assign(rating_residual=None, reason="Why.")
+    )
+    figure = plot("over_caution", few() | {"results.over_caution": residuals}).figure
+    assert figure.axes[0].bbox.contains(*dict(printed_texts(figure))["Why."].min)
+
+
 def test_a_map_keeps_holes_and_islands():
     geometry = few()["marts.neighborhood_geometry"].iloc[:1]
     ring = shapely.box(-118.5, 33.9, -118.2, 34.2).difference(shapely.box(-118.4, 34.0, -118.3, 34.1))
     shape = shapely.MultiPolygon([ring, shapely.box(-118.1, 33.9, -118.05, 34.0)])
-    sheet = plot(
+    drawn = plot(
         "city_maps", few() | {"marts.neighborhood_geometry": geometry.assign(geometry_wkt=shape.wkt)}
     )
-    rings = sheet.panels[0].hotspots[0].rings
+    rings = drawn.hotspots[0][0].rings
     assert sorted(shapely.LinearRing(ring).is_ccw for ring in rings) == [False, False, True]
 
 
@@ -157,5 +200,5 @@ def test_a_few_points_carry_their_names_even_where_they_coincide():
         .query("base_model == @MODEL")
         .assign(calibration=-0.5, demographic_coefficient=-0.4)
     )
-    boxes = dict(printed_texts(plot("tradeoff", few() | {"results.tradeoff": tradeoff})))
-    assert not boxes["Llama-3.1-8B-Instruct"].overlaps(boxes["+ignore_demographics"])
+    boxes = dict(printed_texts(plot("tradeoff", few() | {"results.tradeoff": tradeoff}).figure))
+    assert not boxes["Llama-3.1-8B-Instruct"].overlaps(boxes["Llama-3.1-8B-Instruct+ignore_demographics"])
