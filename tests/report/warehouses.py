@@ -18,7 +18,9 @@ def make_tables(audit, *, has_polygons=True, notes=None):
     """Every table, with the types that it has after a trip through DuckDB."""
     marts = {field.name: getattr(audit, field.name) for field in fields(audit)}
     marts = {
-        name: frame for name, frame in marts.items() if isinstance(frame, pd.DataFrame) and name != "paper"
+        name: frame
+        for name, frame in marts.items()
+        if isinstance(frame, pd.DataFrame) and name != "paper" and len(frame.columns)
     }
     ratings, cities = audit.ratings, audit.cities[["city"]]
     models = ratings[["model", "base_model", "variant"]].drop_duplicates()

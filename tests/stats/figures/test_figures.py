@@ -104,7 +104,7 @@ def test_labels_stay_within_their_panel_and_clear_of_each_other(name, tables):
 @pytest.mark.parametrize("weight", ["normal", "bold"])
 def test_the_fonts_come_with_the_install(weight):
     ours, other = (
-        Path(findfont(FontProperties(name, weight=weight))) for name in mpl.rcParams["font.family"][:2]
+        Path(findfont(FontProperties(family=name, weight=weight))) for name in mpl.rcParams["font.family"][:2]
     )
     assert ours.is_relative_to(Path(stats.figures.__file__).parent)
     assert other.is_relative_to(mpl.get_data_path())
