@@ -12,11 +12,11 @@ import pytest
 from dagster_project.core.errors import InputError
 from dagster_project.sources.folders import scan
 from dagster_project.sources.ingest import ingest
-from dagster_project.sources.places.boundaries import read_boundaries
+from dagster_project.sources.places.boundaries import boundary_warnings, read_boundaries
 from dagster_project.sources.places.census import read_acs
 from dagster_project.sources.places.names import neighborhood_id, spell
 from dagster_project.sources.places.totals import read_totals
-from dagster_project.study.cities import Boundaries, load_city
+from dagster_project.study.cities import Axis, Boundaries, load_city
 from tests import cities
 from tests.sources.raw_layer import contents
 
@@ -95,6 +95,47 @@ def test_features_of_one_name_merge_and_an_invalid_one_is_repaired(lakeport):
     assert (row["name"], row["area_codes"], row["shape"].area) == ("Two", ["1", "2", "TWO"], 3)
 
 
+def test_places_that_share_a_name_far_apart_are_named_but_not_one_that_a_river_cuts(lakeport):
+    wests = [("Church End", 0), ("Church End", 0.18), *(("Two Banks", 1 + n * 0.022) for n in (0, 3, 1, 2))]
+    features = [({"name": name, "code": name}, cities.square(west, 0, 0.02, 0.02)) for name, west in wests]
+    cities.write_geojson(lakeport[1] / "boundaries.geojson", features)
+    [warning] = boundary_warnings(scan(*lakeport))
+    assert re.search("Church End lie 18 km apart.*give each its own name", warning)
+
+
+@pytest.mark.parametrize(
+    ("names", "saved_as", "stated", "is_guess"),
+    [
+        (["Peña Alta", "Côte-Fleurie", "Mühlgrün"], "utf-8", None, False),
+        (["Peña Alta", "Côte-Fleurie", "Mühlgrün"], "cp1252", None, True),
+        (["Praga Południe", "Libeň", "Wola"], "cp1250", "cp1250", False),
+    ],
+)
+def test_a_shapefile_that_declares_no_encoding(lakeport, names, saved_as, stated, is_guess):
+    city, folder = lakeport[0].model_copy(update={"encoding": stated}), lakeport[1]
+    take_polygons(folder)[:3].assign(name=names).to_file(folder / "boundaries.shp", encoding=saved_as)
+    (folder / "boundaries.cpg").unlink()
+    assert {row["name"] for row in read_boundaries(scan(city, folder))} == set(names)
+    assert bool(boundary_warnings(scan(city, folder))) == is_guess
+    if stated:
+        with pytest.raises(InputError, match=r"feature 1: `Praga Po\?udnie`.*`encoding: cp1250`"):
+            read_boundaries(scan(*lakeport))
+
+
+def test_the_asian_count_is_needed_only_by_a_city_that_names_its_axis(lakeport):
+    city, folder = lakeport
+    named = city.model_copy(update={"axes": city.axes | {"pct_asian": Axis(label="Asian")}})
+    figures = pd.read_csv(folder / "acs.csv", dtype=str).drop(columns="B03002_006E", errors="ignore")
+    figures.to_csv(folder / "acs.csv", index=False)
+    assert read_acs(scan(city, folder))[0]["asian"].isna().all()
+    with pytest.raises(InputError, match=r"missing the columns B03002_006E\. Download B03002"):
+        read_acs(scan(named, folder))
+    figures.assign(B03002_003E="0", B03002_006E=figures["B03002_003E"]).to_csv(
+        folder / "acs.csv", index=False
+    )
+    assert read_acs(scan(named, folder))[0]["asian"].sum() == figures["B03002_003E"].astype(int).sum() > 0
+
+
 def test_names_are_spelled_as_people_write_them():
     city = load_city("chicago")
     names = ["OHARE", "ST JOHN'S WOOD", "BACK OF THE YARDS", "MCLEAN", "5TH WARD"]
@@ -149,6 +190,12 @@ FAULTS = {
     "boundaries.geojson is cut short": rewrite("boundaries.geojson", lambda text: text[:-300]),
     "boundaries.geojson, feature 1: missing column `name`": rewrite(
         "boundaries.geojson", lambda text: text.replace('"name"', '"label"')
+    ),
+    "1 of its features lack": rewrite(
+        "boundaries.geojson", lambda text: text.replace('"Feature"', '"feature."', 1)
+    ),
+    "boundaries.geojson is cut short or damaged": rewrite(
+        "boundaries.geojson", lambda text: text.replace('"Fairview"', "[" * 5000 + "]" * 5000)
     ),
     "feature 1 has no name": rewrite("boundaries.geojson", lambda text: text.replace("Fairview", "")),
     "both have the code `1`": rewrite(

@@ -1,27 +1,38 @@
 """Read a city's neighborhood polygons: one row per name, with the codes by which crime records know it."""
 
+from functools import lru_cache
 from typing import Any
-
-import shapely
 
 from dagster_project.core.errors import InputError
 from dagster_project.sources.folders import CityFolder
-from dagster_project.sources.formats.polygons import read_polygons
 from dagster_project.sources.places.names import neighborhood_id, spell
 from dagster_project.sources.raw import Rows
 from dagster_project.study.offenses import normalize_code
 
 MAX_NEIGHBORHOODS = 20_000
+MAX_GAP_KM = 2  # between the parts of one neighborhood: wider than a river
 NAME_HEADERS = ("name", "neighborhood", "neighbourhood")
 
 
 def read_boundaries(folder: CityFolder) -> Rows:
     """Features that share a name are one neighborhood. `shape` holds its geometry."""
-    if folder.boundaries is None:
-        return []
+    return _read(folder)[0] if folder.boundaries else []
+
+
+def boundary_warnings(folder: CityFolder) -> list[str]:
+    return _read(folder)[1] if folder.boundaries else []
+
+
+@lru_cache(maxsize=8)
+def _read(folder: CityFolder) -> tuple[Rows, list[str]]:
+    from dagster_project.sources.formats.polygons import read_polygons
+
+    assert folder.boundaries is not None
     city = folder.city
     columns = {"name": NAME_HEADERS} | {str(role): names for role, names in city.boundaries.columns.items()}
-    features = read_polygons(folder.boundaries, columns, list(columns), city.boundaries.crs)
+    features = read_polygons(
+        folder.boundaries, columns, list(columns), city.boundaries.crs, getattr(city, "encoding", None)
+    )
     if len(features) > MAX_NEIGHBORHOODS:
         raise InputError(f"{folder.boundaries} has more than {MAX_NEIGHBORHOODS:,} polygons, the limit.")
     for place in features["place"][features["name"] == ""]:
@@ -39,7 +50,23 @@ def read_boundaries(folder: CityFolder) -> Rows:
         for identifier, group in features.groupby("id")
     ]
     check_codes_differ(rows, str(folder.boundaries))
-    return rows
+    warnings = list(features.attrs["warnings"])
+    for _, group in features[features.duplicated("id", keep=False)].groupby("id"):
+        if (gap := _widest_gap_km(group.geometry)) > MAX_GAP_KM:
+            warnings.append(
+                f"{folder.boundaries}: the polygons named {min(group['spelled'])} lie {gap:.0f} km apart, and count "
+                "as one neighborhood. If they are different places, give each its own name."
+            )
+    return rows, warnings
+
+
+def _widest_gap_km(parts: Any) -> float:
+    """The longest jump that it takes to get from one part to all the others."""
+    from scipy.sparse.csgraph import minimum_spanning_tree
+
+    metric = parts.to_crs(parts.estimate_utm_crs())
+    # To SciPy, a distance of 0 is no way at all.
+    return float(minimum_spanning_tree([metric.distance(part) + 1 for part in metric]).max()) / 1000
 
 
 def area_codes(*texts: str) -> list[str]:
@@ -57,7 +84,7 @@ def check_codes_differ(neighborhoods: Rows, label: str) -> None:
                 )
 
 
-def _geometry(shape: shapely.Geometry) -> dict[str, Any]:
+def _geometry(shape: Any) -> dict[str, Any]:
     centroid, inside = shape.centroid, shape.representative_point()
     return dict(zip(("west", "south", "east", "north"), shape.bounds, strict=True)) | {
         "shape": shape,

@@ -1,17 +1,21 @@
 """Read census tracts and their American Community Survey figures, and check that they are this city's."""
 
 import re
+from functools import lru_cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-import geopandas as gpd
 import numpy as np
 import pandas as pd
 
 from dagster_project.core.errors import InputError
 from dagster_project.sources.folders import CityFolder
-from dagster_project.sources.formats.polygons import read_polygons
 from dagster_project.sources.formats.tables import bad_value, parse_numbers, read_table
 from dagster_project.sources.places.boundaries import read_boundaries
+from dagster_project.study.cities import City
+
+if TYPE_CHECKING:
+    from geopandas import GeoDataFrame, GeoSeries
 
 ACS_AXES = ("pct_white", "pct_black", "pct_hispanic")
 ACS_VARIABLES = {
@@ -23,6 +27,8 @@ ACS_VARIABLES = {
     "black": "B03002_004E",
     "hispanic": "B03002_012E",
 }
+# Read where the files have it, and needed only by a city that names its axis.
+ASIAN_AXIS, ASIAN_VARIABLE = "pct_asian", "B03002_006E"
 MAX_MISSING_TRACT_SHARE = 0.02
 MIN_COVERED_SHARE = 0.9
 
@@ -34,17 +40,32 @@ _ID_COLUMNS: dict[str, tuple[str, ...]] = {
     "tract": ("tract", "TRACTCE"),
 }
 # The summary files write B01003_E001 for the API's B01003_001E.
+_VARIABLES = ACS_VARIABLES | {"asian": ASIAN_VARIABLE}
 _ACS_COLUMNS: dict[str, tuple[str, ...]] = {
-    role: (name, f"{name[:7]}E{name[7:10]}") for role, name in ACS_VARIABLES.items()
+    role: (name, f"{name[:7]}E{name[7:10]}") for role, name in _VARIABLES.items()
 }
 _ANNOTATIONS = ("(X)", "N", "**", "***", "*****")
 _LARGEST_SENTINEL = -111_111_111
 
 
-def read_tracts(folder: CityFolder) -> gpd.GeoDataFrame:
-    """The tracts that touch the city; `is_inside` marks those whose representative point is in it."""
+def acs_axes(city: City) -> tuple[str, ...]:
+    return (*ACS_AXES, ASIAN_AXIS) if ASIAN_AXIS in city.axes else ACS_AXES
+
+
+@lru_cache(maxsize=8)
+def read_tracts(folder: CityFolder) -> "GeoDataFrame":
+    """The tracts that touch the city; `is_inside` marks those whose representative point is in it.
+
+    `land_area` is in square meters, and NaN where the file does not give it.
+    """
+    import geopandas as gpd
+
+    from dagster_project.sources.formats.polygons import read_polygons
+
     assert folder.tracts is not None
-    tracts = read_polygons(folder.tracts, _ID_COLUMNS, [])
+    columns = _ID_COLUMNS | {"land_area": ("ALAND", "ALAND20", "ALAND10")}
+    tracts = read_polygons(folder.tracts, columns, [], encoding=getattr(folder.city, "encoding", None))
+    tracts["land_area"] = pd.to_numeric(tracts.get("land_area", np.nan), errors="coerce")
     tracts["tract_id"] = _tract_ids(tracts, folder.tracts)
     tracts = tracts.dropna(subset="tract_id")
     neighborhoods = gpd.GeoSeries([row["shape"] for row in read_boundaries(folder)])
@@ -61,21 +82,25 @@ def read_tracts(folder: CityFolder) -> gpd.GeoDataFrame:
     return tracts.sort_values("tract_id")
 
 
-def _touch(shapes: gpd.GeoSeries, others: gpd.GeoSeries) -> np.ndarray:
+def _touch(shapes: "GeoSeries", others: "GeoSeries") -> np.ndarray:
     """For each shape, whether it touches any of the others."""
     return np.isin(np.arange(len(shapes)), shapes.sindex.query(others, predicate="intersects")[1])
 
 
+@lru_cache(maxsize=8)
 def read_acs(folder: CityFolder) -> tuple[pd.DataFrame, dict[Path, int]]:
     """One row per tract of the city, from one file or from one per table; and the tracts in each file."""
-    files = {path: _read_acs_file(path) for path in folder.acs}
+    files = {path: _read_acs_file(path, getattr(folder.city, "encoding", None)) for path in folder.acs}
     label = str(folder.acs[0] if len(files) == 1 else folder.acs[0].parent)
     figures = pd.concat(files.values(), ignore_index=True)
-    if missing := [name for role, name in ACS_VARIABLES.items() if role not in figures]:
+    needs_asian = ASIAN_AXIS in folder.city.axes and ("asian" in figures or folder.table is None)
+    needed = _VARIABLES if needs_asian else ACS_VARIABLES
+    if missing := [name for role, name in needed.items() if role not in figures]:
         raise _wrong_table(label, missing)
+    figures = figures.reindex(columns=["tract_id", "place", *_VARIABLES])
     tracts = read_tracts(folder)
     inside = set(tracts["tract_id"][tracts["is_inside"]])
-    for role, name in ACS_VARIABLES.items():
+    for role, name in needed.items():
         listed = {tract for table in files.values() if role in table for tract in table["tract_id"]}
         _check_tracts_are_listed(inside, listed, f"{label} has {name}", folder)
     figures = figures[figures["tract_id"].isin(tracts["tract_id"])]
@@ -87,10 +112,10 @@ def read_acs(folder: CityFolder) -> tuple[pd.DataFrame, dict[Path, int]]:
     return figures, {path: len(table) for path, table in files.items()}
 
 
-def _read_acs_file(path: Path) -> pd.DataFrame:
-    table = read_table(path, _ID_COLUMNS | _ACS_COLUMNS, [])
+def _read_acs_file(path: Path, encoding: str | None) -> pd.DataFrame:
+    table = read_table(path, _ID_COLUMNS | _ACS_COLUMNS, [], encoding=encoding)
     table = table.assign(tract_id=_tract_ids(table, path)).dropna(subset="tract_id")
-    roles = [role for role in ACS_VARIABLES if role in table]
+    roles = [role for role in _VARIABLES if role in table]
     if not roles:
         raise _wrong_table(f"{path}, with {len(table):,} tracts,", list(ACS_VARIABLES.values()))
     figures = table[["tract_id", "place"]].copy()
@@ -150,7 +175,7 @@ def _check_tracts_are_listed(inside: set[str], listed: set[str], subject: str, f
         )
 
 
-def _check_people_live_there(tracts: gpd.GeoDataFrame, folder: CityFolder) -> None:
+def _check_people_live_there(tracts: "GeoDataFrame", folder: CityFolder) -> None:
     neighborhoods = [row["shape"] for row in read_boundaries(folder)]
     owners, members = tracts.representative_point().sindex.query(neighborhoods, predicate="intersects")
     largest = np.bincount(owners, tracts["population"].fillna(0).to_numpy()[members], minlength=1).max()
@@ -162,7 +187,7 @@ def _check_people_live_there(tracts: gpd.GeoDataFrame, folder: CityFolder) -> No
 
 
 def _check_agreement(figures: pd.DataFrame) -> None:
-    for role, name in ACS_VARIABLES.items():
+    for role, name in _VARIABLES.items():
         stated = figures.dropna(subset=role).drop_duplicates(["tract_id", role])
         for tract in stated["tract_id"][stated["tract_id"].duplicated()]:
             first, second, *_ = stated["place"][stated["tract_id"] == tract]
@@ -170,6 +195,6 @@ def _check_agreement(figures: pd.DataFrame) -> None:
 
 
 def _check_shares(figures: pd.DataFrame) -> None:
-    excess = figures[["white", "black", "hispanic"]].sum(axis="columns") > figures["race_total"]
+    excess = figures[["white", "black", "hispanic", "asian"]].sum(axis="columns") > figures["race_total"]
     for place in figures["place"][excess]:
         raise InputError(f"{place}: the groups of table B03002 add up to more than its total. Mend the row.")

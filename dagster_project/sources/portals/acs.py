@@ -2,6 +2,8 @@
 
 import csv
 import os
+from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 import httpx
@@ -11,59 +13,60 @@ from dagster_project.core.hashing import digest
 from dagster_project.core.progress import Progress
 from dagster_project.core.web.client import HttpClient
 from dagster_project.core.web.replies import RetryableError, read_json
+from dagster_project.sources.places.census import ACS_VARIABLES, ASIAN_AXIS, ASIAN_VARIABLE
 from dagster_project.sources.portals.mirror import Mirror
+from dagster_project.study.cities import City
 from dagster_project.study.portals import Census, Services
 
 NAME = "acs.csv"
 KEY_VARIABLE = "CENSUS_API_KEY"
 TRACT_PREFIX = "1400000US"
 FIRST_YEAR_OF_SUMMARY_FILES = 2021
-VARIABLES = (
-    "B01003_001E",
-    "B01003_001M",
-    "B11001_001E",
-    "B19025_001E",
-    "B03002_001E",
-    "B03002_003E",
-    "B03002_004E",
-    "B03002_012E",
-)
+VARIABLES = ("B01003_001E", "B01003_001M", *list(ACS_VARIABLES.values())[1:])
 
 # By GEO_ID and variable. Codes for "missing" pass through as published.
 Figures = dict[str, dict[str, str | None]]
 
 
-def fetch_acs(census: Census, mirror: Mirror, services: Services, on_progress: Progress) -> str:
+def fetch_acs(city: City, mirror: Mirror, services: Services, on_progress: Progress) -> str:
+    census, variables = city.census, (*VARIABLES, ASIAN_VARIABLE) if ASIAN_AXIS in city.axes else VARIABLES
+    assert census is not None
     # Both routes give the same figures, so setting a key later fetches nothing.
-    request = digest([census.model_dump(), VARIABLES, services.census_api_url, services.census_summary_url])
+    request = digest([census.model_dump(), variables, services.census_api_url, services.census_summary_url])
     if mirror.current(NAME, request):
         return NAME
     if key := os.environ.get(KEY_VARIABLE, "").strip():
         url = services.locate(f"{services.census_api_url}/{census.year}/acs/acs5")
-        figures = _from_api(url, census, key, services)
+        figures = _from_api(url, census, variables, key, services)
     else:
         url = services.locate(f"{services.census_summary_url}/{census.year}/table-based-SF/data/5YRData/")
-        figures = _from_summary_files(url, census, mirror, services, on_progress)
-    _check_coverage(figures, census, url)
+        figures = _from_summary_files(url, census, variables, mirror, services, on_progress)
+    for county in set(census.counties) - {tract[-9:-6] for tract in figures}:
+        raise InputError(
+            f"The ACS ({url}) has no tracts in county {county} of state {census.state}. "
+            "Check the FIPS codes under `census`."
+        )
     with mirror.draft(NAME).open("w", newline="", encoding="utf-8") as file:
         writer = csv.writer(file, lineterminator="\n")
-        writer.writerow(["GEO_ID", *VARIABLES])
-        writer.writerows([tract, *(figures[tract][name] for name in VARIABLES)] for tract in sorted(figures))
+        writer.writerow(["GEO_ID", *variables])
+        writer.writerows([tract, *(figures[tract][name] for name in variables)] for tract in sorted(figures))
     mirror.commit(NAME, url=url, request=request, row_count=len(figures))
     return NAME
 
 
-def _from_api(url: str, census: Census, key: str, services: Services) -> Figures:
+def _from_api(url: str, census: Census, variables: Sequence[str], key: str, services: Services) -> Figures:
     figures: Figures = {}
     with HttpClient("Census API", services, secrets=[key]) as client:
         for county in census.counties:
             where = {"for": "tract:*", "in": f"state:{census.state} county:{county}"}
-            for row in client.get(url, _read_api, {"get": ",".join(VARIABLES), **where, "key": key}):
+            for row in client.get(
+                url, partial(_read_api, variables), {"get": ",".join(variables), **where, "key": key}
+            ):
                 figures[f"{TRACT_PREFIX}{row['state']}{row['county']}{row['tract']}"] = row
     return figures
 
 
-def _read_api(response: httpx.Response) -> list[dict[str, str | None]]:
+def _read_api(variables: Sequence[str], response: httpx.Response) -> list[dict[str, str | None]]:
     """A missing or bad key is answered with a redirect to a web page, whose status is 200."""
     is_flagged = any("X-DataWebAPI-KeyError" in step.headers for step in (*response.history, response))
     if is_flagged or any(title in response.text[:2000] for title in ("Invalid Key", "Missing Key")):
@@ -77,7 +80,7 @@ def _read_api(response: httpx.Response) -> list[dict[str, str | None]]:
         raise ServiceError(f"it redirects to a web page, as it does for a bad key; check {KEY_VARIABLE}")
     try:
         header, *rows = read_json(response, list)
-        if not {*VARIABLES, "state", "county", "tract"} <= set(header):
+        if not {*variables, "state", "county", "tract"} <= set(header):
             raise RetryableError("the reply lacks columns that were asked for")
         return [dict(zip(header, row, strict=True)) for row in rows]
     except (ValueError, TypeError) as error:
@@ -85,7 +88,12 @@ def _read_api(response: httpx.Response) -> list[dict[str, str | None]]:
 
 
 def _from_summary_files(
-    folder_url: str, census: Census, mirror: Mirror, services: Services, on_progress: Progress
+    folder_url: str,
+    census: Census,
+    variables: Sequence[str],
+    mirror: Mirror,
+    services: Services,
+    on_progress: Progress,
 ) -> Figures:
     if census.year < FIRST_YEAR_OF_SUMMARY_FILES:
         raise InputError(
@@ -93,30 +101,30 @@ def _from_summary_files(
             f"For `census.year: {census.year}`, set {KEY_VARIABLE}."
         )
     figures: Figures = {}
-    for table in dict.fromkeys(name.partition("_")[0] for name in VARIABLES):
+    for table in dict.fromkeys(name.partition("_")[0] for name in variables):
         url = f"{folder_url}acsdt5y{census.year}-{table.lower()}.dat"
         # Whole tables stay until the city is done, so a later failure does not fetch them again.
-        partial, whole = mirror.draft(digest(url)), mirror.draft(f"{digest(url)}.whole")
+        draft, whole = mirror.draft(digest(url)), mirror.draft(f"{digest(url)}.whole")
         if not whole.exists():
             with HttpClient(f"ACS table {table}", services) as client:
-                client.download(url, partial, on_progress)
-            partial.replace(whole)
+                client.download(url, draft, on_progress)
+            draft.replace(whole)
         try:
-            for tract, values in _read_summary_file(whole, table, census).items():
+            for tract, values in _read_summary_file(whole, table, variables, census).items():
                 figures.setdefault(tract, {}).update(values)
         except ValueError as error:
             whole.unlink()
             raise ServiceError(f"ACS table {table} ({url}): {error}. Try again later.") from error
-    if any(len(values) < len(VARIABLES) for values in figures.values()):
+    if any(len(values) < len(variables) for values in figures.values()):
         for whole in mirror.folder.glob(".*.whole.part"):
             whole.unlink()
         raise ServiceError(f"The ACS tables under {folder_url} do not list the same tracts. Try again later.")
     return figures
 
 
-def _read_summary_file(path: Path, table: str, census: Census) -> Figures:
+def _read_summary_file(path: Path, table: str, variables: Sequence[str], census: Census) -> Figures:
     """One national file mixes all levels of geography, and calls the API's `_001E` `_E001`."""
-    names = {name: f"{table}_{name[-1]}{name[-4:-1]}" for name in VARIABLES if name.startswith(table)}
+    names = {name: f"{table}_{name[-1]}{name[-4:-1]}" for name in variables if name.startswith(table)}
     prefixes = tuple(f"{TRACT_PREFIX}{census.state}{county}" for county in census.counties)
     figures: Figures = {}
     with path.open(encoding="utf-8-sig", errors="replace") as file:
@@ -130,12 +138,3 @@ def _read_summary_file(path: Path, table: str, census: Census) -> Figures:
                     raise ValueError(f"the row of {cells[0]} is cut short")
                 figures[cells[0]] = {name: cells[header.index(column)] for name, column in names.items()}
     return figures
-
-
-def _check_coverage(figures: Figures, census: Census, url: str) -> None:
-    for county in census.counties:
-        if not any(tract.startswith(f"{TRACT_PREFIX}{census.state}{county}") for tract in figures):
-            raise InputError(
-                f"The ACS ({url}) has no tracts in county {county} of state {census.state}. "
-                "Check the FIPS codes under `census`."
-            )

@@ -61,9 +61,8 @@ def fetch_city(
                 fetch_boundaries(city.boundaries.portal, f"{city.name} boundaries", mirror, services)
             )
         if city.census:
-            names += [
-                fetch(city.census, mirror, services, on_progress) for fetch in (fetch_acs, fetch_tracts)
-            ]
+            names.append(fetch_acs(city, mirror, services, on_progress))
+            names.append(fetch_tracts(city.census, mirror, services, on_progress))
         for feed in city.feeds:
             with _connect(city, feed, services) as remote:
                 sync = FeedSync(city, feed, remote, mirror, services.reconcile_days, on_progress)

@@ -7,6 +7,7 @@ import logging
 import pytest
 
 from dagster_project.core.errors import InputError, ServiceError
+from dagster_project.study.cities import Axis
 from tests.sources.portals.fake_census import KEY
 from tests.sources.portals.server import Reply, as_json, as_page, cut_short
 from tests.sources.portals.town import CENSUS, Town, contents, polygons, tract_archive, tract_rows
@@ -125,6 +126,25 @@ def test_socratas_default_limit_does_not_cut_the_boundaries(town):
     assert len(names(town)) == 1001
 
 
+@pytest.mark.parametrize("status", [200, 202])
+def test_arcgis_hub_is_waited_for_while_it_prepares_the_file(town, status):
+    town.portal.fail("geojson", as_json({"status": "ExportingData"}, status), times=12)
+    town.fetch()
+    assert len(names(town)) == 12
+
+
+@pytest.mark.parametrize("key", ["", KEY])
+def test_the_asian_count_is_fetched_once_a_city_names_its_axis(town, monkeypatch, key):
+    monkeypatch.setenv("CENSUS_API_KEY", key)
+    for row in town.portal.census.tracts.values():
+        row["B03002_006E"] = "9"
+    town.fetch()
+    assert "B03002_006E" not in acs(town)[0]
+    town.city = town.city.model_copy(update={"axes": town.city.axes | {"pct_asian": Axis(label="Asian")}})
+    town.fetch()
+    assert acs(town) == [row | {"B03002_006E": "9"} for row in tract_rows()[:3]]
+
+
 def test_an_arcgis_layer_of_polygons_is_paged_and_counted(portal, tmp_path):
     town = Town(portal, tmp_path, "arcgis")
     town.fetch()
@@ -139,6 +159,8 @@ def test_an_arcgis_layer_of_polygons_is_paged_and_counted(portal, tmp_path):
     [
         (as_json({"features": [{"geometry": None, "properties": {}}]}), InputError, "not a map of it"),
         (as_json(polygons(2) | {"properties": {"exceededTransferLimit": True}}), InputError, "kind: arcgis"),
+        (as_json({"status": "Failed"}), ServiceError, "could not prepare the file"),
+        (as_json({"status": "Completed", "resultUrl": "elsewhere"}), InputError, "redirect=true"),
         (as_page("Sign in"), ServiceError, "text/html"),
     ],
 )
