@@ -50,12 +50,12 @@ class Reply(BaseModel):
     steps: list[Step]
     is_refusal: bool
     is_cut_off: bool
-    served_model: str | None
-    fingerprint: str | None
-    provider: str | None
-    input_tokens: int | None
-    output_tokens: int | None
-    cost_usd: float | None
+    served_model: str | None = None
+    fingerprint: str | None = None
+    provider: str | None = None
+    input_tokens: int | None = None
+    output_tokens: int | None = None
+    cost_usd: float | None = None
     reasoning: str = ""
     reasoning_tokens: int | None = None
     is_greedy: bool = True

@@ -16,7 +16,7 @@ from elicitation.rating import Rating, Score
 
 _FLAGS_OF_FORMAT_1 = (None, "low_mass", "no_number", "no_distribution", "unresolved_digits")
 # Stands for a request that was never sent: it lists nothing, and does not end the turn.
-_UNSENT = Reply.model_construct(text="", steps=[], is_refusal=False, is_cut_off=True)
+_UNSENT = Reply(text="", steps=[], is_refusal=False, is_cut_off=True)
 
 
 class Rereader:
