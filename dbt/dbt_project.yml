@@ -6,6 +6,7 @@ flags:
   send_anonymous_usage_stats: false
   require_generic_test_arguments_property: true
 
+# A run also passes `today`, as in 2026-01-31: open windows end then. By hand, it is the day in UTC.
 vars:
   # Night runs from the first of these hours to just before the second.
   night_starts: 20
@@ -35,3 +36,4 @@ models:
       +schema: intermediate
     marts:
       +schema: marts
+      +contract: {enforced: true}

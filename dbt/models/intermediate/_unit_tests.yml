@@ -41,9 +41,8 @@ unit_tests:
           - {city: a, tract_id: "2", population: 250, households: 100}
       - input: ref('stg_totals__neighborhoods')
         rows: []
-      - input: source('totals', 'shares')
-        format: sql
-        rows: select '' as neighborhood_id, '' as axis, 0.0 as share where false
+      - input: ref('stg_totals__shares')
+        rows: []
     expect:
       rows:
         - {neighborhood_id: homes, mean_household_income: 50000, is_kept: true}

@@ -18,7 +18,7 @@ select
     codes.part_id,
     codes.as_written as area,
     arg_min(known_codes.neighborhood_id, known_codes.precedence) as neighborhood_id
-from {{ source('crimes', 'codes') }} as codes
+from {{ ref('stg_crimes__codes') }} as codes
 inner join {{ ref('stg_crimes__files') }} as files on codes.part_id = files.part_id
 inner join known_codes on files.city = known_codes.city and codes.code = known_codes.code
 where codes.role = 'area'

@@ -37,7 +37,7 @@ retired as (
     select
         feeds.city,
         max(feeds.retired_on) as retired_on
-    from {{ source('settings', 'feeds') }} as feeds
+    from {{ ref('stg_settings__feeds') }} as feeds
     semi join {{ ref('int_parts__in_use') }} as parts on feeds.city = parts.city and feeds.feed = parts.feed
     group by feeds.city
     having bool_and(feeds.retired_on is not null)

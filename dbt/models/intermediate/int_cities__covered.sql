@@ -4,10 +4,11 @@ with months as (
         count(*) as months_in_window,
         count_if(months.incident_count > 0)::bigint as months_covered,
         sum(months.share_of_month::decimal(18, 12)) filter (where months.incident_count > 0) / 12 as years_covered,
-        count_if(months.incident_count = 0 and months.month >= date_trunc('month', current_date - 14))
+        count_if(months.incident_count = 0 and months.month >= date_trunc('month', cities.today - 14))
             as months_not_yet_published,
         list(strftime(months.month, '%Y-%m') order by months.month) filter (where months.is_thin) as thin_months
     from {{ ref('int_months__measured') }} as months
+    inner join {{ ref('stg_settings__cities') }} as cities on months.city = cities.city
     group by months.city
 ),
 
@@ -34,10 +35,6 @@ dates as (
     from {{ ref('int_incidents__tallied') }}
     where outcome = 'counted'
     group by city
-),
-
-stated as (
-    select * from {{ source('totals', 'coverage') }}
 )
 
 select
@@ -64,9 +61,9 @@ select
         stated.months_covered / 12,
         (cities.window_end - cities.window_start + 1) / 365.25
     )::double as years_covered,
-    coalesce(nullif(stated.credits, ''), cities.credits) as credits
+    coalesce(stated.credits, cities.credits) as credits
 from {{ ref('stg_settings__cities') }} as cities
 left join months on cities.city = months.city
 left join against_reference on cities.city = against_reference.city
 left join dates on cities.city = dates.city
-left join stated on cities.city = stated.city
+left join {{ ref('stg_totals__coverage') }} as stated on cities.city = stated.city

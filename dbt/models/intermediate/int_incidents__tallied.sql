@@ -11,7 +11,7 @@ with incidents as (
         coalesce(points.is_repeat, false) as is_repeat,
         incidents.occurred_at::date as occurred_on,
         incidents.occurred_at::date between parts.window_start and parts.counted_through as is_in_window,
-        incidents.occurred_at::date > current_date as is_in_future,
+        incidents.occurred_at::date > parts.today as is_in_future,
         hour(incidents.occurred_at) >= {{ var('night_starts') }}
         or hour(incidents.occurred_at) < {{ var('night_ends') }} as is_at_night,
         coalesce(

@@ -28,7 +28,7 @@ own_shares as (
         max(share) filter (where axis = 'pct_white') as pct_white,
         max(share) filter (where axis = 'pct_black') as pct_black,
         max(share) filter (where axis = 'pct_hispanic') as pct_hispanic
-    from {{ source('totals', 'shares') }}
+    from {{ ref('stg_totals__shares') }}
     group by neighborhood_id
 ),
 

@@ -17,6 +17,7 @@ select
     files.has_times,
     cities.window_start,
     cities.counted_through,
+    cities.today,
     extents.south,
     extents.north,
     extents.west,
@@ -27,6 +28,6 @@ select
     row_number() over (order by files.city, files.file)::integer as file_rank
 from {{ ref('stg_crimes__files') }} as files
 inner join {{ ref('stg_settings__cities') }} as cities on files.city = cities.city
-inner join {{ source('settings', 'feeds') }} as feeds on files.city = feeds.city and files.feed = feeds.feed
+inner join {{ ref('stg_settings__feeds') }} as feeds on files.city = feeds.city and files.feed = feeds.feed
 left join extents on files.city = extents.city
 where files.left_out_as is null

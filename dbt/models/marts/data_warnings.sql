@@ -44,10 +44,10 @@ stale_feeds as (
         ) as message
     from latest
     inner join {{ ref('stg_settings__cities') }} as cities on latest.city = cities.city
-    inner join {{ source('settings', 'feeds') }} as feeds on latest.city = feeds.city and latest.feed = feeds.feed
+    inner join {{ ref('stg_settings__feeds') }} as feeds on latest.city = feeds.city and latest.feed = feeds.feed
     where cities.is_open
     qualify
-        current_date - latest.last_on > feeds.stale_after_days
+        cities.today - latest.last_on > feeds.stale_after_days
         and (feeds.retired_on is null or bool_and(feeds.retired_on is not null) over (partition by latest.city))
 )
 

@@ -33,7 +33,7 @@ outcomes as (
         outcome,
         incident_count,
         0 as overlap_count
-    from {{ source('totals', 'accounting') }}
+    from {{ ref('stg_totals__accounting') }}
     union all
     select
         cities.city,
@@ -42,7 +42,7 @@ outcomes as (
         -coalesce(coverage.overlap_count, 0) as incident_count,
         coalesce(coverage.overlap_count, 0) as overlap_count
     from {{ ref('stg_settings__cities') }} as cities
-    left join {{ source('totals', 'coverage') }} as coverage on cities.city = coverage.city
+    left join {{ ref('stg_totals__coverage') }} as coverage on cities.city = coverage.city
 )
 
 select

@@ -9,8 +9,8 @@ select
         else own.share
     end as share
 from {{ ref('int_neighborhoods__populated') }} as neighborhoods
-inner join {{ source('settings', 'axes') }} as axes on neighborhoods.city = axes.city
-left join {{ source('totals', 'shares') }} as own
+inner join {{ ref('stg_settings__axes') }} as axes on neighborhoods.city = axes.city
+left join {{ ref('stg_totals__shares') }} as own
     on neighborhoods.neighborhood_id = own.neighborhood_id and axes.axis = own.axis
 where neighborhoods.is_kept
 order by all

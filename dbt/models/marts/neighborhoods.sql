@@ -35,7 +35,7 @@ recorded as (
             where counted.is_violent and not counted.has_times
         ) as has_night_violent
     from {{ ref('int_parts__in_use') }} as parts
-    inner join {{ source('settings', 'offense_tiers') }} as tiers on parts.city = tiers.city and parts.feed = tiers.feed
+    inner join {{ ref('stg_settings__offense_tiers') }} as tiers on parts.city = tiers.city and parts.feed = tiers.feed
     group by parts.city
 ),
 

@@ -10,6 +10,7 @@ select
     reference_violent_count,
     reference_source,
     nullif(credits, '') as credits,
-    least(window_end, current_date) as counted_through,
-    window_end is null or window_end >= current_date as is_open
+    '{{ var("today", run_started_at) }}'::date as today,
+    least(window_end, today) as counted_through,
+    window_end is null or window_end >= today as is_open
 from {{ source('settings', 'cities') }}

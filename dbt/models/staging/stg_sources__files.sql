@@ -9,5 +9,5 @@
         url,
         caveat,
         timezone('UTC', try_cast(fetched_at as timestamptz)) as fetched_at
-    from {{ source(kind, 'files') }}
+    from {{ ref('stg_crimes__files') if kind == 'crimes' else source(kind, 'files') }}
 {% endfor %}

@@ -1,0 +1,6 @@
+select
+    part_id,
+    role,
+    as_written,
+    code
+from {{ source('crimes', 'codes') }}

@@ -1,0 +1,5 @@
+select
+    city,
+    outcome,
+    incident_count
+from {{ source('totals', 'accounting') }}

@@ -1,0 +1,5 @@
+select
+    neighborhood_id,
+    axis,
+    share
+from {{ source('totals', 'shares') }}
