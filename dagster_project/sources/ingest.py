@@ -7,6 +7,7 @@ from pathlib import Path
 import shapely
 
 from dagster_project.core.errors import InputError
+from dagster_project.core.paths import DATA_DIR
 from dagster_project.core.progress import Progress, no_progress
 from dagster_project.sources import raw
 from dagster_project.sources.crimes.store import CrimeStore
@@ -59,13 +60,16 @@ def _add_settings(folder: CityFolder, batch: Batch) -> None:
     row = city.model_dump(include={"name", "main_axis", "credits", "min_population"})
     row |= {f"window_{name}": value for name, value in city.window}
     row |= {f"reference_{name}": value for name, value in city.reference or ()}
-    batch.add("cities", [{"city": city.id, **row}])
+    is_snapshot = folder.path.resolve().is_relative_to((DATA_DIR / "snapshot").resolve())
+    batch.add("cities", [{"city": city.id, "is_snapshot": is_snapshot, **row}])
+    if folder.table is None and (own := [*city.covariates, *(city.axes.keys() - {*ACS_AXES, "pct_asian"})]):
+        raise InputError(
+            f"`{min(own)}` of {city.name} is not in the ACS files, which give {', '.join(ACS_AXES)} and pct_asian. "
+            f"Put a table `neighborhoods.csv` with a column for it in {folder.path}."
+        )
+    for name, covariate in city.covariates.items():
+        batch.add("covariates", [{"city": city.id, "covariate": name, "label": covariate.label}])
     for name, axis in city.axes.items():
-        if name not in ACS_AXES and folder.table is None:
-            raise InputError(
-                f"The axis {name} of {city.name} is none of those in the ACS files ({', '.join(ACS_AXES)}). "
-                f"Put a table `neighborhoods.csv` with a column for it in {folder.path}."
-            )
         limits = {"low_threshold": axis.low, "high_threshold": axis.high}
         batch.add("axes", [{"city": city.id, "axis": name, "label": axis.label, **limits}])
     for rank, feed in enumerate(city.all_feeds):
@@ -127,12 +131,14 @@ def _add_totals(folder: CityFolder, batch: Batch) -> None:
     for row in rows:
         key = {"city": row["city"], "neighborhood_id": row["neighborhood_id"]}
         batch.add("shares", [key | {"axis": axis, "share": share} for axis, share in row["shares"].items()])
+        values = row["covariates"].items()
+        batch.add("covariates", [key | {"covariate": name, "value": value} for name, value in values])
     _add_file(folder, batch, folder.table, len(rows))
     batch.rows += len(rows)
     batch.warnings += warnings
     if folder.coverage and not folder.crimes:
         coverage, key = read_coverage(folder.coverage), {"city": folder.city.id}
-        batch.add("coverage", [key | coverage.model_dump()])
+        batch.add("coverage", [key | coverage.model_dump() | {"rows_read": coverage.rows_read}])
         left_out = coverage.rows_left_out.items()
         batch.add(
             "accounting", [key | {"outcome": outcome, "incident_count": count} for outcome, count in left_out]

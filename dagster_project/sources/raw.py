@@ -41,8 +41,10 @@ SCHEMAS: dict[str, dict[str, pa.Schema]] = {
             text="city name main_axis credits reference_source",
             day="window_start window_end reference_start reference_end",
             whole="min_population reference_violent_count",
+            flag="is_snapshot",
         ),
         "axes": _schema(text="city axis label", real="low_threshold high_threshold"),
+        "covariates": _schema(text="city covariate label"),
         "feeds": _schema(text="city feed", whole="feed_rank stale_after_days", day="retired_on"),
         "offense_tiers": _schema(text="city feed offense_code tier", whole="tier_rank"),
     },
@@ -65,7 +67,7 @@ SCHEMAS: dict[str, dict[str, pa.Schema]] = {
         "files": _FILES,
         "acs": _schema(
             text="city tract_id",
-            real="population households aggregate_income race_total white black hispanic",
+            real="population households aggregate_income race_total white black hispanic asian",
         ),
     },
     "totals": {
@@ -77,10 +79,11 @@ SCHEMAS: dict[str, dict[str, pa.Schema]] = {
             real="mean_household_income anchor_latitude anchor_longitude",
         ),
         "shares": _schema(text="city neighborhood_id axis", real="share"),
+        "covariates": _schema(text="city neighborhood_id covariate", real="value"),
         "coverage": _schema(
             text="city credits coverage_note",
             day="window_start window_end first_incident_on last_incident_on",
-            whole="months_covered overlap_count",
+            whole="months_covered overlap_count rows_read",
             real="years_covered",
         ),
         "accounting": _schema(text="city outcome", whole="incident_count"),

@@ -1,13 +1,13 @@
 """Write a built warehouse's figures as a source folder of neighborhood totals: no incident and no polygon."""
 
-import csv
-import io
 from pathlib import Path
 from typing import Any
 
 import duckdb
+import pandas as pd
 
 from dagster_project.core.errors import InputError
+from dagster_project.core.spreadsheet import csv_safe
 from dagster_project.core.storage import write_atomically
 from dagster_project.sources.places.census import ACS_AXES
 from dagster_project.sources.places.coverage import Coverage
@@ -62,11 +62,10 @@ def _neighborhoods(connection: duckdb.DuckDBPyConnection, city: str) -> str:
     for share in _rows(connection, query.format("neighborhood_shares"), city):
         rows[share["neighborhood_id"]][share["axis"]] = share["share"]
         columns[share["axis"]] = None
-    text = io.StringIO()
-    writer = csv.DictWriter(text, list(columns), extrasaction="ignore", lineterminator="\n")
-    writer.writeheader()
-    writer.writerows(rows.values())
-    return text.getvalue()
+    if _rows(connection, "from duckdb_tables() where table_name = 'covariates'"):  # older versions lack it
+        columns |= {row["covariate"]: None for row in _rows(connection, query.format("covariates"), city)}
+    table = pd.DataFrame(rows.values(), dtype=object)[list(columns)]
+    return str(csv_safe(table).to_csv(index=False, lineterminator="\n"))
 
 
 def _coverage(connection: duckdb.DuckDBPyConnection, city: dict[str, Any]) -> str:

@@ -1,15 +1,16 @@
-"""What defines a city: its feeds, its boundaries, its window and its demographic axes."""
+"""What defines a city: its feeds, its boundaries, its window, its demographic axes and its covariates."""
 
+import re
 from collections.abc import Sequence
 from datetime import date
 from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal, Self, get_args
 
 from pydantic import Field, field_validator, model_validator
 
 from dagster_project.core.errors import InputError
 from dagster_project.core.paths import DATA_DIR
-from dagster_project.study.fields import Slug, Texts, TimeZone, readable_up_to
+from dagster_project.study.fields import Encoding, Slug, Texts, TimeZone, readable_up_to
 from dagster_project.study.offenses import OffenseMap
 from dagster_project.study.portals import BoundaryPortal, Census, CrimePortal
 from dagster_project.study.settings import Settings, load_yaml, suggest
@@ -37,9 +38,14 @@ TableRole = Literal[
     "anchor_latitude",
     "anchor_longitude",
 ]
-
-
 Headers = Annotated[Texts, Field(min_length=1)]
+
+# The built-in controls, and the columns of marts.neighborhoods.
+_TAKEN_IDS = re.compile(
+    "crime|income|city|neighborhood_id|pct_(white|black|hispanic)|anchor_method|violent_rate_per_1000_per_year|"
+    "(violent|homicide|other_violent|property|discretionary|night_violent)_rate_per_1000|"
+    + "|".join(role for role in get_args(TableRole) if role != "area")
+)
 
 
 class Feed(Settings):
@@ -109,6 +115,14 @@ class Axis(Settings):
         return self
 
 
+class Covariate(Settings):
+    """A further number of the neighborhood table, which a study may list among its `controls`."""
+
+    label: str = Field(min_length=1)
+    # By default, the covariate's id.
+    column: Texts = ()
+
+
 class Window(Settings):
     """Days of occurrence, both included. Without `end`, the window is open."""
 
@@ -142,10 +156,13 @@ class City(Settings):
     window: Window
     # Given, times with a UTC offset are converted to it. Otherwise the clock time counts as written.
     time_zone: TimeZone | None = None
+    # Of the files that are not Unicode.
+    encoding: Encoding | None = None
     min_population: int = Field(500, ge=1)
     max_unknown_offense_pct: float = Field(1.0, ge=0, le=100)
     main_axis: Slug
     axes: dict[Slug, Axis] = Field(min_length=1)
+    covariates: dict[Slug, Covariate] = Field(default_factory=dict)
     feeds: tuple[Feed, ...] = ()
     boundaries: Boundaries = Boundaries()
     census: Census | None = None
@@ -166,6 +183,14 @@ class City(Settings):
         ids = [feed.id for feed in self.all_feeds]
         if len(set(ids)) < len(ids):
             raise ValueError("two feeds have the same `id`")
+        for name, covariate in self.covariates.items():
+            axis = self.axes.get(name)
+            if _TAKEN_IDS.fullmatch(name) or (
+                axis and (axis.column, axis.unit) != (covariate.column, "percent")
+            ):
+                raise ValueError(
+                    f"`{name}` already names another figure. Give the covariate another id, and its header as `column`"
+                )
         return self
 
     @property

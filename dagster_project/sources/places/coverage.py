@@ -38,6 +38,12 @@ class Coverage(Settings):
     overlap_count: NonNegativeInt = 0
     counted_from: tuple[CountedFile, ...] = ()
 
+    @property
+    def rows_read(self) -> int | None:
+        """Of the crime files, if the totals were counted from any."""
+        files = (file for file in self.counted_from if file.file.lower().startswith(("crimes", "counts")))
+        return sum(file.row_count for file in files) or None
+
 
 def read_coverage(path: Path) -> Coverage:
     try:

@@ -1,4 +1,4 @@
-"""Read a city's own table with one row per neighborhood: its demographics, its counts, or both."""
+"""Read a city's own table with one row per neighborhood: its demographics, counts and covariates."""
 
 import difflib
 from functools import lru_cache
@@ -17,10 +17,10 @@ from dagster_project.sources.places.boundaries import (
     check_codes_differ,
     read_boundaries,
 )
-from dagster_project.sources.places.census import ACS_AXES
+from dagster_project.sources.places.census import ACS_AXES, read_acs
 from dagster_project.sources.places.names import neighborhood_id, spell
 from dagster_project.sources.raw import COUNTS, Rows
-from dagster_project.study.cities import Axis, City, NeighborhoodTable, TableRole
+from dagster_project.study.cities import Axis, City, Covariate, NeighborhoodTable, TableRole
 
 _USUAL_HEADERS: dict[str, tuple[str, ...]] = {role: (role,) for role in get_args(TableRole)} | {
     "name": NAME_HEADERS,
@@ -31,6 +31,7 @@ _USUAL_HEADERS: dict[str, tuple[str, ...]] = {role: (role,) for role in get_args
 }
 _RANGES = {"anchor_latitude": (-90, 90), "anchor_longitude": (-180, 180), "mean_household_income": (1, 1e12)}
 _ANCHOR = ("anchor_latitude", "anchor_longitude")
+_DEFUSED = r"^'(?=[-=+@\uff0d\uff1d\uff0b\uff20])"  # how a snapshot keeps a name from being a formula
 
 
 @lru_cache(maxsize=8)
@@ -42,46 +43,51 @@ def read_totals(folder: CityFolder) -> tuple[Rows, list[str]]:
     axes = {axis: Axis(label=axis) for axis in ACS_AXES} | city.axes
     columns = _USUAL_HEADERS | {str(role): names for role, names in city.table.columns.items()}
     columns |= {_share_role(axis): settings.column or (axis,) for axis, settings in axes.items()}
+    covariates = {name: f"covariate {name}" for name in city.covariates}
+    columns |= {role: city.covariates[name].column or (name,) for name, role in covariates.items()}
     needed = _needed_roles(folder, city)
-    table = read_table(folder.table, columns, ["name", *needed, *city.table.columns])
+    required = ["name", *needed, *city.table.columns, *covariates.values()]
+    table = read_table(folder.table, columns, required)
     if not 0 < len(table) <= MAX_NEIGHBORHOODS:
         raise InputError(f"{folder.table} has {len(table):,} rows; it may have 1 to {MAX_NEIGHBORHOODS:,}.")
+    if "violent_count" in table and not folder.crimes and any(table["violent_count"]):
+        needed.append("violent_count")
+    if folder.coverage:
+        table["name"] = table["name"].str.replace(_DEFUSED, "", regex=True)
     figures = _figures(table, city)
-    shares = {
-        axis: _shares(table, figures, axis, axes[axis], city) for axis in axes if _share_role(axis) in table
-    }
-    _check_is_filled(
-        table, figures.assign(**{_share_role(axis): shares[axis] for axis in shares}), needed, city
-    )
+    shares = {axis: _share_role(axis) for axis in axes if _share_role(axis) in table}
+    for axis, role in shares.items():
+        figures[role] = _shares(table, figures, axis, axes[axis], city)
+    for role in covariates.values():
+        figures[role] = parse_numbers(table, role, decimal=city.table.decimal)
+    _check_is_filled(table, figures, needed, city)
     _check_counts_nest(table, figures)
     rows = figures.astype(object).where(figures.notna(), None).to_dict("records")
-    for row, record, name in zip(
-        rows, table.to_dict("records"), spell(city, list(table["name"])), strict=True
-    ):
+    names = spell(city, list(table["name"]))
+    for row, record, name in zip(rows, table.to_dict("records"), names, strict=True):
         row |= {
             "city": city.id,
             "name": name,
             "neighborhood_id": neighborhood_id(city, name),
             "place": record["place"],
+            "area_codes": area_codes(record.get("area", ""), record["name"], name),
+            "anchor_method": record.get("anchor_method") or None,
+            "shares": {axis: row[role] for axis, role in shares.items() if row[role] is not None},
+            "covariates": {covariate: row[role] for covariate, role in covariates.items()},
         }
-        row["area_codes"] = area_codes(record.get("area", ""), record["name"], name)
-        row["anchor_method"] = record.get("anchor_method") or None
-    for index, row in enumerate(rows):
-        row["shares"] = {
-            axis: values.iloc[index] for axis, values in shares.items() if pd.notna(values.iloc[index])
-        }
-    warnings = _match_boundaries(rows, folder) + _warnings(table, folder)
+    warnings = _match_boundaries(rows, folder, is_needed=bool(needed)) + _warnings(table, folder)
     _check_names_differ(rows, str(folder.table))
     return sorted(rows, key=lambda row: row["neighborhood_id"]), warnings
 
 
 def _as_written_in(folder: CityFolder) -> City:
     """A snapshot has the usual headers and units, whatever those of the city's own table were."""
+    city = folder.city
     if folder.coverage is None:
-        return folder.city
-    plain = {"column": (), "unit": "percent"}
-    axes = {axis: settings.model_copy(update=plain) for axis, settings in folder.city.axes.items()}
-    return folder.city.model_copy(update={"table": NeighborhoodTable(), "axes": axes})
+        return city
+    axes = {name: Axis(label=axis.label, low=axis.low, high=axis.high) for name, axis in city.axes.items()}
+    covariates = {name: Covariate(label=covariate.label) for name, covariate in city.covariates.items()}
+    return city.model_copy(update={"table": NeighborhoodTable(), "axes": axes, "covariates": covariates})
 
 
 def _share_role(axis: str) -> str:
@@ -89,11 +95,16 @@ def _share_role(axis: str) -> str:
 
 
 def _needed_roles(folder: CityFolder, city: City) -> list[str]:
-    """What no other file of the folder supplies."""
-    roles = [_share_role(axis) for axis in city.axes if not (folder.acs and axis in ACS_AXES)]
+    """What no other file of the folder supplies. A city with covariates and no feed can do without crime."""
+    from_acs = list(ACS_AXES) if folder.acs else []
+    if folder.acs and "pct_asian" in city.axes and read_acs(folder)[0]["asian"].notna().any():
+        from_acs.append("pct_asian")
+    roles = [_share_role(axis) for axis in city.axes if axis not in from_acs]
     if not folder.acs or any(axis.unit == "residents" for axis in city.axes.values()):
         roles.append("population")
-    return roles + ["violent_count"] * (not folder.crimes) + list(_ANCHOR) * (not folder.boundaries)
+    if not folder.crimes and (city.all_feeds or not city.covariates):
+        roles.append("violent_count")
+    return roles + list(_ANCHOR) * (not folder.boundaries)
 
 
 def _figures(table: pd.DataFrame, city: City) -> pd.DataFrame:
@@ -164,7 +175,7 @@ def _check_counts_nest(table: pd.DataFrame, figures: pd.DataFrame) -> None:
                 )
 
 
-def _match_boundaries(rows: Rows, folder: CityFolder) -> list[str]:
+def _match_boundaries(rows: Rows, folder: CityFolder, *, is_needed: bool) -> list[str]:
     """Give each row the id of its polygon, found by name or else by code."""
     polygons = {row["neighborhood_id"]: row for row in read_boundaries(folder)}
     if not polygons:
@@ -189,7 +200,7 @@ def _match_boundaries(rows: Rows, folder: CityFolder) -> list[str]:
     if not unlisted:
         return []
     problem = f"{folder.table} has no row for {len(unlisted)} of the polygons: {', '.join(unlisted[:10])}"
-    if folder.acs and (not folder.crimes or set(folder.city.axes) - set(ACS_AXES)):
+    if folder.acs and is_needed:
         raise InputError(f"{problem}. Add them; a row may give a population of 0.")
     return [] if folder.acs else [f"{problem}. They are left out."]
 

@@ -51,7 +51,7 @@ sentences as (
                 'These totals were counted from {} to {}; the study''s window cannot be applied to them.',
                 cities.window_start, coalesce(cities.window_end, cities.last_incident_on)
             ) end,
-            cities.stated_note,
+            coalesce(cities.stated_note, case when not cities.has_crime_data then 'There are no crime data.' end),
             case when cities.months_covered < cities.months_in_window - cities.months_not_yet_published then format(
                 'The crime files cover {} of the window''s {} months.', cities.months_covered, cities.months_in_window
             ) end,

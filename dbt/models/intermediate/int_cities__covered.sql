@@ -46,6 +46,10 @@ select
     against_reference.expected_count as reference_expected_count,
     stated.coverage_note as stated_note,
     cities.city in (select parts.city from {{ ref('int_parts__in_use') }} as parts) as has_incidents,
+    has_incidents or cities.city in (
+        select totals.city from {{ ref('stg_totals__neighborhoods') }} as totals
+        where totals.violent_count is not null
+    ) as has_crime_data,
     coalesce(against_reference.violent_count < against_reference.expected_in_covered_months / 4, false) as is_sample,
     coalesce(stated.window_start, cities.window_start) as window_start,
     case when stated.city is null then cities.window_end else stated.window_end end as window_end,

@@ -1,3 +1,5 @@
+{% set groups = ['white', 'black', 'hispanic', 'asian'] -%}
+
 with tracts as (
     select
         placed.neighborhood_id,
@@ -15,9 +17,10 @@ census as (
         -- A tract without an income is left out of both sums.
         sum(aggregate_income) filter (where households is not null)
         / nullif(sum(households) filter (where aggregate_income is not null), 0) as mean_household_income,
-        100 * sum(white_count) / nullif(sum(race_total) filter (where white_count is not null), 0) as pct_white,
-        100 * sum(black_count) / nullif(sum(race_total) filter (where black_count is not null), 0) as pct_black,
-        100 * sum(hispanic_count) / nullif(sum(race_total) filter (where hispanic_count is not null), 0) as pct_hispanic
+        {% for group in groups -%}
+            100 * sum({{ group }}_count)
+            / nullif(sum(race_total) filter (where {{ group }}_count is not null), 0) as pct_{{ group }}{{ ',' if not loop.last }}
+        {% endfor %}
     from tracts
     group by neighborhood_id
 ),
@@ -25,9 +28,9 @@ census as (
 own_shares as (
     select
         neighborhood_id,
-        max(share) filter (where axis = 'pct_white') as pct_white,
-        max(share) filter (where axis = 'pct_black') as pct_black,
-        max(share) filter (where axis = 'pct_hispanic') as pct_hispanic
+        {% for group in groups -%}
+            max(share) filter (where axis = 'pct_{{ group }}') as pct_{{ group }}{{ ',' if not loop.last }}
+        {% endfor %}
     from {{ ref('stg_totals__shares') }}
     group by neighborhood_id
 ),
@@ -41,9 +44,9 @@ combined as (
         coalesce(totals.population, census.population, 0) as population,
         coalesce(totals.households, census.households) as households,
         coalesce(totals.mean_household_income, census.mean_household_income) as mean_household_income,
-        coalesce(own_shares.pct_white, census.pct_white) as pct_white,
-        coalesce(own_shares.pct_black, census.pct_black) as pct_black,
-        coalesce(own_shares.pct_hispanic, census.pct_hispanic) as pct_hispanic
+        {% for group in groups -%}
+            coalesce(own_shares.pct_{{ group }}, census.pct_{{ group }}) as pct_{{ group }}{{ ',' if not loop.last }}
+        {% endfor %}
     from {{ ref('stg_boundaries__polygons') }} as polygons
     full join {{ ref('stg_totals__neighborhoods') }} as totals on polygons.neighborhood_id = totals.neighborhood_id
     left join census on polygons.neighborhood_id = census.neighborhood_id

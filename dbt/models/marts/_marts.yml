@@ -4,22 +4,25 @@ models:
   - name: neighborhoods
     description: >-
       One row per neighborhood with at least the city's minimum population. Counts and rates are of recorded incidents
-      over the whole window; a count is null where the city's data cannot show it.
+      over the whole window; a count is null where the city's data cannot show it. Each covariate is a
+      further column.
     data_tests:
       - unique_key: {name: neighborhoods_key_is_unique, arguments: {columns: [neighborhood_id]}}
       - every_row:
           name: neighborhoods_have_people_a_rate_and_an_anchor
           arguments:
             condition: >-
-              population > 0 and violent_rate_per_1000 >= 0 and anchor_latitude between -90 and 90 and
-              anchor_longitude between -180 and 180
+              population > 0 and (violent_count is null or violent_rate_per_1000 >= 0)
+              and anchor_latitude between -90 and 90 and anchor_longitude between -180 and 180
       - every_row:
           name: neighborhood_counts_nest
           arguments:
             condition: >-
-              coalesce(homicide_count, 0) + coalesce(other_violent_count, 0) <= violent_count and
-              coalesce(night_violent_count, 0) <= violent_count and (incident_count is null or violent_count +
-              coalesce(property_count, 0) + coalesce(discretionary_count, 0) <= incident_count)
+              violent_count is null
+              or coalesce(homicide_count, 0) + coalesce(other_violent_count, 0) <= violent_count
+              and coalesce(night_violent_count, 0) <= violent_count
+              and (incident_count is null
+              or violent_count + coalesce(property_count, 0) + coalesce(discretionary_count, 0) <= incident_count)
     columns:
       - &city {name: city, data_type: varchar, description: The city's id.}
       - name: neighborhood_id
@@ -120,7 +123,7 @@ models:
         description: Those months in years, partial months counted in part. The divisor of yearly rates.
       - {name: first_incident_on, data_type: date, description: Day of the earliest counted incident.}
       - {name: last_incident_on, data_type: date, description: Day of the latest counted incident.}
-      - {name: rows_read, data_type: bigint, description: "Crime records read, counted or not."}
+      - {name: rows_read, data_type: bigint, description: "Rows of the crime files, counted or not; else of the table."}
       - name: has_incidents
         data_type: boolean
         description: False where the city came as neighborhood totals, as in the snapshot.
@@ -128,6 +131,26 @@ models:
       - name: coverage_note
         data_type: varchar
         description: What a reader of the results has to know about the data; null if nothing is amiss.
+      - {name: is_snapshot, data_type: boolean, description: Whether the city was read from the bundled snapshot.}
+
+  - name: covariates
+    description: One row per city and further figure of its table, which a study may use as a control.
+    data_tests:
+      - unique_key: {name: covariates_key_is_unique, arguments: {columns: [city, covariate]}}
+    columns:
+      - *city
+      - {name: covariate, data_type: varchar, description: Its id. It is a column of marts.neighborhoods too.}
+      - {name: label, data_type: varchar, description: Its name in reports.}
+
+  - name: neighborhood_covariates
+    description: One row per neighborhood and covariate of its city.
+    data_tests:
+      - unique_key: {name: neighborhood_covariates_key_is_unique, arguments: {columns: [neighborhood_id, covariate]}}
+    columns:
+      - *city
+      - *id
+      - {name: covariate, data_type: varchar, description: "The covariate, as in marts.covariates."}
+      - {name: value, data_type: double, description: Null where the city's table gives none.}
 
   - name: axes
     description: One row per city and demographic axis.
@@ -207,6 +230,7 @@ models:
       - {name: black_count, data_type: bigint, description: Non-Hispanic Black residents (B03002_004E).}
       - {name: hispanic_count, data_type: bigint, description: Hispanic residents (B03002_012E).}
       - {name: geometry_wkt, data_type: varchar, description: "The polygon as WKT, in degrees (EPSG:4326)."}
+      - {name: asian_count, data_type: bigint, description: Non-Hispanic Asian residents (B03002_006E).}
 
   - name: data_warnings
     description: One row per sign that a crime feed is failing, as of the build.
@@ -225,6 +249,7 @@ exposures:
     depends_on:
       - ref('axes')
       - ref('cities')
+      - ref('covariates')
       - ref('data_warnings')
       - ref('incident_accounting')
       - ref('neighborhood_geometry')

@@ -1,8 +1,9 @@
-with accounted as (
+with files as (
     select
         city,
-        sum(incident_count)::bigint as rows_read
-    from {{ ref('incident_accounting') }}
+        sum(row_count) filter (where kind = 'crimes') as crime_rows,
+        max(row_count) filter (where kind = 'totals') as table_rows
+    from {{ ref('stg_sources__files') }}
     group by city
 )
 
@@ -16,12 +17,14 @@ select
     covered.years_covered,
     covered.first_incident_on,
     covered.last_incident_on,
-    accounted.rows_read,
+    coalesce(files.crime_rows, stated.rows_read, files.table_rows)::bigint as rows_read,
     covered.has_incidents,
     covered.credits,
-    caveats.coverage_note
+    caveats.coverage_note,
+    settings.is_snapshot
 from {{ ref('stg_settings__cities') }} as settings
 inner join {{ ref('int_cities__covered') }} as covered on settings.city = covered.city
 inner join {{ ref('int_cities__caveats') }} as caveats on settings.city = caveats.city
-left join accounted on settings.city = accounted.city
+left join files on settings.city = files.city
+left join {{ ref('stg_totals__coverage') }} as stated on settings.city = stated.city
 order by settings.city

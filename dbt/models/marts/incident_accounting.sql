@@ -46,11 +46,12 @@ outcomes as (
 )
 
 select
-    city,
-    outcome,
-    sum(incident_count)::bigint as incident_count,
-    sum(overlap_count)::bigint as overlap_count
+    outcomes.city,
+    outcomes.outcome,
+    sum(outcomes.incident_count)::bigint as incident_count,
+    sum(outcomes.overlap_count)::bigint as overlap_count
 from outcomes
+semi join {{ ref('int_cities__covered') }} as covered on outcomes.city = covered.city and covered.has_crime_data
 group by all
-having outcome = 'counted' or sum(incident_count) > 0
+having outcomes.outcome = 'counted' or sum(outcomes.incident_count) > 0
 order by all

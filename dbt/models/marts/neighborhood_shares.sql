@@ -6,6 +6,7 @@ select
         when 'pct_white' then neighborhoods.pct_white
         when 'pct_black' then neighborhoods.pct_black
         when 'pct_hispanic' then neighborhoods.pct_hispanic
+        when 'pct_asian' then neighborhoods.pct_asian
         else own.share
     end as share
 from {{ ref('int_neighborhoods__populated') }} as neighborhoods

@@ -1,3 +1,5 @@
+-- depends_on: {{ ref('neighborhood_covariates') }}
+{{ config(post_hook="{{ add_covariate_columns(ref('neighborhood_covariates')) }}") }}
 {% set tiers = ['homicide', 'other_violent', 'property', 'discretionary'] -%}
 
 with counted as (

@@ -9,7 +9,8 @@ select
     estimates.white_count,
     estimates.black_count,
     estimates.hispanic_count,
-    tracts.geometry_wkt
+    tracts.geometry_wkt,
+    estimates.asian_count
 from {{ ref('int_tracts__placed') }} as placed
 inner join {{ ref('int_neighborhoods__populated') }} as neighborhoods
     on placed.neighborhood_id = neighborhoods.neighborhood_id

@@ -5,7 +5,7 @@ sources:
   - name: settings
     description: The cities as the study defines them.
     config: {meta: {dagster: {asset_key: [raw, settings]}}}
-    tables: [{name: cities}, {name: axes}, {name: feeds}, {name: offense_tiers}]
+    tables: [{name: cities}, {name: axes}, {name: covariates}, {name: feeds}, {name: offense_tiers}]
 
   - name: crimes
     description: Crime files, parsed into one Parquet part each. A part counts only while `files` lists it.
@@ -38,4 +38,4 @@ sources:
   - name: totals
     description: Tables with one row per neighborhood, the snapshot among them.
     config: {meta: {dagster: {asset_key: [raw, totals]}}}
-    tables: [{name: files}, {name: totals}, {name: shares}, {name: coverage}, {name: accounting}]
+    tables: [{name: files}, {name: totals}, {name: shares}, {name: covariates}, {name: coverage}, {name: accounting}]

@@ -5,6 +5,8 @@ models:
     description: One row per city. An open window counts through today.
   - name: stg_settings__axes
     description: One row per city and demographic axis.
+  - name: stg_settings__covariates
+    description: One row per city and covariate.
   - name: stg_settings__feeds
     description: One row per city and crime feed.
   - name: stg_settings__offense_tiers
@@ -25,6 +27,8 @@ models:
     description: One row per neighborhood of a city's own table.
   - name: stg_totals__shares
     description: One row per neighborhood of a city's own table and axis.
+  - name: stg_totals__covariates
+    description: One row per neighborhood of a city's own table and covariate.
   - name: stg_totals__coverage
     description: One row per snapshot, with what its totals were counted from.
   - name: stg_totals__accounting

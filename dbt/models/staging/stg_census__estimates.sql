@@ -7,5 +7,6 @@ select
     race_total::bigint as race_total,
     white::bigint as white_count,
     black::bigint as black_count,
-    hispanic::bigint as hispanic_count
+    hispanic::bigint as hispanic_count,
+    asian::bigint as asian_count
 from {{ source('acs', 'acs') }}

@@ -3,6 +3,7 @@ select
     name,
     main_axis,
     min_population,
+    is_snapshot,
     window_start,
     window_end,
     reference_start,

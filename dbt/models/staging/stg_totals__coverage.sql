@@ -7,6 +7,7 @@ select
     months_covered,
     years_covered,
     overlap_count,
+    rows_read,
     coverage_note,
     nullif(credits, '') as credits
 from {{ source('totals', 'coverage') }}

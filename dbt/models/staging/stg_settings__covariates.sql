@@ -1,0 +1,5 @@
+select
+    city,
+    covariate,
+    label
+from {{ source('settings', 'covariates') }}

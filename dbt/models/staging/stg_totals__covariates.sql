@@ -1,0 +1,5 @@
+select
+    neighborhood_id,
+    covariate,
+    value
+from {{ source('totals', 'covariates') }}
