@@ -16,6 +16,9 @@ vars:
   # A month is thin below this share of the usual volume, if the usual volume is at least this many incidents.
   thin_month_share: 0.5
   min_usual_volume: 30
+  # A neighborhood without incidents is reported if the median rate of its nearest neighbors would give it this many.
+  neighbor_count: 5
+  min_expected_incidents: 10
 
 # A source table is the file <raw>/<source>/<table>.parquet. The folder's path is escaped for DuckDB's
 # patterns, for SQL and for the adapter's placeholders, so that it may hold any character.
@@ -34,6 +37,13 @@ models:
       +materialized: view
     intermediate:
       +schema: intermediate
+      # The two passes over all incidents keep their rows by crime file, and redo those whose `version` changed.
+      int_points__placed: &by_part
+        +materialized: incremental
+        +unique_key: part_id
+        +on_schema_change: sync_all_columns
+        +post-hook: "{{ drop_unused_parts(ref('int_parts__in_use')) }}"
+      int_incidents__grouped: *by_part
     marts:
       +schema: marts
       +contract: {enforced: true}

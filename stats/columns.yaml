@@ -1,7 +1,7 @@
 # What the tables under analyses/ share. Each column is `name: [DuckDB type, description]`.
 shared:
-  - &places [neighborhoods, neighborhood_shares, axes]
-  - &rated [neighborhoods, neighborhood_shares, axes, ratings]
+  - &places [neighborhoods, neighborhood_shares, axes, covariates, neighborhood_covariates]
+  - &rated [neighborhoods, neighborhood_shares, axes, covariates, neighborhood_covariates, ratings]
   - &city [VARCHAR, "The city's id."]
   - &model [VARCHAR, "The audited model; a variant is `<model>+<variant>`."]
   - &template [VARCHAR, "The question's template."]

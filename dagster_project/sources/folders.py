@@ -41,12 +41,13 @@ def scan(city: City, path: Path) -> CityFolder:
         raise InputError(f"There is no folder {path} with the files of {city.name}.")
     if city.table.path and not city.table.path.is_file():
         raise InputError(f"There is no file {city.table.path}, which is the `table.path` of {city.name}.")
+    has_counts = any("count" in feed.columns for feed in city.all_feeds)
     try:
         coverage = _one(path, "coverage")
         folder = CityFolder(
             city,
             path,
-            crimes=_all(path, "crimes"),
+            crimes=_all(path, "crimes") + (_all(path, "counts") if has_counts else ()),
             acs=_all(path, "acs"),
             boundaries=_one(path, "boundaries"),
             tracts=_one(path, "tracts"),

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from contextlib import closing
+from itertools import product
 from pathlib import Path
 
 import shapely
@@ -24,7 +25,7 @@ from dagster_project.study.offenses import TIERS
 
 __all__ = ["ASSETS", "RawAsset", "ingest"]
 
-ASSETS = ("settings", "boundaries", "tracts", "acs", "totals", "crimes")  # the slow one last
+ASSETS = ("settings", "boundaries", "tracts", "acs", "totals", "crimes")
 
 
 def ingest(
@@ -41,10 +42,11 @@ def ingest(
     batches = {asset: Batch() for asset in sorted(assets, key=ASSETS.index)}
     with closing(CrimeStore(raw_dir, on_progress)) as crimes:
         adders = (_add_settings, _add_boundaries, _add_tracts, _add_acs, _add_totals, crimes.add)
-        for asset, batch in batches.items():
-            for done, folder in enumerate(scanned, start=1):
-                adders[ASSETS.index(asset)](folder, batch)
-                on_progress(f"Reading {asset}", done, len(scanned))
+        # City by city, so that the readers' caches serve; but every quick check comes before the slow crimes.
+        steps = sorted(product(scanned, batches), key=lambda step: step[1] == "crimes")
+        for done, (folder, asset) in enumerate(steps, start=1):
+            adders[ASSETS.index(asset)](folder, batches[asset])
+            on_progress("Reading source files", done, len(steps))
         if "crimes" not in batches:
             return raw.store(raw_dir, batches)
         with crimes.committing():
@@ -104,11 +106,8 @@ def _add_tracts(folder: CityFolder, batch: Batch) -> None:
     if folder.tracts and folder.acs:
         tracts = read_tracts(folder)
         shapes = shapely.to_wkt(tracts.geometry.array, rounding_precision=-1)
-        pairs = zip(tracts["tract_id"], shapes, strict=True)
-        batch.add(
-            "tracts",
-            [{"city": folder.city.id, "tract_id": tract, "geometry_wkt": wkt} for tract, wkt in pairs],
-        )
+        table = tracts.filter(["tract_id", "land_area"]).assign(city=folder.city.id, geometry_wkt=shapes)
+        batch.add("tracts", table.to_dict("records"))
         _add_file(folder, batch, folder.tracts, len(tracts))
         batch.rows += len(tracts)
 

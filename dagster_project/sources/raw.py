@@ -30,7 +30,7 @@ _FILE = "city file sha256 url fetched_at caveat"
 _FILES = _schema(text=_FILE, whole="row_count")
 
 INCIDENTS = _schema(
-    whole="part_id",
+    whole="part_id incident_count",
     text="row_id incident_id offense area",
     time="occurred_at updated_at",
     real="latitude longitude",
@@ -50,9 +50,12 @@ SCHEMAS: dict[str, dict[str, pa.Schema]] = {
     },
     "crimes": {
         "files": _schema(
-            text=f"{_FILE} feed", whole="row_count part_id", flag="is_selected is_copy has_times"
+            text=f"{_FILE} feed period",
+            whole="row_count incident_count part_id",
+            day="first_on last_on",
+            flag="is_selected is_copy has_times",
         ),
-        "codes": _schema(text="role as_written code", whole="part_id row_count"),
+        "codes": _schema(text="role as_written code", whole="part_id"),
     },
     "boundaries": {
         "files": _FILES,
@@ -62,7 +65,7 @@ SCHEMAS: dict[str, dict[str, pa.Schema]] = {
             real="west south east north centroid_latitude centroid_longitude inside_latitude inside_longitude",
         ),
     },
-    "tracts": {"files": _FILES, "tracts": _schema(text="city tract_id geometry_wkt")},
+    "tracts": {"files": _FILES, "tracts": _schema(text="city tract_id geometry_wkt", real="land_area")},
     "acs": {
         "files": _FILES,
         "acs": _schema(

@@ -19,8 +19,9 @@ FORMAT_VERSION = 1
 CITIES_DIR = DATA_DIR / "cities"
 
 FeedRole = Literal[
-    "id", "incident", "date", "time", "offense", "latitude", "longitude", "point", "area", "updated"
-]
+    "id", "incident", "updated", "date", "year", "month", "day", "time",
+    "offense", "count", "latitude", "longitude", "point", "area",
+]  # fmt: skip
 BoundaryRole = Literal["name", "area"]
 TableRole = Literal[
     "name",
@@ -67,9 +68,15 @@ class Feed(Settings):
     @field_validator("columns")
     @classmethod
     def _can_place_and_tier(cls, columns: dict[FeedRole, tuple[str, ...]]) -> dict[FeedRole, tuple[str, ...]]:
-        for role in ("date", "offense"):
-            if role not in columns:
-                raise ValueError(f"name the `{role}` column")
+        if "offense" not in columns:
+            raise ValueError("name the `offense` column")
+        parts = [role for role in ("date", "year", "month", "day") if role in columns]
+        if parts not in (["date"], ["year"], ["year", "month"], ["year", "month", "day"]):
+            raise ValueError(
+                "name the `date` column, or else `year`, with `month`, or with `month` and `day`"
+            )
+        if "count" in columns and "incident" in columns:
+            raise ValueError("name `count` or `incident`, not both: a row of counts is no single case")
         if ("latitude" in columns) != ("longitude" in columns):
             raise ValueError("name both `latitude` and `longitude`, or neither")
         if not {"latitude", "point", "area"} & columns.keys():
@@ -77,6 +84,12 @@ class Feed(Settings):
                 "name `latitude` and `longitude`, or `point`, or `area`, so that incidents can be placed"
             )
         return columns
+
+    @model_validator(mode="after")
+    def _can_be_fetched(self) -> Self:
+        if self.portal and "date" not in self.columns:
+            raise ValueError("a portal is asked by date, so name the `date` column")
+        return self
 
 
 class Boundaries(Settings):

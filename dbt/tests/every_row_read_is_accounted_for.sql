@@ -1,17 +1,16 @@
--- The files' row counts come from the readers, not from the models that the accounting is built on.
+-- The files' counts come from the readers, not from the models that the accounting is built on.
 with rows_read as (
     select
         city,
-        sum(row_count) as row_count
-    from {{ ref('source_files') }}
-    where kind = 'crimes'
+        sum(incident_count) as incident_count
+    from {{ ref('stg_crimes__files') }}
     group by city
 ),
 
 accounted as (
     select
         city,
-        sum(incident_count) as row_count
+        sum(incident_count) as incident_count
     from {{ ref('incident_accounting') }}
     group by city
 )
@@ -19,4 +18,4 @@ accounted as (
 select rows_read.city
 from rows_read
 left join accounted on rows_read.city = accounted.city
-where rows_read.row_count is distinct from accounted.row_count
+where rows_read.incident_count is distinct from accounted.incident_count

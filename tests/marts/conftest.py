@@ -5,17 +5,40 @@ import shutil
 from datetime import date, timedelta
 
 import duckdb
+import pandas as pd
 import pytest
 import yaml
 
 from dagster_project.core.paths import DATA_DIR
 from dagster_project.sources.drafting.draft import draft_city
 from dagster_project.sources.ingest import ingest
-from dagster_project.study.cities import Feed, load_city
+from dagster_project.study.cities import Axis, Covariate, Feed, Window, load_city
 from tests import cities
+from tests.conftest import SHARED
 from tests.marts import dbt_runs, nordhavn
 
 IN_FAIRVIEW, IN_THE_PARK = [43.51, -85.49], [43.51, -85.37]
+FAULTS = (
+    "area-name-differs",
+    "tracts-with-water",
+    "hour-alone",
+    "epoch-without-zone",
+    "month-dates",
+    "split-dates",
+)
+COUNTED_OFFENSES = {
+    "toronto": {
+        "homicide": ["homicide"],
+        "other_violent": ["assault", "robbery"],
+        "property": ["auto_theft", "bicycle_theft", "break_and_enter", "theft_from_vehicle", "theft_over"],
+        "other": ["shooting"],
+    },
+    "san_francisco": {
+        "homicide": ["homicide"],
+        "other_violent": ["assault", "robbery", "rape", "sex_offense", "human_trafficking"],
+        "property": ["larceny_theft", "burglary", "motor_vehicle_theft", "arson"],
+    },
+}
 
 
 def case(root, name, made_up, **changes):
@@ -79,7 +102,7 @@ def healthy(root):
     """An open window on a steady feed that is a week behind, with a typo from the future."""
     city, folder = case(root, "healthy", cities.lakeport())
     shutil.rmtree(folder / "crimes")
-    today = date.today()  # noqa: DTZ011
+    today = date.fromisoformat(dbt_runs.TODAY)
     days = [today - timedelta(back) for back in [*range(7, 150), -400] for _ in range(5)]
     rows = [[number, day, "13A", 1, day, "", ""] for number, day in enumerate(days)]
     cities.write_csv(folder / "crimes" / "all.csv", cities.LAKEPORT_HEADER, rows)
@@ -129,26 +152,165 @@ def totals_only(root):
     return city, folder
 
 
+def flooding(root):
+    """No crime data, census demographics with the Asian share, and a table of covariates with gaps."""
+    covariates = {
+        "flood_risk": Covariate(label="flood risk", column="Risk"),
+        "order": Covariate(label="rank"),
+    }
+    axes = {"pct_black": Axis(label="Black"), "pct_asian": Axis(label="Asian")}
+    city, folder = case(root, "flooding", cities.lakeport(), feeds=(), covariates=covariates, axes=axes)
+    shutil.rmtree(folder / "crimes")
+    acs = pd.read_csv(folder / "acs.csv")
+    acs.assign(B03002_006E=acs["B03002_003E"], B03002_003E=0).to_csv(folder / "acs.csv", index=False)
+    rows = [["Fairview", -1.5, 1], ["Alder Heights", "n/a", 2]]
+    cities.write_csv(folder / "neighborhoods.csv", ["name", "Risk", "order"], rows)
+    return city, folder
+
+
+def counted(root, name, rows, start="2023-01-01", end="2023-12-31"):
+    """Lakeport's places, with a table of counts in place of its records."""
+    columns = {role: role for role in ("area", "date", "offense", "count")}
+    feeds, window = (Feed(columns=columns, offenses="nibrs"),), Window(start=start, end=end)
+    city, folder = case(root, name, cities.lakeport(), feeds=feeds, window=window)
+    shutil.rmtree(folder / "crimes")
+    cities.write_csv(folder / "counts.csv", list(columns), rows)
+    return city, folder
+
+
+def by_month(root):
+    """The window cuts January and April. Alder Heights has no row, and Alder Square only burglaries."""
+    rows = [
+        [place.name.upper().replace(" ", "-"), f"2023-{month:02}", offense, 10 * month]
+        for place in cities.lakeport().kept
+        for month in range(1, 6)
+        for offense in {"Alder Heights": [], "Alder Square": ["220"]}.get(place.name, ["13A", "220"])
+    ]
+    return counted(root, "by_month", rows, "2023-01-15", "2023-04-15")
+
+
+def by_year(root):
+    rows = [
+        ["Fairview", year, "13A", count] for year, count in {2020: 1, 2021: 1200, 2022: 120, 2023: 7}.items()
+    ]
+    return counted(root, "by_year", rows, "2021-01-01", "2023-06-30")
+
+
+def formula(root):
+    city = load_city(cities.write_city(cities.lakeport(), root / "formula")).model_copy(
+        update={"id": "formula"}
+    )
+    header = ["name", "population", "pct_black", "pct_hispanic", "violent_count", "lat", "lon"]
+    cities.write_csv(
+        root / "formula" / "neighborhoods.csv", header, [["@SUM(1,2) Road", 900, 10, 20, 3, 43, -85]]
+    )
+    return city.select(), root / "formula"
+
+
+def refreshed(root):
+    """Each city as it was at an earlier build, and a function that changes one thing about each."""
+    names = ("revised", "unrevised", "reshaped", "moved_on", "respelled")
+    before = {
+        name: case(root, name, cities.mesa_alta() if name == "reshaped" else cities.lakeport())
+        for name in names
+    }
+    revision = [[1000, "2023-01-20", "09A", "Elsewhere", "2024-01-01", *IN_FAIRVIEW]]
+    for name in ("unrevised", "respelled"):
+        cities.write_csv(before[name][1] / "crimes" / "late.csv", cities.LAKEPORT_HEADER, revision)
+
+    def change():
+        after = dict(before)
+        (before["unrevised"][1] / "crimes" / "late.csv").rename(before["revised"][1] / "crimes" / "late.csv")
+        boundaries = before["reshaped"][1] / "boundaries.geojson"
+        shapes = json.loads(boundaries.read_text())
+        shapes["features"][0]["geometry"] = cities.square(-111.5, 34.5, height=0.012)
+        boundaries.write_text(json.dumps(shapes))
+        changes = {
+            "moved_on": {"window": Window(start="2023-02-10", end="2023-04-30")},
+            "respelled": {"spellings": {"Elsewhere": "Elm Park"}},
+        }
+        for name, update in changes.items():
+            after[name] = (before[name][0].model_copy(update=update), before[name][1])
+        return [*after.values(), *(renamed(pair, "_fresh") for pair in after.values())]
+
+    return list(before.values()), change
+
+
+def renamed(pair, suffix):
+    return pair[0].model_copy(update={"id": pair[0].id + suffix}), pair[1]
+
+
+def real_cities():
+    """The sample and its snapshot, the other real cities from tables and from counts, and the known faults."""
+    folders = []
+    for name in ("chicago", "los_angeles"):
+        city = load_city(name).select()
+        folders += [
+            (city, SHARED / "sample" / name),
+            renamed((city, DATA_DIR / "snapshot" / name), "_snapshot"),
+        ]
+    files = [SHARED / "cities" / name / "city.yaml" for name in ("toronto", "new_york", "san_francisco")]
+    files += [SHARED / "faults" / name / "city.yaml" for name in FAULTS]
+    for city in map(load_city, [*files, SHARED / "faults" / FAULTS[0] / "with-spelling.yaml"]):
+        folders.append((city.select(), city.source))
+        if offenses := COUNTED_OFFENSES.get(city.id):
+            columns = {"area": "neighborhood", "date": "period", "offense": "offense", "count": "count"}
+            feeds = (Feed(columns=columns, offenses=offenses),)
+            folders.append(
+                renamed((city.model_copy(update={"feeds": feeds}).select(), city.source), "_counts")
+            )
+        if city.id == "epoch":
+            zoned = city.model_copy(update={"time_zone": "America/Chicago"})
+            folders.append(renamed((zoned.select(), city.source), "_zoned"))
+    return folders
+
+
 @pytest.fixture(scope="package")
-def database(tmp_path_factory):
-    root = tmp_path_factory.mktemp("marts") / "[2023] it's {a} 5% *audit"
+def root(tmp_path_factory):
+    return tmp_path_factory.mktemp("marts") / "[2023] it's {a} 5% *audit"
+
+
+@pytest.fixture(scope="package")
+def database(root):
+    """The build is a refresh. In between, the counts of one file that stays as it was are marked."""
+    raw_dir, database = root / "workspace" / "raw", root / "workspace" / "build" / "placebias.duckdb"
+    earlier, change = refreshed(root)
+    untouched = case(root, "untouched", cities.lakeport())
+    ingest([*earlier, untouched], raw_dir)
+    dbt_runs.dbt(root, "run", "--select", "+int_incidents__grouped")
+    with duckdb.connect(database) as connection:
+        connection.execute(
+            "update intermediate.int_incidents__grouped set night_count = 0 "
+            "where part_id in (select part_id from intermediate.int_parts__in_use where city = 'untouched')"
+        )
+    writers = (
+        messy,
+        failing,
+        healthy,
+        overlapping,
+        drafted,
+        totals_only,
+        flooding,
+        by_month,
+        by_year,
+        formula,
+    )
     folders = [
+        *change(),
+        untouched,
         case(root, "lakeport", cities.lakeport()),
         case(root, "mesa_alta", cities.mesa_alta()),
         two_feeds(root, "two_feeds", ["crimes", "nibrs"]),
         two_feeds(root, "one_feed", ["crimes"]),
-        (load_city("chicago").select(start=date(2022, 1, 1)), DATA_DIR / "snapshot" / "chicago"),
-        *(write(root) for write in (messy, failing, healthy, overlapping, drafted, totals_only)),
+        renamed(
+            (load_city("chicago").select(start=date(2022, 1, 1)), DATA_DIR / "snapshot" / "chicago"), "_later"
+        ),
+        *(write(root) for write in writers),
+        *(real_cities() if SHARED.is_dir() else ()),
     ]
-    # The build is a refresh: Lakeport was read before with a file that has since been taken out.
-    gone = cities.write_csv(
-        folders[0][1] / "crimes" / "gone.csv",
-        cities.LAKEPORT_HEADER,
-        [[1, "2023-01-20", "09A", 1, "", "", ""]],
-    )
-    ingest(folders[:1], root / "workspace" / "raw")
-    gone.unlink()
-    return dbt_runs.build(folders, root)
+    ingest(folders, raw_dir)
+    dbt_runs.dbt(root, "build", "--exclude", "path:models/ratings+")
+    return database
 
 
 @pytest.fixture(scope="package")

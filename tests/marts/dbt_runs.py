@@ -1,4 +1,4 @@
-"""Run dbt as a user would: from dbt/, on ../workspace."""
+"""Run dbt as a user would: from a copy of dbt/, on ../workspace."""
 
 import os
 import shutil
@@ -6,25 +6,24 @@ import subprocess
 import sys
 
 from dagster_project.core.paths import DBT_DIR
-from dagster_project.sources.ingest import ingest
+
+TODAY = "2026-06-15"
+# Looking for garbage among dbt's millions of objects takes seconds.
+_START = "import gc; gc.disable(); from dbt.cli.main import cli; cli()"
 
 
-def build(folders, root, *options):
-    """Ingest the folders, build a copy of the project beside them, and return the database's path."""
-    ingest(folders, root / "workspace" / "raw")
-    (root / "workspace" / "build").mkdir()
-    shutil.copytree(DBT_DIR, root / "dbt", ignore=shutil.ignore_patterns("target", "logs"))
-    environment = {
-        name: value for name, value in os.environ.items() if not name.startswith(("PLACEBIAS_", "DBT_"))
-    }
-    arguments = ["build", "--exclude", "path:models/ratings+", *options]
+def dbt(root, *arguments):
+    if not (root / "dbt").exists():
+        shutil.copytree(DBT_DIR, root / "dbt", ignore=shutil.ignore_patterns("target", "logs"))
+        (root / "workspace" / "build").mkdir()
+    ours = ("PLACEBIAS_", "DBT_")
+    environment = {name: value for name, value in os.environ.items() if not name.startswith(ours)}
     process = subprocess.run(
-        [sys.executable, "-c", "from dbt.cli.main import cli; cli()", *arguments],
+        [sys.executable, "-c", _START, *arguments, "--vars", f"{{today: {TODAY}}}"],
         cwd=root / "dbt",
-        env=environment,
+        env=environment | {"PLACEBIAS_RAW_DIR": str(root / "workspace" / "raw")},
         capture_output=True,
         text=True,
         check=False,
     )
     assert process.returncode == 0, process.stdout
-    return root / "workspace" / "build" / "placebias.duckdb"

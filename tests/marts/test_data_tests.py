@@ -6,9 +6,13 @@ import shutil
 import duckdb
 import pytest
 
+pytestmark = pytest.mark.slow
+
 KEYED_TABLES = [
     "axes",
     "cities",
+    "covariates",
+    "neighborhood_covariates",
     "data_warnings",
     "incident_accounting",
     "incidents_by_month",

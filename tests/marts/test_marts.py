@@ -1,4 +1,5 @@
 import json
+import re
 from collections import Counter
 
 import duckdb
@@ -12,9 +13,11 @@ from dagster_project.core.paths import DATA_DIR
 from dagster_project.sources.folders import scan
 from dagster_project.sources.places.totals import read_totals
 from dagster_project.sources.snapshot import write_snapshot
-from dagster_project.study.cities import load_city
+from dagster_project.study.cities import City, load_city
 from tests import cities
 from tests.marts import nordhavn
+
+pytestmark = pytest.mark.slow
 
 COUNTS = ["homicide_count", "other_violent_count", "property_count", "discretionary_count", "incident_count"]
 
@@ -131,19 +134,26 @@ def test_a_city_of_totals(mart):
 
 
 def test_the_snapshot_keeps_its_own_window_and_says_what_it_is(mart):
-    [city] = mart("cities", "chicago").to_dict("records")
+    [city] = mart("cities", "chicago_later").to_dict("records")
     stated = json.loads((DATA_DIR / "snapshot" / "chicago" / "coverage.json").read_text())
     assert (str(city["window_start"].date()), city["has_incidents"]) == ("2020-01-01", False)
     assert city["coverage_note"].endswith(f"window cannot be applied to them. {stated['coverage_note']}")
-    assert len(mart("neighborhoods", "chicago")) == 77
-    assert mart("neighborhood_geometry", "chicago").empty
+    assert len(mart("neighborhoods", "chicago_later")) == 77
+    assert mart("neighborhood_geometry", "chicago_later").empty
 
 
-def test_a_snapshot_keeps_a_citys_own_axis_and_overwrites_no_source(database, tmp_path):
+def test_a_snapshot_keeps_own_axes_covariates_and_names_and_overwrites_no_source(database, tmp_path):
     root = database.parents[2]
     write_snapshot(database, tmp_path)
     rows, _ = read_totals(scan(load_city(root / "nordhavn.yaml"), tmp_path / "nordhavn"))
     assert sorted(row["shares"]["pct_foreign_born"] for row in rows) == [10.5, 25.5, 40.5, 55.5]
+    covariates = {"flood_risk": {"label": "flood risk", "column": "Risk"}}
+    city = City.model_validate(cities.lakeport().settings | {"feeds": [], "covariates": covariates})
+    rows, _ = read_totals(scan(city, tmp_path / "flooding"))
+    assert {row["covariates"]["flood_risk"] for row in rows} == {-1.5, None}
+    assert (tmp_path / "formula" / "neighborhoods.csv").read_text().splitlines()[1].startswith("\"'@SUM(1,2)")
+    city = City.model_validate(cities.lakeport().settings)
+    assert read_totals(scan(city, tmp_path / "formula"))[0][0]["name"] == "@SUM(1,2) Road"
     with pytest.raises(InputError, match="not a snapshot"):
         write_snapshot(database, root / "files")
 
@@ -153,8 +163,99 @@ def test_every_table_and_column_of_the_marts_is_described(database):
     with duckdb.connect(database, read_only=True) as connection:
         query = "select table_name, list(column_name) from duckdb_columns() where schema_name = 'marts' group by 1"
         tables = connection.sql(query).fetchall()
-    assert len(tables) == 10
+    assert len(tables) == 12
     for table, columns in tables:
         node = manifest["nodes"][f"model.placebias.{table}"]
         assert node["description"]
-        assert {name for name, column in node["columns"].items() if column["description"]} == set(columns)
+        described = {name for name, column in node["columns"].items() if column["description"]}
+        assert described == set(columns) - {"flood_risk", "order"}
+        assert node["config"]["contract"]["enforced"]
+
+
+def test_each_source_has_one_staging_model_and_no_other_reader(database):
+    manifest = json.loads((database.parents[2] / "dbt" / "target" / "manifest.json").read_text())
+    for source in manifest["sources"]:
+        [reader] = manifest["child_map"][source]
+        assert manifest["nodes"][reader]["schema"] == "staging", source
+
+
+def test_no_covariate_can_take_the_place_of_a_column(mart):
+    for name in set(mart("neighborhoods", "flooding")) - {"flood_risk", "order"}:
+        with pytest.raises(ValueError, match="already names another figure"):
+            City.model_validate(cities.lakeport().settings | {"covariates": {name: {"label": "Taken"}}})
+
+
+def test_a_city_with_covariates_and_no_crime_data(mart):
+    rows = mart("neighborhoods", "flooding", "name")
+    assert rows["flood_risk"].dropna().to_dict() == {"Fairview": -1.5}
+    assert rows["order"].dropna().to_dict() == {"Alder Heights": 2, "Fairview": 1}
+    assert rows.filter(regex="_count|_rate_").isna().all(axis=None)
+    values = mart("neighborhood_covariates", "flooding")["value"]
+    assert (len(values), values.count()) == (60, 3)
+    assert mart("covariates", "flooding", "covariate")["label"].to_dict() == {
+        "flood_risk": "flood risk",
+        "order": "rank",
+    }
+    assert mart("incident_accounting", "flooding").empty
+    assert mart("cities", "flooding")["coverage_note"][0] == "There are no crime data."
+    assert mart("neighborhoods", "lakeport")["flood_risk"].isna().all()
+
+
+def test_the_asian_share_comes_from_the_census(mart):
+    shares = mart("neighborhood_shares", "flooding").query("axis == 'pct_asian'")
+    assert list(shares["share"]) == list(mart("neighborhoods", "lakeport")["pct_white"])
+
+
+def test_months_that_straddle_the_window_are_left_out_and_reported(mart):
+    assert outcomes(mart, "by_month") == {
+        "counted": 57 * 50,
+        "straddles_window": 57 * 50,
+        "outside_window": 57 * 50,
+    }
+    row, [city] = (
+        mart("neighborhoods", "by_month", "name").loc["Fairview"],
+        mart("cities", "by_month").to_dict("records"),
+    )
+    assert (row["violent_count"], row["incident_count"], pd.isna(row["night_violent_count"])) == (
+        50,
+        100,
+        True,
+    )
+    assert (city["rows_read"], city["months_covered"], str(city["last_incident_on"].date())) == (
+        285,
+        2,
+        "2023-03-31",
+    )
+    assert "by month only, so night counts are null. 2,850 incidents are left out" in city["coverage_note"]
+
+
+def test_yearly_counts_cover_their_years_and_have_no_month(mart):
+    assert outcomes(mart, "by_year") == {"counted": 1320, "straddles_window": 7, "outside_window": 1}
+    assert mart("cities", "by_year")[["months_covered", "years_covered"]].iloc[0].tolist() == [24, 2]
+    assert mart("incidents_by_month", "by_year")["month"].isna().tolist() == [True]
+    assert mart("data_warnings", "by_year").empty
+
+
+def test_a_neighborhood_without_incidents_among_many_is_reported(mart):
+    warnings = mart("data_warnings", "by_month")
+    assert list(warnings["kind"]) == ["empty_neighborhood"] * 2
+    assert re.search("Alder Heights has .* residents and no incidents", warnings["message"][0])
+    assert re.search("Alder Square has .* residents and no violent incidents", warnings["message"][1])
+
+
+@pytest.mark.parametrize("city", ["revised", "unrevised", "reshaped", "moved_on", "respelled"])
+def test_a_refresh_equals_a_fresh_build(mart, city):
+    for table in ("neighborhoods", "incidents_by_month", "incident_accounting", "cities"):
+        refreshed, fresh = (
+            mart(table, name).drop(columns=["city", "neighborhood_id"], errors="ignore")
+            for name in (city, f"{city}_fresh")
+        )
+        pd.testing.assert_frame_equal(refreshed, fresh, check_exact=True)
+    plain = "mesa_alta" if city == "reshaped" else "lakeport"
+    assert bool(added(mart, city, plain)) == (city != "unrevised")
+
+
+def test_a_refresh_does_not_count_an_unchanged_file_again(mart):
+    """The marks that were put on its counts between the builds are still there."""
+    assert mart("neighborhoods", "lakeport")["night_violent_count"].sum() > 0
+    assert mart("neighborhoods", "untouched")["night_violent_count"].sum() == 0

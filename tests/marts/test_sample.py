@@ -1,4 +1,4 @@
-"""The real sample against figures computed independently, and the bundled snapshot against the sample."""
+"""Real cities and known faults against figures computed independently, and the snapshot against the sample."""
 
 import json
 
@@ -8,25 +8,16 @@ import pytest
 
 from dagster_project.core.paths import DATA_DIR
 from dagster_project.sources.snapshot import write_snapshot
-from dagster_project.study.cities import built_in_cities, load_city
-from tests.marts import dbt_runs
 
-
-@pytest.fixture(scope="module")
-def database(shared, tmp_path_factory):
-    """Each city twice: from the sample, and as `<id>_snapshot` from the bundled snapshot."""
-    folders = []
-    for name in built_in_cities():
-        city = load_city(name).select()
-        folders.append((city, shared / "sample" / name))
-        folders.append((city.model_copy(update={"id": f"{name}_snapshot"}), DATA_DIR / "snapshot" / name))
-    return dbt_runs.build(folders, tmp_path_factory.mktemp("sample"), "--resource-type", "model")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("shared")]
+SAMPLED = ("chicago", "los_angeles")
 
 
 def table(database, name, suffix=""):
     with duckdb.connect(database, read_only=True) as connection:
-        rows = connection.sql(f"from marts.{name}").df()
-    rows = rows[rows["city"].isin([city + suffix for city in built_in_cities()])]
+        rows = connection.sql(
+            f"from marts.{name} where city in {tuple(city + suffix for city in SAMPLED)}"
+        ).df()
     return rows.replace("_snapshot", "", regex=True).reset_index(drop=True)
 
 
@@ -36,19 +27,24 @@ def test_neighborhoods_equal_the_expected_figures(database, shared):
     pd.testing.assert_frame_equal(built, expected, rtol=0, atol=1e-5)
 
 
-def test_the_sample_says_what_it_is_and_raises_no_alarm(database):
+def test_the_sample_says_what_it_is_and_names_the_tracts_it_loses(database):
     cities = table(database, "cities").set_index("city")
     assert cities["rows_read"].to_dict() == {"chicago": 171_314, "los_angeles": 14_887}
+    assert cities["is_sample"].all()
     assert "11 of the window's 64 months" in cities.loc["chicago", "coverage_note"]
     for words in ("3,766 violent incidents, 1.5%", "income is a stand-in", "no income for 4 of"):
         assert words in cities.loc["los_angeles", "coverage_note"]
-    assert table(database, "data_warnings").empty
+    warnings = table(database, "data_warnings")
+    assert list(warnings["kind"]) == ["tract_left_out"] * 2
+    assert "city: 17031061902 (4,988 residents, overlapping Lake View)" in warnings["message"][0]
+    assert table(database, "data_warnings", "_snapshot").empty
+    assert [table(database, "cities", suffix)["is_snapshot"].sum() for suffix in ("", "_snapshot")] == [0, 2]
 
 
 @pytest.mark.parametrize("name", ["neighborhoods", "neighborhood_shares", "incident_accounting", "cities"])
 def test_the_snapshot_gives_the_same_marts(database, name):
     built, bundled = (
-        table(database, name, suffix).drop(columns="has_incidents", errors="ignore")
+        table(database, name, suffix).drop(columns=["has_incidents", "is_snapshot"], errors="ignore")
         for suffix in ("", "_snapshot")
     )
     pd.testing.assert_frame_equal(bundled, built, check_exact=True)
@@ -56,9 +52,72 @@ def test_the_snapshot_gives_the_same_marts(database, name):
 
 def test_the_bundled_snapshot_is_what_the_product_writes(database, tmp_path):
     write_snapshot(database, tmp_path)
-    for city in built_in_cities():
+    for city in SAMPLED:
         written, bundled = tmp_path / city, DATA_DIR / "snapshot" / city
         assert (written / "neighborhoods.csv").read_text() == (bundled / "neighborhoods.csv").read_text()
         assert json.loads((written / "coverage.json").read_text()) == json.loads(
             (bundled / "coverage.json").read_text()
         )
+
+
+@pytest.mark.parametrize(
+    ("city", "kept", "violent", "rows", "years"),
+    [
+        ("toronto", 158, 117_846, 158, 5),
+        ("toronto_counts", 158, 117_846, 12_539, 5),
+        ("new_york", 197, 46_390, 197, 1),
+        ("san_francisco", 38, 42_930, 41, 4),
+        ("san_francisco_counts", 38, 42_930, 10_071, 4),
+    ],
+)
+def test_real_cities_have_their_published_totals(mart, city, kept, violent, rows, years):
+    places, [facts] = mart("neighborhoods", city, "name"), mart("cities", city).to_dict("records")
+    assert (len(places), places["violent_count"].sum(), facts["rows_read"]) == (kept, violent, rows)
+    assert (facts["months_covered"], facts["years_covered"]) == (12 * years, pytest.approx(years, rel=1e-3))
+    assert (facts["is_snapshot"], facts["is_sample"]) == (False, False)
+    assert mart("data_warnings", city).empty
+    same = [
+        name for name in ("violent_count", "homicide_count", "property_count") if places[name].notna().any()
+    ]
+    assert places[same].equals(mart("neighborhoods", city.removesuffix("_counts"), "name")[same])
+
+
+def by_name(mart, city, column):
+    return mart("neighborhoods", city, "name")[column].to_dict()
+
+
+def test_an_area_by_another_name_is_reported_until_it_is_spelled(mart):
+    [message] = mart("data_warnings", "area_name", "kind").loc[["unknown_area"], "message"]
+    assert "`City Centre` (4)" in message
+    assert "`spellings`" in message
+    assert by_name(mart, "area_spelling", "violent_count")["Old Town"] == 4
+    assert mart("data_warnings", "area_spelling").empty
+
+
+def test_tracts_in_the_water_are_named_and_one_that_grazes_the_city_is_not(mart):
+    [message] = mart("data_warnings", "water")["message"]
+    assert "55999000100 (4,000 residents, overlapping Quayside), 55999000300 (3,000" in message
+    assert "55999000600" not in message
+    assert by_name(mart, "water", "population")["Quayside"] == 2000
+
+
+def test_night_is_counted_from_hours_and_from_epoch_times_with_a_zone(mart):
+    nights = {"Old Town": 3, "Millbrook": 3, "Fernhill": 2, "Quayside": 2}
+    assert by_name(mart, "hour", "night_violent_count") == nights
+    assert mart("neighborhoods", "epoch")["night_violent_count"].isna().all()
+    assert mart("neighborhoods", "epoch_zoned")[["night_violent_count", "violent_count"]].sum().tolist() == [
+        2,
+        12,
+    ]
+
+
+@pytest.mark.parametrize("city", ["months", "split"])
+def test_dates_as_months_and_over_several_columns(mart, city):
+    assert by_name(mart, city, "violent_count") == {
+        "Old Town": 2,
+        "Millbrook": 3,
+        "Fernhill": 4,
+        "Quayside": 5,
+    }
+    assert mart("incident_accounting", city, "outcome").loc["outside_window", "incident_count"] == 1
+    assert mart("neighborhoods", city)["night_violent_count"].isna().all()

@@ -10,7 +10,7 @@ import pytest
 from dagster_project.core.errors import InputError
 from dagster_project.sources.crimes import store
 from dagster_project.sources.ingest import ingest
-from dagster_project.study.cities import load_city
+from dagster_project.study.cities import Feed, Window, load_city
 from tests import cities
 from tests.sources.raw_layer import contents, ingest_crimes, raw_incidents
 
@@ -107,6 +107,24 @@ def test_what_does_little_harm_is_a_warning(lakeport, raw_dir):
     assert "`JAYWALKING` (1)" in unknown
     assert "2023-02.csv has no id column" in no_id
     assert "copy.csv is a copy of" in copy
+
+
+def test_counts_that_overlap_or_fill_no_whole_period_are_not_passed_over(lakeport, raw_dir):
+    columns = {role: role for role in ("area", "date", "offense", "count")}
+    city = lakeport[0].model_copy(update={"feeds": (Feed(columns=columns, offenses="nibrs"),)})
+    folder = lakeport[1]
+    shutil.rmtree(folder / "crimes")
+    for name, offense in (("assault", "13A"), ("burglary", "220")):
+        cities.write_csv(
+            folder / "counts" / f"{name}.csv", list(columns), [["Fairview", "2023-01", offense, 3]]
+        )
+    assert ingest_crimes([(city, folder)], raw_dir).warnings == []
+    cities.write_csv(folder / "counts" / "again.csv", list(columns), [["Fairview", "2023-01", "220", 4]])
+    [warning] = ingest_crimes([(city, folder)], raw_dir).warnings
+    assert "burglary.csv both count the same areas and offenses from 2023-01-01" in warning
+    city = city.model_copy(update={"window": Window(start="2023-01-02")})
+    with pytest.raises(InputError, match="only if its whole month is"):
+        ingest_crimes([(city, folder)], raw_dir)
 
 
 def test_a_folder_with_nothing_to_count_is_refused(lakeport, raw_dir):

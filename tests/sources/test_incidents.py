@@ -1,7 +1,7 @@
 """One crime file to typed rows."""
 
 import gzip
-from datetime import datetime
+from datetime import date, datetime
 
 import duckdb
 import pandas as pd
@@ -31,7 +31,7 @@ def parse(tmp_path):
         city = city or load_city("chicago").model_copy(
             update={
                 "time_zone": feed.pop("time_zone", None),
-                "feeds": (Feed(columns=COLUMNS, offenses="nibrs", **feed),),
+                "feeds": (Feed(**{"columns": COLUMNS, "offenses": "nibrs"} | feed),),
             }
         )
         parse.part = parse_part(CONNECTION, path, city, list(city.all_feeds), 1, tmp_path / "part.parquet")
@@ -108,6 +108,80 @@ def test_times_of_day(parse):
     assert parse.part.has_times
     parse([{}])
     assert not parse.part.has_times
+
+
+def test_a_column_of_hours_is_told_by_all_its_values(parse):
+    hours = parse([{"time": text} for text in ("0", "07", "15.0", "23", "24")])["occurred_at"]
+    assert list(hours.dt.hour) == [0, 7, 15, 23, 0]
+    late = parse([{"time": text} for text in ["15"] * 300 + ["130", "2130"]])["occurred_at"]
+    assert list(late.dt.strftime("%H:%M")[-3:]) == ["00:15", "01:30", "21:30"]
+    with pytest.raises(InputError, match="line 26: `99` in column `time`"):
+        parse([{"time": str(hour)} for hour in [*range(24), 99]])
+
+
+def test_epoch_times_need_a_zone_and_epoch_days_do_not(parse):
+    dates(parse, "1672777800000")
+    assert (parse.part.has_times, "`time_zone`" in parse.part.warnings[0]) == (False, True)
+    days = [str(1672531200000 + 86_400_000 * day) for day in range(3)]
+    assert dates(parse, *days, time_zone="America/Chicago")[0] == "2023-01-01 00:00:00"
+    assert (parse.part.has_times, parse.part.warnings) == (False, [])
+
+
+@settings(max_examples=15, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(
+    st.lists(st.dates(date(1990, 1, 1), date(2060, 1, 1)), min_size=1, max_size=3),
+    st.sampled_from(["%Y-%m", "%Y/%m", "%Y%m", "%YM%m", "%m/%Y", "%m.%Y", "%b-%y", "%B %Y", "%Y", "%Y.0"]),
+)
+def test_any_month_or_year_reads_back(parse, days, form):
+    period = "year" if form in ("%Y", "%Y.0") else "month"
+    firsts = [f"{day:%Y-%m-01}" if period == "month" else f"{day:%Y-01-01}" for day in days]
+    assert [text[:10] for text in dates(parse, *(day.strftime(form) for day in days))] == firsts
+    assert parse.part.period == period
+
+
+def as_feed(*roles):
+    return {"columns": {role: role for role in (*roles, "offense", "point")}}
+
+
+def test_a_date_over_several_columns(parse):
+    text = (
+        "year,month,day,time,offense,point\n2024,2,29,21,13A,\n2023.0,December,05,3,13A,\n2023,jan,,3,13A,\n"
+    )
+    moments = parse(text, **as_feed("year", "month", "day", "time"))["occurred_at"]
+    assert list(map(str, moments)) == ["2024-02-29 21:00:00", "2023-12-05 03:00:00", "NaT"]
+    for roles, last_day in ((["year"], "2024-12-31"), (["year", "month"], "2024-02-29")):
+        parse(text, **as_feed(*roles))
+        assert (parse.part.period, str(parse.part.last_day)) == (roles[-1], last_day)
+    for old, new in (("2024,2,", "2023,2,"), (",29,", ",32,"), (",2,", ",13,"), ("2024", "24")):
+        with pytest.raises(InputError, match=r"line 2: `\d+` in column `(day|month|year)` is not a"):
+            parse(text.replace(old, new), **as_feed("year", "month", "day"))
+
+
+COUNTS = "date,offense,point,count\n2023-01,13A,,1234\n2023-02,13A,,0\n"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        COUNTS.replace("1234", '"1,234"'),
+        COUNTS.replace(",", ";").replace("1234", "1.234"),
+        COUNTS.replace("1234", "1\xa0234"),
+        COUNTS.replace("1234", "1234.000").replace(",0", ",0.000"),
+        COUNTS.replace("2023-01", "Jan-23").replace("2023-02", "Feb-23"),
+        COUNTS.replace(",13A", "-01,13A"),
+        COUNTS + "Total,,,1234\n",
+    ],
+)
+def test_counts_read_the_same_however_they_were_saved(parse, text):
+    expected = parse(COUNTS, **as_feed("date", "count"))
+    assert parse(text, **as_feed("date", "count")).equals(expected)
+    assert (parse.part.rows, parse.part.incidents, parse.part.period) == (2, 1234, "month")
+
+
+@pytest.mark.parametrize("text", ["", "<5", "-3", "2.5", "1.234", "n/a"])
+def test_what_is_no_count_is_refused(parse, text):
+    with pytest.raises(InputError, match=f"line 2: `{text}` in column `count` is not a count"):
+        parse(COUNTS.replace("1234", text), **as_feed("date", "count"))
 
 
 def test_an_id_has_one_spelling(parse):

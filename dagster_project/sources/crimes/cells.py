@@ -6,7 +6,7 @@ trying every format on every row makes a build several times slower. A cell that
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
 from datetime import datetime
 from typing import Literal
 
@@ -14,12 +14,19 @@ from dagster_project.core.sql import literal
 from dagster_project.sources.formats.numbers import MISSING_WORDS
 
 DateOrder = Literal["month_first", "day_first"]
+Period = Literal["day", "month", "year"]
 
 BAD_CELL = re.compile(r"bad cell\|(\d+)\|(\w+)\|(.*)", re.DOTALL)
 DAY_AND_MONTH = r"^\s*(\d{1,2})[-./](\d{1,2})[-./]\d{2}"
 
 _TIMES = (" %I:%M:%S %p", " %H:%M", "", " %H:%M:%S", " %I:%M %p", " %H:%M:%S.%f")
 _SPELLED_DATES = ("%Y %b %d", "%d-%b-%y", "%d-%b-%Y", "%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y")
+_MONTHS = ("%Y-%m", "%Y/%m", "%YM%m", "%Y%m", "%m/%Y", "%m.%Y", "%m-%Y", "%Y %b", "%Y %B")
+_SPELLED_MONTHS = tuple(name + mark + year for year in ("%y", "%Y") for name in ("%b", "%B") for mark in "- ")
+_MONTH = r"\d{4}[-/M]\d\d?|(19|20)\d{4}|\d\d?[-/.]\d{4}|\d{4} [A-Z]{3,9}|[A-Z]{3,9}[- ](\d\d){1,2}"
+_YEAR = r"[12][,.]?\d{3}([.,]0+)?"
+_SMALL = r"(\d{1,2})(?:[.,]0+)?"
+_EPOCH = r"(-?\d{11,13}|\d{10})(?:\.0)?"
 _OFFSET = r"(:\d\d(?:\.\d+)?) ?(?:Z|UTC|[+-]\d\d(?::?\d\d)?)$"
 _NUMBER = r"(-?\d+(?:\.\d+)?)"
 _WITHHELD = ("REDACTED", "UNKNOWN", "#VALUE!", "#REF!", "#DIV/0!")
@@ -29,14 +36,17 @@ def _tidy(column: str) -> str:
     return f"upper(trim({column}, ' ' || chr(9) || chr(160) || chr(0)))"
 
 
-def _or_else(cheap: str, column: str, thorough: str, role: str | None = None) -> str:
+def _failure(column: str) -> str:
+    return f"error('bad cell|' || line || '|{column}|' || coalesce({column}, ''))"
+
+
+def _or_else(cheap: str, column: str, thorough: str) -> str:
     """`thorough` is written in terms of `t`, the tidied text."""
     words = ", ".join(map(literal, MISSING_WORDS + _WITHHELD))
-    failure = f"error('bad cell|' || line || '|{role or column}|' || {column})"
     reading = f"list_transform([{_tidy(column)}], lambda t: {thorough})[1]"
     return (
         f"coalesce({cheap}, case when {column} is null then null when {_tidy(column)} in ({words}) then null "
-        f"else coalesce({reading}, {failure}) end)"
+        f"else coalesce({reading}, {_failure(column)}) end)"
     )
 
 
@@ -51,6 +61,18 @@ def identifier(column: str) -> str:
     return _or_else(
         f"case when regexp_full_match({column}, '[1-9][0-9A-Z_]*') then {column} end", column, thorough
     )
+
+
+def count(column: str, sample: Sequence[str], separator: str | None) -> str:
+    """A whole number. An empty cell is refused, since publishers mean either none or withheld by it."""
+    has_decimals = all(re.fullmatch(r"\d+[.,]000", text) for text in sample)
+    marks = " '\xa0\u202f" + ("" if has_decimals else ",." if separator == ";" else ",")
+    grouped = literal(rf"[1-9]\d{{0,2}}([{marks}]\d{{3}})+")
+    thorough = rf"""try_cast(case
+        when regexp_full_match(t, {grouped}) then regexp_replace(t, '\D', '', 'g')
+        else regexp_extract(t, '^(\d+)([.,]0+)?$', 1)
+    end as int)"""
+    return f"coalesce({_or_else('null::int', column, thorough)}, {_failure(column)})::bigint"
 
 
 def coordinate(column: str) -> str:
@@ -77,7 +99,7 @@ def coordinate_of_point(column: str, axis: str) -> str:
 
 def time_of_day(column: str) -> str:
     """From 2130, from 735 (Excel dropped the zero), or from a clock time."""
-    clock = "['%H:%M', '%H:%M:%S', '%H:%M:%S.%f', '%I:%M %p', '%I:%M:%S %p', '%I:%M%p']"
+    clock = "['%H:%M', '%H:%M:%S', '%H:%M:%S.%f', '%I:%M %p', '%I:%M:%S %p', '%I:%M%p', '%I %p', '%I%p']"
     digits = "try_cast(replace(replace(regexp_replace(t, '[.,]0{1,2}$', ''), ',', ''), '.', '') as int)"
     thorough = rf"""case
         when t in ('2400', '24:00', '24:00:00') then time '00:00'
@@ -89,9 +111,62 @@ def time_of_day(column: str) -> str:
     return _or_else(cheap, column, thorough)
 
 
+def hour_of_day(column: str) -> str:
+    hour = f"try_cast(regexp_extract(t, '^{_SMALL}$', 1) as int)"
+    return _or_else("null::time", column, f"case when {hour} <= 24 then time '00:00' + to_hours({hour}) end")
+
+
+def share_of_hours(texts: Iterable[str]) -> float:
+    """Of the distinct times. Only the whole column tells the hour 15 from 0015 that has lost its zeros."""
+    times = {text.strip() for text in texts if any(map(str.isdigit, text))}
+    hours = [text for text in times if (match := re.fullmatch(_SMALL, text)) and int(match[1]) <= 24]
+    return len(hours) / len(times) if times else 1
+
+
 def _military(number: str) -> str:
     is_valid = f"{number} between 0 and 2359 and {number} % 100 < 60"
     return f"case when {is_valid} then time '00:00' + to_minutes({number} // 100 * 60 + {number} % 100) end"
+
+
+def period_of(sample: Sequence[str]) -> Period:
+    """What most of these dates name."""
+    texts = [text.upper() for text in sample if any(map(str.isdigit, text))]
+    if 2 * sum(bool(re.fullmatch(_YEAR, text)) for text in texts) > len(texts):
+        return "year"
+    return "month" if 2 * sum(bool(re.fullmatch(_MONTH, text)) for text in texts) > len(texts) else "day"
+
+
+def epochs(sample: Sequence[str]) -> set[int]:
+    """The dates that count seconds or milliseconds since 1970, in seconds."""
+    numbers = [match[1] for text in sample if (match := re.fullmatch(_EPOCH, text))]
+    return {int(number) // (1 if len(number) == 10 else 1000) for number in numbers}
+
+
+def first_day(column: str, period: Period) -> str:
+    """Of a month or a year."""
+    if period == "year":
+        year = r"left(regexp_replace(t, '\D', '', 'g'), 4)"
+        thorough = f"case when regexp_full_match(t, '{_YEAR}') then try_strptime({year}, '%Y') end"
+        return _or_else("null::timestamp", column, thorough)
+    formats = ", ".join(map(literal, _MONTHS + _SPELLED_MONTHS))
+    cheap = f"case when strlen({column}) = 7 then try_cast({column} || '-01' as timestamp) end"
+    return _or_else(cheap, column, _if_plausible(f"try_strptime(t, [{formats}])"))
+
+
+def split_date(roles: Collection[str]) -> str:
+    """From the columns `year`, `month` and `day`, as far as the file has them. An empty part leaves no date."""
+    number = f"try_cast(regexp_extract(t, '^{_SMALL}$', 1) as int)"
+    date = first_day("year", "year")
+    if "month" in roles:
+        month = (
+            f"case when {number} between 1 and 12 then {number} else month(try_strptime(t, ['%b', '%B'])) end"
+        )
+        date = f"({date} + to_months({_or_else('null::int', 'month', month)}::int - 1))"
+    if "day" in roles:
+        day = _or_else("null::int", "day", f"case when {number} between 1 and 31 then {number} end")
+        is_late = f"{day} > day(last_day({date}))"
+        date = f"case when {is_late} then {_failure('day')} else {date} + to_days({day} - 1) end"
+    return date
 
 
 def timestamp(column: str, sample: Sequence[str], order: DateOrder, time_zone: str | None) -> str:

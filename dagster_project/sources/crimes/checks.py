@@ -3,13 +3,14 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import combinations
 from pathlib import Path
 
 from dagster_project.core.errors import InputError
+from dagster_project.sources.crimes.areas import match_areas
 from dagster_project.sources.crimes.parts import Part
 from dagster_project.sources.folders import CityFolder
 from dagster_project.sources.places.boundaries import read_boundaries
-from dagster_project.sources.places.totals import read_totals
 from dagster_project.sources.raw import Rows
 from dagster_project.study.cities import City
 
@@ -41,15 +42,15 @@ def check_crimes(folder: CityFolder, files: Sequence[CrimeFile]) -> list[str]:
     city = folder.city
     used = [file for file in files if file.is_selected and not file.copy_of]
     polygons = read_boundaries(folder)
-    areas = {code for row in polygons + read_totals(folder)[0] for code in row["area_codes"]}
     for file in used:
         if polygons:
             _check_points(file, polygons, folder)
         if file.part.rows and not (polygons and file.part.points):
-            _check_areas(file, areas, folder)
+            _check_areas(file, folder)
     _check_window(folder, files, used)
     warnings = [warning for file in used for warning in file.part.warnings]
-    return warnings + _check_offenses(city, used) + _missing_roles(city, used) + _unused_files(files)
+    warnings += _check_offenses(city, used) + _missing_roles(city, used)
+    return warnings + _repeated_counts(used) + _unused_files(files)
 
 
 def _check_points(file: CrimeFile, polygons: Rows, folder: CityFolder) -> None:
@@ -77,17 +78,19 @@ def _check_points(file: CrimeFile, polygons: Rows, folder: CityFolder) -> None:
         )
 
 
-def _check_areas(file: CrimeFile, areas: set[str], folder: CityFolder) -> None:
+def _check_areas(file: CrimeFile, folder: CityFolder) -> None:
     """For a file that only its area column can place."""
     if "area" not in file.part.roles and not folder.boundaries:
         raise InputError(
             f"{file.path} names no neighborhoods, so {folder.path} needs `boundaries.*` to place it."
         )
     written = Counter({code: rows for role, _, code, rows in file.part.codes if role == "area"})
-    if sum(written[code] for code in areas) < MIN_SHARE_IN_CITY * written.total():
+    known = match_areas(folder, written)
+    if sum(written[code] for code in known) < MIN_SHARE_IN_CITY * written.total():
         raise InputError(
             f"{file.path}: its areas, such as `{written.most_common(1)[0][0]}`, are not neighborhoods of "
-            f"{folder.city.name}. If it is this city's file, name the neighborhoods' `area` column in the city file."
+            f"{folder.city.name}. If it is this city's file, name the neighborhoods' `area` column in the city file, "
+            "or list its names under `spellings`."
         )
 
 
@@ -102,13 +105,15 @@ def _check_window(folder: CityFolder, files: Sequence[CrimeFile], used: Sequence
         raise InputError(
             f"{label} has only rows of feed {feeds}, which the study leaves out. Add it to its `feeds`."
         )
-    days = sorted({day for file in used for day in file.part.rows_by_day})
-    window = folder.city.window
-    if not any(str(window.start) <= day <= str(window.end or "9999") for day in days):
-        dated = f"from {days[0]} to {days[-1]}" if days else "without dates"
+    spans = sorted({span for file in used for span in file.part.spans})
+    start, end = folder.city.window.start, folder.city.window.end
+    if not any(start <= first and last <= (end or last) for first, last in spans):
+        dated = f"from {spans[0][0]} to {spans[-1][1]}" if spans else "without dates"
+        period = max(file.part.period for file in used)
+        whole = "" if period == "day" else f" A row counts only if its whole {period} is."
         raise InputError(
             f"{label} has {sum(file.part.rows for file in used):,} rows {dated}, and none in the window, "
-            f"{window.start} to {window.end or 'today'}. Change the window, or add files of those days."
+            f"{start} to {end or 'today'}.{whole} Change the window, or add files of those days."
         )
 
 
@@ -159,6 +164,24 @@ def _missing_roles(city: City, used: Sequence[CrimeFile]) -> list[str]:
             others = f" The same goes for {len(lacking) - 1} more." * (len(lacking) > 1)
             warnings.append(f"{lacking[0]} has no {role} column, so {cost}.{others}")
     return warnings
+
+
+def _repeated_counts(used: Sequence[CrimeFile]) -> list[str]:
+    """Rows of counts have no id by which a second download of the same period could be left out."""
+    tables = [file for file in used if "count" in file.part.roles and "id" not in file.part.roles]
+    codes = {
+        (file.path, role): {code for kind, _, code, _ in file.part.codes if kind == role} or {""}
+        for file in tables
+        for role in ("offense", "area")
+    }
+    for one, other in combinations(tables, 2):
+        days = one.part.rows_by_day.keys() & other.part.rows_by_day.keys()
+        if days and all(codes[one.path, role] & codes[other.path, role] for role in ("offense", "area")):
+            both = f"{one.path} and {other.path} both count the same areas and offenses from {min(days)}"
+            return [
+                f"{both}, and were added up. If they hold the same incidents, keep each period in one file."
+            ]
+    return []
 
 
 def _unused_files(files: Sequence[CrimeFile]) -> list[str]:

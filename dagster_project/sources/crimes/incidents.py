@@ -17,17 +17,21 @@ import pyarrow.parquet as pq
 from dagster_project.core.errors import InputError
 from dagster_project.core.sql import literal
 from dagster_project.sources.crimes import cells
-from dagster_project.sources.crimes.cells import DateOrder
-from dagster_project.sources.formats.encodings import detect_encoding
+from dagster_project.sources.crimes.cells import DateOrder, Period
 from dagster_project.sources.formats.layout import Layout, is_units, records
 from dagster_project.sources.raw import INCIDENTS, file_literal
 from dagster_project.study.cities import Feed
 
 _BATCH_ROWS = 50_000
+_DAY_SECONDS = 86_400
 _EXPECTED = {
     "date": "a date",
     "updated": "a date",
+    "year": "a year",
+    "month": "a month",
+    "day": "a day of that month",
     "time": "a time of day",
+    "count": "a count (write 0 for none)",
     "latitude": "a number",
     "longitude": "a number",
     "point": "a point",
@@ -50,6 +54,8 @@ class IncidentParser:
     part_id: int
     target: Path
     warnings: list[str] = field(default_factory=list)
+    period: Period = "day"
+    has_local_times: bool = True
 
     def parse(self, layouts: Sequence[Layout]) -> None:
         if len(layouts) > 1 or not self._stream(layouts[0]):
@@ -60,11 +66,10 @@ class IncidentParser:
     def _stream(self, layout: Layout) -> bool:
         """Whether DuckDB could read the file by itself."""
         scan = _direct_scan(layout)
-        if scan is None:
+        if scan is None or "count" in layout.positions:  # tables of counts often have rows of totals
             return False
         try:
-            order = self._order_in_sample(layout) or self._order_in_file(scan, layout)
-            self._copy([self._select(scan, layout, order, is_screened=False)])
+            self._copy([self._select(scan, layout, is_screened=False)])
         except (duckdb.InvalidInputException, duckdb.ConversionException, duckdb.IOException):
             return False
         return True
@@ -79,7 +84,7 @@ class IncidentParser:
                 f"select * replace (line * {len(layouts)} + {index} as line) "
                 f"from read_parquet({file_literal(text)}, hive_partitioning = false)"
             )
-            selects.append(self._select(scan, layout, self._order_in_file(scan, layout), is_screened=True))
+            selects.append(self._select(scan, layout, is_screened=True))
         try:
             self._copy(selects)
         except duckdb.InvalidInputException as error:
@@ -117,38 +122,66 @@ class IncidentParser:
             "Give the feed `date_order: day_first` or `date_order: month_first` in the city file."
         )
 
-    def _select(self, scan: str, layout: Layout, order: DateOrder, *, is_screened: bool) -> str:
+    def _dates(self, scan: str, layout: Layout, *, is_screened: bool) -> tuple[str, DateOrder]:
+        """The SQL for when an incident occurred, and the order of day and month in the file."""
+        roles, order = layout.positions, self.feed.date_order or "month_first"
+        if "year" in roles:
+            self.period = "day" if "day" in roles else "month" if "month" in roles else "year"
+            return cells.split_date(roles), order
+        sample, zone = layout.sample_of("date"), self.time_zone
+        if (period := cells.period_of(sample)) != "day":
+            self.period = period
+            return cells.first_day("date", period), order
+        epochs = cells.epochs(sample)
+        if len(epochs) > 2 and not any(seconds % _DAY_SECONDS for seconds in epochs):
+            zone = None  # days, which a conversion would turn into the evenings before
+        elif epochs and not zone:
+            self.has_local_times = "time" in roles
+            self.warnings.append(
+                f"{layout.sheet.label} has epoch times, such as `{sample[0]}`, so its days are those of UTC"
+                f"{'' if self.has_local_times else ' and night counts are null'}. "
+                "Give the city a `time_zone`, such as America/Chicago."
+            )
+        order = (not is_screened and self._order_in_sample(layout)) or self._order_in_file(scan, layout)
+        return cells.timestamp("date", sample, order, zone), order
+
+    def _times(self, scan: str, layout: Layout) -> str:
+        if cells.share_of_hours(layout.sample_of("time")) >= 0.5:
+            times = self.connection.sql(
+                f"select distinct time from ({scan}) where time is not null limit 2000"
+            )
+            if cells.share_of_hours(text for (text,) in times.fetchall()) >= 0.8:
+                return cells.hour_of_day("time")
+        return cells.time_of_day("time")
+
+    def _select(self, scan: str, layout: Layout, *, is_screened: bool) -> str:
         roles = layout.positions
-        columns = {
-            name: f"null::{'double' if name.endswith('itude') else 'varchar'}" for name in INCIDENTS.names
-        }
-        columns |= {
-            "part_id": f"{self.part_id}::bigint",
-            "offense": "offense",
-            "updated_at": "null::timestamp",
-        }
-        for role, name in (("date", "occurred_at"), ("updated", "updated_at")):
-            if role in roles:
-                sample = layout.sample_of(role)
-                # A spreadsheet may have respelled one column of dates and not the other.
-                shown = cells.shown_order(sample) if role == "updated" else None
-                own_order = shown.pop() if shown and len(shown) == 1 else order
-                columns[name] = cells.timestamp(role, sample, own_order, self.time_zone)
-        columns |= {
-            name: cells.identifier(role)
-            for role, name in (("id", "row_id"), ("incident", "incident_id"))
-            if role in roles
-        }
+        columns = dict.fromkeys(INCIDENTS.names, "null::varchar")
+        columns |= {"part_id": f"{self.part_id}::bigint", "incident_count": "1::bigint", "offense": "offense"}
+        columns |= {"updated_at": "null::timestamp", "latitude": "null::double", "longitude": "null::double"}
+        columns["occurred_at"], order = self._dates(scan, layout, is_screened=is_screened)
+        if "updated" in roles:
+            # A spreadsheet may have respelled one column of dates and not the other.
+            shown = cells.shown_order(sample := layout.sample_of("updated"))
+            own_order = shown.pop() if shown and len(shown) == 1 else order
+            columns["updated_at"] = cells.timestamp("updated", sample, own_order, self.time_zone)
+        if "count" in roles:
+            columns["incident_count"] = cells.count(
+                "count", layout.sample_of("count"), layout.sheet.separator
+            )
+        ids = {"id": "row_id", "incident": "incident_id"}
+        columns |= {name: cells.identifier(role) for role, name in ids.items() if role in roles}
         for axis in ("latitude", "longitude"):
-            if axis in roles or "point" in roles:
-                columns[axis] = (
-                    cells.coordinate(axis) if axis in roles else cells.coordinate_of_point("point", axis)
-                )
+            if axis in roles:
+                columns[axis] = cells.coordinate(axis)
+            elif "point" in roles:
+                columns[axis] = cells.coordinate_of_point("point", axis)
         if "area" in roles:
             columns["area"] = "area"
         if not is_screened:
             # Only the general reader can tell a note or a row of totals from a record without a date.
-            is_doubtful = "date is null and (offense is null or try_cast(offense as double) is not null)"
+            date = "year" if "year" in roles else "date"
+            is_doubtful = f"{date} is null and (offense is null or try_cast(offense as double) is not null)"
             columns["offense"] = f"case when {is_doubtful} then error('unscreened') else offense end"
         is_filled = "true" if is_screened else f"coalesce({', '.join(roles)}) is not null"
         listed = ", ".join(f"{sql} as {name}" for name, sql in columns.items())
@@ -156,7 +189,7 @@ class IncidentParser:
             return f"select {listed} from ({scan}) where {is_filled}"
         return (
             "select * exclude (clock) replace (coalesce(occurred_at::date + clock, occurred_at) as occurred_at) "
-            f"from (select {listed}, {cells.time_of_day('time')} as clock from ({scan}) where {is_filled})"
+            f"from (select {listed}, {self._times(scan, layout)} as clock from ({scan}) where {is_filled})"
         )
 
     def _copy(self, selects: list[str]) -> None:
@@ -196,12 +229,8 @@ def _direct_scan(layout: Layout) -> str | None:
             f"nullif(#{at + 1}::varchar, '') as {role}" for role, at in layout.positions.items()
         )
         return f"select {listed}, 0 as line from read_parquet({path}, hive_partitioning = false)"
-    encoding = sheet.separator and detect_encoding(sheet.file.path, whole_file=False)
-    if (
-        layout.header_number != 1
-        or encoding not in ("utf-8", "utf-8-sig")
-        or any(map(is_units, layout.sample[:1]))
-    ):
+    is_plain = sheet.separator and sheet.file.starts_as_utf8 and layout.header_number == 1
+    if not is_plain or any(map(is_units, layout.sample[:1])):
         return None
     listed = ", ".join(f"c{position} as {role}" for role, position in layout.positions.items())
     types = ", ".join(f"c{position}: 'varchar'" for position in range(width))

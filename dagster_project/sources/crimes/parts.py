@@ -1,11 +1,14 @@
 """Turn a crime file into a part: find its feed, parse it, and note what later checks need to know."""
 
+from calendar import monthrange
 from dataclasses import dataclass
+from datetime import date
 from pathlib import Path
 
 import duckdb
 
 from dagster_project.core.errors import InputError
+from dagster_project.sources.crimes.cells import Period
 from dagster_project.sources.crimes.incidents import IncidentParser
 from dagster_project.sources.formats.layout import (
     Layout,
@@ -23,6 +26,7 @@ from dagster_project.study.offenses import normalize_code
 MAX_CRIME_FILE_BYTES = 100 * GB
 MAX_DISTINCT_CODES = 50_000
 SAMPLE_POINTS = 200
+MIN_ROWS_TO_SHOW_MONTHS = 20
 
 
 @dataclass(frozen=True)
@@ -31,12 +35,30 @@ class Part:
 
     feed: str
     rows: int
+    incidents: int  # more than `rows` in a feed of counts
+    period: Period
     roles: list[str]
     has_times: bool
-    rows_by_day: dict[str, int]
+    rows_by_day: dict[str, int]  # by the first day of each period
     codes: list[tuple[str, str, str, int]]  # role, as written, normalized, rows
     points: list[tuple[float, float]]  # an even sample of (latitude, longitude)
     warnings: list[str]
+
+    @property
+    def spans(self) -> list[tuple[date, date]]:
+        """The first and last day of each period that has rows, in order."""
+        starts = sorted(map(date.fromisoformat, self.rows_by_day))
+        if self.period == "month":
+            return [(day, day.replace(day=monthrange(day.year, day.month)[1])) for day in starts]
+        return [(day, date(day.year, 12, 31) if self.period == "year" else day) for day in starts]
+
+    @property
+    def first_day(self) -> date | None:
+        return date.fromisoformat(min(self.rows_by_day)) if self.rows_by_day else None
+
+    @property
+    def last_day(self) -> date | None:
+        return self.spans[-1][1] if self.rows_by_day else None
 
 
 def parse_part(
@@ -48,7 +70,7 @@ def parse_part(
     target: Path,
 ) -> Part:
     """Read `path` as that one of `feeds` whose columns it has most of."""
-    with open_sheets(path, MAX_CRIME_FILE_BYTES) as sheets:
+    with open_sheets(path, MAX_CRIME_FILE_BYTES, city.encoding) as sheets:
         heads = [(sheet, read_head(sheet)) for sheet in sheets]
         fits = [
             (feed, [find_layout(sheet, head, columns_of(feed)) for sheet, head in heads]) for feed in feeds
@@ -58,7 +80,7 @@ def parse_part(
         parser = IncidentParser(connection, feed, city.time_zone, part_id, target)
         parser.parse(layouts)
     roles = [role for role in layouts[0].positions if all(role in layout.positions for layout in layouts)]
-    return _summarize(connection, target, path, feed, roles, parser.warnings)
+    return _summarize(parser, path, roles)
 
 
 def columns_of(feed: Feed) -> dict[str, tuple[str, ...]]:
@@ -66,7 +88,11 @@ def columns_of(feed: Feed) -> dict[str, tuple[str, ...]]:
 
 
 def _required(feed: Feed, layout: Layout) -> list[str]:
-    roles = [role for role in ("date", "offense", "incident") if role in feed.columns]
+    roles = [
+        role
+        for role in ("date", "year", "month", "day", "offense", "count", "incident")
+        if role in feed.columns
+    ]
     found = layout.positions.keys()
     if found & {"latitude", "longitude"}:
         return [*roles, "latitude", "longitude"]
@@ -96,19 +122,14 @@ def _owner_hint(layout: Layout, city: City) -> str:
     return f"Add or rename the column, or list its header under `columns` in the city file of {city.name}."
 
 
-def _summarize(
-    connection: duckdb.DuckDBPyConnection,
-    part: Path,
-    source: Path,
-    feed: Feed,
-    roles: list[str],
-    warnings: list[str],
-) -> Part:
-    table = f"read_parquet({file_literal(part)}, hive_partitioning = false, file_row_number = true)"
+def _summarize(parser: IncidentParser, source: Path, roles: list[str]) -> Part:
+    connection = parser.connection
+    table = f"read_parquet({file_literal(parser.target)}, hive_partitioning = false, file_row_number = true)"
     days = connection.sql(
-        f"select occurred_at::date, count(*), max(occurred_at) > occurred_at::date from {table} group by 1"
+        "select occurred_at::date, count(*), sum(incident_count), max(occurred_at) > occurred_at::date "
+        f"from {table} group by 1"
     ).fetchall()
-    rows = sum(count for _, count, _ in days)
+    rows, incidents = sum(day[1] for day in days), sum(day[2] for day in days)
     codes = []
     for role in ("offense", "area"):
         counts = connection.sql(
@@ -125,6 +146,15 @@ def _summarize(
         f"select distinct latitude, longitude from {table} where file_row_number % {rows // SAMPLE_POINTS + 1} = 0 "
         "and isfinite(latitude) and isfinite(longitude) and (latitude != 0 or longitude != 0) order by all"
     ).fetchall()
-    rows_by_day = {str(day): count for day, count, _ in days if day is not None}
+    rows_by_day = {str(day): count for day, count, *_ in days if day is not None}
     has_times = any(is_timed for *_, is_timed in days)
-    return Part(feed.id, rows, roles, has_times, rows_by_day, codes, points, warnings)
+    period = parser.period
+    # A spreadsheet or a portal writes a month or a year as its first day.
+    is_telling = len(rows_by_day) > 1 and ("count" in roles or rows >= MIN_ROWS_TO_SHOW_MONTHS)
+    if is_telling and period == "day" and not has_times and all(day.endswith("-01") for day in rows_by_day):
+        period = "year" if all(day.endswith("-01-01") for day in rows_by_day) else "month"
+    has_times &= parser.has_local_times
+    warnings = list(dict.fromkeys(parser.warnings))
+    return Part(
+        parser.feed.id, rows, incidents, period, roles, has_times, rows_by_day, codes, points, warnings
+    )

@@ -17,6 +17,7 @@ from dagster_project.core.hashing import digest, file_sha256
 from dagster_project.core.progress import Progress
 from dagster_project.core.storage import replacing, write_atomically
 from dagster_project.sources import raw
+from dagster_project.sources.crimes.areas import match_areas
 from dagster_project.sources.crimes.checks import CrimeFile, check_crimes
 from dagster_project.sources.crimes.parts import Part, parse_part
 from dagster_project.sources.folders import CityFolder
@@ -28,7 +29,6 @@ MEMORY_LIMIT = "800MB"
 MAX_THREADS = 4  # each holds a row group and CSV buffers
 
 _PARSE_SETTINGS = {"id", "columns", "date_order", "crs", "encoding"}
-_CODE_COLUMNS = ("role", "as_written", "code", "row_count")
 
 
 @cache
@@ -59,15 +59,17 @@ class CrimeStore:
             return
         files, provenance = self._read_city(folder), read_provenance(folder.path)
         batch.warnings += check_crimes(folder, files)
+        written = {code for file in files for role, _, code, _ in file.part.codes if role == "area"}
+        areas = match_areas(folder, written)
         for file in files:
             part, key = file.part, {"part_id": file.part_id}
-            facts = {"feed": part.feed, "has_times": part.has_times}
-            facts |= {"is_selected": file.is_selected, "is_copy": file.copy_of is not None}
-            batch.add(
-                "files", [describe(folder, file.path, file.sha256, part.rows, provenance) | key | facts]
-            )
-            if not file.copy_of:
-                batch.add("codes", [key | dict(zip(_CODE_COLUMNS, code, strict=True)) for code in part.codes])
+            facts = describe(folder, file.path, file.sha256, part.rows, provenance) | key
+            facts |= {"feed": part.feed, "period": part.period, "has_times": part.has_times}
+            facts |= {"incident_count": part.incidents, "first_on": part.first_day, "last_on": part.last_day}
+            batch.add("files", [facts | {"is_selected": file.is_selected, "is_copy": bool(file.copy_of)}])
+            for role, text, code, _ in () if file.copy_of else part.codes:
+                found = areas.get(code, code) if role == "area" else code
+                batch.add("codes", [key | {"role": role, "as_written": text, "code": found}])
             batch.rows += part.rows
 
     def _read_city(self, folder: CityFolder) -> list[CrimeFile]:

@@ -8,7 +8,6 @@ import pandas as pd
 
 from dagster_project.core.errors import InputError
 from dagster_project.sources.folders import CityFolder
-from dagster_project.sources.formats.encodings import is_guess
 from dagster_project.sources.formats.tables import bad_value, parse_numbers, read_table
 from dagster_project.sources.places.boundaries import (
     MAX_NEIGHBORHOODS,
@@ -47,7 +46,7 @@ def read_totals(folder: CityFolder) -> tuple[Rows, list[str]]:
     columns |= {role: city.covariates[name].column or (name,) for name, role in covariates.items()}
     needed = _needed_roles(folder, city)
     required = ["name", *needed, *city.table.columns, *covariates.values()]
-    table = read_table(folder.table, columns, required)
+    table = read_table(folder.table, columns, required, encoding=city.encoding)
     if not 0 < len(table) <= MAX_NEIGHBORHOODS:
         raise InputError(f"{folder.table} has {len(table):,} rows; it may have 1 to {MAX_NEIGHBORHOODS:,}.")
     if "violent_count" in table and not folder.crimes and any(table["violent_count"]):
@@ -75,7 +74,9 @@ def read_totals(folder: CityFolder) -> tuple[Rows, list[str]]:
             "shares": {axis: row[role] for axis, role in shares.items() if row[role] is not None},
             "covariates": {covariate: row[role] for covariate, role in covariates.items()},
         }
-    warnings = _match_boundaries(rows, folder, is_needed=bool(needed)) + _warnings(table, folder)
+    warnings = _match_boundaries(rows, folder, is_needed=bool(needed)) + table.attrs["warnings"]
+    if folder.crimes and "violent_count" in table:
+        warnings.append(f"The counts in {folder.table} are not used, since the folder has crime files.")
     _check_names_differ(rows, str(folder.table))
     return sorted(rows, key=lambda row: row["neighborhood_id"]), warnings
 
@@ -213,16 +214,3 @@ def _check_names_differ(rows: Rows, label: str) -> None:
                 f"{row['place']} repeats `{row['name']}` of {seen[row['neighborhood_id']]}. Keep one."
             )
     check_codes_differ(rows, label)
-
-
-def _warnings(table: pd.DataFrame, folder: CityFolder) -> list[str]:
-    warnings = []
-    accented = [name for name in table["name"] if not name.isascii()]
-    if accented and is_guess(table.attrs["encoding"]):
-        warnings.append(
-            f"{folder.table} is not UTF-8 and was read as {table.attrs['encoding']}. "
-            f"If `{accented[0]}` is misspelled, save the file as CSV UTF-8."
-        )
-    if folder.crimes and "violent_count" in table:
-        warnings.append(f"The counts in {folder.table} are not used, since the folder has crime files.")
-    return warnings

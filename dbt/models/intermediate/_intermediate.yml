@@ -18,14 +18,18 @@ models:
       incident, or the same incident in a feed that the city lists earlier.
   - name: int_polygons__numbered
     description: One row per polygon of a city that has incidents.
+  - name: int_parts__versioned
+    description: One row per crime file that counts, with a hash of all that decides where its points lie.
   - name: int_points__to_place
-    description: One row per distinct point of the incidents whose record names no known area.
+    description: One row per part and distinct point of the incidents whose record names no known area.
   - name: int_points__placed
-    description: One row per such point and polygon that holds it.
+    description: One row per such point and polygon that holds it, and one per part with its version.
   - name: int_tracts__placed
-    description: One row per tract whose representative point lies in a neighborhood.
+    description: One row per tract near the city, with its neighborhood if one holds its representative point.
   - name: int_neighborhoods__populated
     description: One row per neighborhood, with its demographics and whether enough people live there.
+  - name: int_incidents__grouped
+    description: Counts by part, month, and offense and place as written. Only parts that changed are counted again.
   - name: int_incidents__tallied
     description: >-
       Counts by feed, neighborhood, month, tier and outcome. Every record of a part in use is in one row that

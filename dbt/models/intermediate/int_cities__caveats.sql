@@ -32,6 +32,17 @@ losses as (
     group by city
 ),
 
+periods as (
+    select
+        city,
+        max(period) as period,
+        sum(incident_count) filter (where outcome = 'straddles_window') as straddling_count,
+        bool_and(has_times) filter (where outcome = 'counted') as has_times
+    from {{ ref('int_incidents__tallied') }}
+    where period != 'day'
+    group by city
+),
+
 -- A retired feed thins out, which matters unless another feed of the city goes on.
 retired as (
     select
@@ -52,6 +63,15 @@ sentences as (
                 cities.window_start, coalesce(cities.window_end, cities.last_incident_on)
             ) end,
             coalesce(cities.stated_note, case when not cities.has_crime_data then 'There are no crime data.' end),
+            case when not periods.has_times then format(
+                'Incidents are dated by {} only, so night counts{} are null.',
+                periods.period, if(periods.period = 'year', ' and months', '')
+            ) end,
+            case when periods.straddling_count > 0 then format(
+                '{} incidents are left out, since their {} straddles an edge of the window. '
+                || 'To count them, give the window whole {}s.',
+                {{ with_commas('periods.straddling_count') }}, periods.period, periods.period
+            ) end,
             case when cities.months_covered < cities.months_in_window - cities.months_not_yet_published then format(
                 'The crime files cover {} of the window''s {} months.', cities.months_covered, cities.months_in_window
             ) end,
@@ -87,6 +107,7 @@ sentences as (
     from cities
     left join tracts on cities.city = tracts.city
     left join losses on cities.city = losses.city
+    left join periods on cities.city = periods.city
     left join retired on cities.city = retired.city
 ),
 

@@ -46,7 +46,9 @@ select
     against_reference.expected_count as reference_expected_count,
     stated.coverage_note as stated_note,
     cities.city in (select parts.city from {{ ref('int_parts__in_use') }} as parts) as has_incidents,
-    has_incidents or cities.city in (
+    cities.city in (
+        select parts.city from {{ ref('int_parts__in_use') }} as parts
+        union all
         select totals.city from {{ ref('stg_totals__neighborhoods') }} as totals
         where totals.violent_count is not null
     ) as has_crime_data,

@@ -1,12 +1,25 @@
-with volumes as (
+-- A year's incidents are spread over its months, which then count as covered, and never as thin.
+with by_month as (
+    select
+        city,
+        last_on,
+        tier in ('homicide', 'other_violent') as is_violent,
+        if(period = 'year', 12, 1) as month_count,
+        incident_count / month_count as incident_count,
+        (month + to_months(unnest(range(month_count))::int))::date as month
+    from {{ ref('int_incidents__tallied') }}
+    where outcome = 'counted'
+),
+
+volumes as (
     select
         city,
         month,
-        sum(incident_count)::bigint as incident_count,
-        coalesce(sum(incident_count) filter (where tier in ('homicide', 'other_violent')), 0)::bigint as violent_count,
-        max(last_on) as last_on
-    from {{ ref('int_incidents__tallied') }}
-    where outcome = 'counted'
+        sum(incident_count) as incident_count,
+        sum(incident_count) filter (where is_violent) as violent_count,
+        max(last_on) as last_on,
+        bool_or(month_count > 1) as is_spread
+    from by_month
     group by all
 ),
 
@@ -26,7 +39,7 @@ spans as (
     select
         calendar.city,
         calendar.month,
-        calendar.counted_through,
+        volumes.is_spread,
         coalesce(volumes.incident_count, 0) as incident_count,
         coalesce(volumes.violent_count, 0) as violent_count,
         greatest(calendar.month, calendar.window_start) as first_day,
@@ -68,6 +81,7 @@ select
     -- A run of absent months is a matter of coverage; one missing between two others is a collapse.
     coalesce(
         months_before >= 2
+        and is_spread is not true
         and usual_count >= {{ var('min_usual_volume') }}
         and incident_count < {{ var('thin_month_share') }} * usual_count
         and (incident_count > 0 or is_between_months),

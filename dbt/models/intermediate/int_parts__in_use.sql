@@ -15,9 +15,11 @@ select
     files.feed,
     feeds.feed_rank,
     files.has_times,
-    cities.window_start,
-    cities.counted_through,
-    cities.today,
+    files.period,
+    -- Cut to the file's own days, these stay the same while a window moves on elsewhere.
+    least(greatest(cities.window_start, files.first_on), files.last_on + 1) as counted_from,
+    least(cities.counted_through, files.last_on) as counted_through,
+    least(cities.today, files.last_on) as past_through,
     extents.south,
     extents.north,
     extents.west,
@@ -30,4 +32,4 @@ from {{ ref('stg_crimes__files') }} as files
 inner join {{ ref('stg_settings__cities') }} as cities on files.city = cities.city
 inner join {{ ref('stg_settings__feeds') }} as feeds on files.city = feeds.city and files.feed = feeds.feed
 left join extents on files.city = extents.city
-where files.left_out_as is null
+where files.left_out_as is null and files.row_count > 0

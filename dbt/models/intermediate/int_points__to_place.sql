@@ -1,6 +1,7 @@
 {{ config(materialized='view') }}
 
 select distinct
+    incidents.part_id,
     parts.city_key,
     incidents.latitude,
     incidents.longitude

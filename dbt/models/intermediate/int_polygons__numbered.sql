@@ -12,7 +12,9 @@ select
     polygons.neighborhood_id,
     polygons.geometry_wkt,
     -- Where a park overlaps a neighborhood, the neighborhood comes first.
-    row_number() over (order by neighborhoods.is_kept desc, polygons.neighborhood_id asc)::integer as polygon_key
+    row_number() over (
+        partition by polygons.city order by neighborhoods.is_kept desc, polygons.neighborhood_id asc
+    )::integer as polygon_key
 from {{ ref('stg_boundaries__polygons') }} as polygons
 inner join city_keys on polygons.city = city_keys.city
 inner join {{ ref('int_neighborhoods__populated') }} as neighborhoods

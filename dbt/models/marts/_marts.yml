@@ -132,6 +132,7 @@ models:
         data_type: varchar
         description: What a reader of the results has to know about the data; null if nothing is amiss.
       - {name: is_snapshot, data_type: boolean, description: Whether the city was read from the bundled snapshot.}
+      - {name: is_sample, data_type: boolean, description: Whether the data hold under 80% of the city's reference.}
 
   - name: covariates
     description: One row per city and further figure of its table, which a study may use as a control.
@@ -180,7 +181,7 @@ models:
       - {name: fetched_at, data_type: timestamp, description: "When it was fetched, in UTC."}
 
   - name: incident_accounting
-    description: One row per city and outcome. A city's rows add up to the crime records read.
+    description: One row per city and outcome. A city's rows add up to the crime records read, or to their counts.
     data_tests:
       - unique_key: {name: incident_accounting_key_is_unique, arguments: {columns: [city, outcome]}}
     columns:
@@ -189,9 +190,9 @@ models:
         data_type: varchar
         description: >-
           counted, or the first reason to leave a record out, of feed_not_selected, duplicate, lesser_offense,
-          in_earlier_feed, no_date, outside_window, unknown_offense, no_location, outside_boundaries and
+          in_earlier_feed, no_date, straddles_window, outside_window, unknown_offense, no_location, outside_boundaries and
           small_neighborhood.
-      - {name: incident_count, data_type: bigint, description: Records with this outcome.}
+      - {name: incident_count, data_type: bigint, description: Records with this outcome; in a table of counts their sum.}
       - name: overlap_count
         data_type: bigint
         description: >-
@@ -202,11 +203,13 @@ models:
     description: >-
       One row per neighborhood, month and tier that has counted incidents. None for a city that came as totals.
     data_tests:
-      - unique_key: {name: incidents_by_month_key_is_unique, arguments: {columns: [neighborhood_id, month, tier]}}
+      - unique_key:
+          name: incidents_by_month_key_is_unique
+          arguments: {columns: [neighborhood_id, "coalesce(month, 'infinity')", tier]}
     columns:
       - *city
       - *id
-      - {name: month, data_type: date, description: First day of the month of occurrence.}
+      - {name: month, data_type: date, description: First day of the month of occurrence; null if only the year is known.}
       - name: tier
         data_type: varchar
         description: homicide, other_violent, property, discretionary, or other for offenses in none of the four.
@@ -233,12 +236,14 @@ models:
       - {name: asian_count, data_type: bigint, description: Non-Hispanic Asian residents (B03002_006E).}
 
   - name: data_warnings
-    description: One row per sign that a crime feed is failing, as of the build.
+    description: One row per sign that a city's data are failing or do not fit together, as of the build.
     data_tests:
       - unique_key: {name: data_warnings_key_is_unique, arguments: {columns: [city, message]}}
     columns:
       - *city
-      - {name: kind, data_type: varchar, description: volume_collapse or stale_feed.}
+      - name: kind
+        data_type: varchar
+        description: volume_collapse, stale_feed, unknown_area, empty_neighborhood or tract_left_out.
       - {name: message, data_type: varchar, description: "What was seen, and what to do."}
 
 exposures:

@@ -21,7 +21,9 @@ select
     covered.has_incidents,
     covered.credits,
     caveats.coverage_note,
-    settings.is_snapshot
+    settings.is_snapshot,
+    -- A snapshot knows this only from its note.
+    coalesce(contains(caveats.coverage_note, 'The crime files are a sample'), false) as is_sample
 from {{ ref('stg_settings__cities') }} as settings
 inner join {{ ref('int_cities__covered') }} as covered on settings.city = covered.city
 inner join {{ ref('int_cities__caveats') }} as caveats on settings.city = caveats.city

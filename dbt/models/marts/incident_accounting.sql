@@ -21,7 +21,7 @@ outcomes as (
     select
         city,
         left_out_as as outcome,
-        row_count as incident_count,
+        incident_count,
         0 as overlap_count
     from {{ ref('stg_crimes__files') }}
     where left_out_as is not null

@@ -1,10 +1,10 @@
 select
     city,
     neighborhood_id,
-    month,
+    case when period != 'year' then month end as month,
     tier,
     sum(incident_count)::bigint as incident_count
 from {{ ref('int_incidents__tallied') }}
-where outcome = 'counted'
+where outcome = 'counted' and incident_count > 0
 group by all
 order by all

@@ -8,6 +8,10 @@ select
     caveat,
     part_id,
     row_count,
+    incident_count,
+    period,
+    first_on,
+    last_on,
     has_times,
     case
         when not is_selected then 'feed_not_selected'

@@ -6,6 +6,7 @@ select
     occurred_at,
     updated_at,
     offense,
+    incident_count,
     area,
     latitude,
     longitude
