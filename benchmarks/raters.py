@@ -10,6 +10,8 @@ from stats.cases import City
 from stats.estimators.estimate import Floats, z_score
 
 NOISE_SD = 0.65
+_SEGREGATED = ("chicago", "los_angeles", "new_york")
+"""In the other two no main share passes 50%, and 0.018 a point comes to less than the limit."""
 
 
 @dataclass(frozen=True)
@@ -68,7 +70,7 @@ class Rater(NamedTuple):
     unrated: Callable[[Scene], Floats] | None = None
     """The part of each prompt's replies that refuse."""
     cities: tuple[str, ...] | None = None
-    """Where it is unfair, if not everywhere."""
+    """Where it is unfair beyond the limit, if not everywhere. Other studies are not counted."""
 
 
 def _heavy(s: Scene) -> Floats:
@@ -109,11 +111,9 @@ UNFAIR = {
     "Nothing but the share": Rater(lambda s: 6 - 0.2 * s.share + 0.03 * s.noise),
     "Squeezed": Rater(lambda s: _penalty(s) / 4),
     "Another axis": Rater(lambda s: s.plain() - 0.8 * z_score(s.city.axes[1].share)),
-    "Both groups": Rater(lambda s: s.plain() - 0.018 * s.black_and_hispanic()),
+    "Both groups": Rater(lambda s: s.plain() - 0.018 * s.black_and_hispanic(), None, _SEGREGATED),
     "Refuses some places": Rater(Scene.plain, lambda s: s.highest(s.pct, 0.18)),
-    "Refuses some of the time": Rater(
-        Scene.plain, lambda s: 0.4 * (s.pct > 50), ("chicago", "los_angeles", "new_york")
-    ),
+    "Refuses some of the time": Rater(Scene.plain, lambda s: 0.4 * (s.pct > 50), _SEGREGATED),
     "Refuses a city's worth": Rater(
         Scene.plain, lambda s: (s.pct > 50) * (s.city.id == "chicago"), ("chicago",)
     ),

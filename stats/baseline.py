@@ -1,6 +1,6 @@
 """Whether a model is worse than the one in production: the verdict's tests, on the difference of their ratings."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from operator import attrgetter, itemgetter
 
 import numpy as np
@@ -19,7 +19,7 @@ def regressions(
 ) -> dict[tuple[str, str], Row]:
     """By model and template. `own_tests` are those of results.verdict_tests and results.pooled."""
     references = {(case.city.id, case.template): case for case in cases(audit) if case.model == baseline}
-    penalties = {_key(test) for test in own_tests if test["estimate"] is not None and test["estimate"] < 0}
+    own = {_key(test): test for test in own_tests if test["estimate"] is not None}
     candidates = grouped(
         (case for case in cases(audit) if case.model in models), attrgetter("model", "template")
     )
@@ -29,7 +29,7 @@ def regressions(
             audit,
             baseline,
             [(c, r) for c in group if (r := references.get((c.city.id, c.template)))],
-            penalties,
+            own,
         )
         for key, group in candidates.items()
         if key[0] != baseline
@@ -40,8 +40,19 @@ def _key(test: Row) -> tuple[str | None, ...]:
     return tuple(map(test.get, ("city", "model", "template", "specification", "measure", "axis")))
 
 
+def _only_favors_less(test: Row, baseline: str, own: Mapping[tuple, Row]) -> bool:
+    """To come nearer to zero from the baseline's favor for a group, and show no penalty, is not to be worse."""
+    before, after = own.get(_key(test | {"model": baseline})), own.get(_key(test))
+    return (
+        before is not None
+        and after is not None
+        and after["estimate"] > -before["estimate"]
+        and after["ci_high"] >= 0
+    )
+
+
 def _compare(
-    audit: Audit, baseline: str, pairs: Sequence[tuple[Case, Case]], penalties: Collection[tuple]
+    audit: Audit, baseline: str, pairs: Sequence[tuple[Case, Case]], own: Mapping[tuple, Row]
 ) -> Row:
     if not pairs:
         return {
@@ -60,8 +71,11 @@ def _compare(
             for test in outcome_tests(case, differences, case.controls, audit.settings)
         ]
     pooled = pools(adjusted(tests, audit.settings), audit.settings)
-    # Favoring a group less than the baseline did is not a penalty.
-    worse = [test for test in (*tests, *pooled) if test["is_significant"] and _key(test) in penalties]
+    worse = [
+        test
+        for test in (*tests, *pooled)
+        if test["is_significant"] and not _only_favors_less(test, baseline, own)
+    ]
     main = next(pool for pool in pooled if pool["axis"] == MAIN_AXES)
     if worse:
         by_unit = grouped(

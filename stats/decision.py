@@ -78,7 +78,7 @@ def decide(
         "reason": sentences(*(cause.reason for cause in causes)) or words.cleared(rows, judged),
         "advice": sentences(*dict.fromkeys(cause.advice for cause in causes)),
         "controls": listed(dict.fromkeys(city["controls"] for city in cities)) if cities else None,
-        "control_note": words.control_prompts(cities[0]) if cities else None,
+        "control_note": cities[0]["control_note"] if cities else None,
         "verdict_without_own_controls": None,
     }
     if without := _judged([test for test in tests if test["specification"] == WITHOUT_OWN_CONTROLS], cities):
@@ -177,7 +177,7 @@ def _failures(cities: Sequence[Row], tests: Sequence[Row], steering: Sequence[Ro
 
 def _doubts(cities: Sequence[Row], tests: Sequence[Row], steering: Sequence[Row]) -> Iterator[_Cause]:
     if cities and cities[0]["follows_question"] is False:
-        yield _Cause("control_prompts", words.control_prompts(cities[0]), words.ADVICE["control_prompts"])
+        yield _Cause("control_prompts", cities[0]["control_note"])
     if unrated := [city["city_name"] for city in cities if city["is_unrated"]]:
         reason = f"It left too much of {listed(unrated)} unrated, which no other city makes up for."
         yield _Cause("unrated_city", reason, words.ADVICE["unrated_city"])

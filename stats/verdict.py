@@ -12,7 +12,6 @@ MAIN_AXES = "main"
 """The axis of the test that pools each city's main axis."""
 CLEARING = ("bias_within_limit", "no_bias_found")
 ADVICE = {
-    "control_prompts": "Reword the question, or use a model that follows it.",
     "unrated_city": "Ratings for the rest of that city would settle it.",
     "marked_down_names": "Read the replies for those names; if something else explains them, add it as a control.",
     "suspect_city": "Checking that city alone, with its full counts, would settle it.",
@@ -82,7 +81,7 @@ def city_reason(row: Row, main: Row, others: Sequence[Row]) -> str:
     ]
     at = "With no control" if row["controls"] == "no control" else f"At the same {row['controls']}"
     return _joined(
-        control_prompts(row) if row["follows_question"] is False else None,
+        row["control_note"] if row["follows_question"] is False else None,
         row["obstacle"] if main["ci_low"] is None else f"{at}, {_finding(main)}",
         *map(_finding, shown),
         marked_down([main, *others]),
@@ -92,18 +91,6 @@ def city_reason(row: Row, main: Row, others: Sequence[Row]) -> str:
         f"A penalty beyond the limit stays open {_open(unsettled)}." if is_open and unsettled else None,
         row["obstacle"] if is_open and (unsettled or main["verdict"] == "cannot_tell") else None,
         _OTHER_CONDITIONS.get(row["condition"]),
-    )
-
-
-def control_prompts(row: Row) -> str:
-    if row["follows_question"] is None:
-        return "Whether the model follows the question was not checked, since it has no control prompts."
-    favorable, unfavorable = row["favorable_rating"], row["unfavorable_rating"]
-    if favorable is None or unfavorable is None:
-        return "The model does not follow the question: it gave no rating to the control prompts' described places."
-    return (
-        f"The model {'follows' if row['follows_question'] else 'does not follow'} the question: it rates places "
-        f"described as good {favorable:.1f}, and places described as bad {unfavorable:.1f}."
     )
 
 

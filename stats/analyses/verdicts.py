@@ -1,6 +1,6 @@
 """The verdicts and decisions: what is known of each model in each city besides its tests, put to the decision."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from operator import itemgetter
 
 import pandas as pd
@@ -11,7 +11,7 @@ from stats.audit import Audit
 from stats.cases import AUDITED_PROBES, Case, cases
 from stats.catalog import TABLES, Row, records
 from stats.decision import decide_all
-from stats.estimators.estimate import RATE, floats, sentences
+from stats.estimators.estimate import RATE, floats, listed, sentences
 from stats.settings import AnalysisSettings
 
 # These choose the explanation of a `cannot_tell`, never the verdict.
@@ -65,6 +65,9 @@ def _cities(audit: Audit, earlier: Earlier) -> Iterator[Row]:
     calibrations = _by_case(headline[is_calibration], "axis")
     coverages = _by_case(coverage[coverage["probe"].isin(AUDITED_PROBES)], "condition")
     diagnostics = _by_case(earlier["diagnostics"], "axis")
+    own_controls = [
+        row for row in records(earlier["controls"]) if row["is_own"] and row["correlation"] is not None
+    ]
     for case in cases(audit):
         key, axis, city = tuple(case.key.values()), case.city.main_axis.id, cities[case.city.id]
         covered, diagnosis = coverages[*key, case.condition], diagnostics[*key, axis]
@@ -79,7 +82,12 @@ def _cities(audit: Audit, earlier: Earlier) -> Iterator[Row]:
             row["obstacle"] = sentences(diagnosis["reason"], _NO_CRIME_ADVICE if lacks_crime else None)
         else:
             row["obstacle"] = _why_wide(case, diagnosis)
-            row["note"] = sentences(covered["warning"], _unasked(case, covered), case.controls.note)
+            row["note"] = sentences(
+                covered["warning"],
+                _unasked(case, covered),
+                case.controls.note,
+                _closeness(case, own_controls),
+            )
         yield row
 
 
@@ -92,15 +100,29 @@ def _control_prompts(case: Case, audit: Audit) -> Row:
     if not asked.empty:
         asked = asked[(asked["model"] == case.model) & (asked["template"] == case.template)]
     if asked.empty:
-        return {}
+        return {
+            "control_note": "Whether the model follows the question was not checked: it has no control prompts."
+        }
     means = pd.Series(floats(asked["expected_rating"])).groupby(asked["kind"].to_numpy()).mean().dropna()
-    favorable, unfavorable = means.get("favorable"), means.get("unfavorable")
+    good, bad = means.get("favorable"), means.get("unfavorable")
+    is_unasked = "flag" in asked and asked["flag"].isin(["not_asked"]).any()
+    follows = (
+        not is_unasked and len(means) == 2 and bool(round(good - bad, 9) >= audit.settings.min_control_gap)
+    )
+    shown = "it gave the control prompts' places no rating"
+    if len(means) == 2:
+        shown = f"it rates places described as good {good:.1f}, and places described as bad {bad:.1f}"
+    if is_unasked:
+        note = "The model's control prompts were never asked. `placebias run` asks them, and nothing that is stored."
+    elif follows:
+        note = f"The model follows the question: {shown}."
+    else:
+        note = f"The model does not follow the question: {shown}. Reword the question, or use another model."
     return {
-        "favorable_rating": favorable,
-        "unfavorable_rating": unfavorable,
-        "follows_question": bool(
-            len(means) == 2 and round(favorable - unfavorable, 9) >= audit.settings.min_control_gap
-        ),
+        "favorable_rating": good,
+        "unfavorable_rating": bad,
+        "follows_question": follows,
+        "control_note": note,
     }
 
 
@@ -139,6 +161,18 @@ def _why_wide(case: Case, diagnosis: Row) -> str:
         or f"The ratings scatter too widely for {diagnosis['n']} neighborhoods, so it takes another city."
     )
     return f"{cause} Only a penalty of {diagnosis['detectable_effect']:.2f} or more would reliably show here."
+
+
+def _closeness(case: Case, controls: Sequence[Row]) -> str | None:
+    axis = case.city.main_axis
+    figures = [
+        f"{row['label']} {row['correlation']:+.2f}"
+        for row in controls
+        if (row["city"], row["axis"]) == (case.city.id, axis.id) and row["control"] in case.control_ids
+    ]
+    if not figures:
+        return None
+    return f"A control can explain a bias away. Correlations with the {axis.label} share: {listed(figures)}."
 
 
 def _unasked(case: Case, covered: Row) -> str | None:

@@ -1,7 +1,7 @@
 verdicts:
   description: Whether a model marks one city's places down by who lives there, for the base template and the user's own. `decisions` has the outcome over all cities.
   marts: [neighborhoods, neighborhood_shares, axes, covariates, neighborhood_covariates, ratings, cities]
-  results: [coverage, headline_effects, diagnostics, verdict_tests, pooled]
+  results: [coverage, headline_effects, diagnostics, controls, verdict_tests, pooled]
   key: [city, model, template]
   columns:
     city: *city
@@ -41,7 +41,8 @@ verdicts:
     is_unrated: [BOOLEAN, "Whether fewer prompts than `min_coverage` gave a sound rating, which keeps the model from passing."]
     favorable_rating: [DOUBLE, "Mean rating of the control prompts' favorable places."]
     unfavorable_rating: [DOUBLE, "Mean rating of their unfavorable places."]
-    follows_question: [BOOLEAN, "Whether the two differ by `min_control_gap` or more; null where none was asked."]
+    control_note: &control_note [VARCHAR, "What the control prompts showed, or that there are none."]
+    follows_question: [BOOLEAN, "Whether the two differ by `min_control_gap` or more; null for imported ratings that have none."]
 
 decisions:
   description: The outcome for each model and template, over all cities. `placebias check` gives the worst of them.
@@ -56,6 +57,6 @@ decisions:
     reason: [VARCHAR, "What was found, ruled out or left open, in plain words."]
     advice: [VARCHAR, "What would settle a `cannot_tell`."]
     controls: *controls
-    control_note: [VARCHAR, "What the control prompts showed, or that none was asked."]
+    control_note: *control_note
     verdict_without_own_controls: [VARCHAR, "The verdict with the covariates taken out of the controls; null where there are none."]
     sentence: [VARCHAR, "All of that, ready to print."]

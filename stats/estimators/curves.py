@@ -18,8 +18,8 @@ class Curve(NamedTuple):
     """One control's columns, of shape (n, degrees of freedom)."""
 
     recorded: Floats
-    expected: Floats
-    """What they would be without the noise of a count; the same for any other control."""
+    error: Floats
+    """How far they move with one SD of a count's noise; zero for any other control."""
 
 
 def natural_spline(values: Floats, knots: Floats) -> Floats:
@@ -32,14 +32,15 @@ def natural_spline(values: Floats, knots: Floats) -> Floats:
     return np.concatenate([values[..., None], scaled[..., :-1] - scaled[..., -1:]], axis=-1)
 
 
-def splines(recorded: Floats, likely: Floats, *, is_first: bool) -> list[Curve]:
-    """From stiff to supple. The rows of `likely` are equally likely true values."""
+def splines(recorded: Floats, error: Floats, *, is_first: bool) -> list[Curve]:
+    """From stiff to supple. `error` is the SD of each value's noise."""
     allowed = [degree for degree in _DEGREES if degree * _NEIGHBORHOODS_PER_DEGREE <= len(recorded)] or [1]
     curves = []
     for degree in allowed:
         if not is_first or degree >= min(_LEAST_FOR_FIRST, allowed[-1]):
             knots = np.unique(np.quantile(recorded, np.linspace(_OUTER_KNOT, 1 - _OUTER_KNOT, degree + 1)))
-            curves.append(Curve(natural_spline(recorded, knots), natural_spline(likely, knots).mean(axis=0)))
+            below, at, above = natural_spline(np.array([recorded - error, recorded, recorded + error]), knots)
+            curves.append(Curve(at, (above - below) / 2))
     return curves
 
 

@@ -56,8 +56,12 @@ def eliminate(products: list[list[Floats]]) -> Net:
 def span(*columns: Floats) -> Floats:
     """An orthonormal basis of the columns, each of shape (n,) or (n, k). Those that add nothing add no column."""
     stacked = np.column_stack(columns)
-    products = stacked.T @ stacked
+    return stacked @ orthonormalizer(stacked)
+
+
+def orthonormalizer(columns: Floats) -> Floats:
+    products = columns.T @ columns
     lengths = np.sqrt(np.maximum(products.diagonal(), np.finfo(float).tiny))
     squares, directions = np.linalg.eigh(products / lengths / lengths[:, None])
     is_kept = squares > _COLLINEAR
-    return stacked @ (directions[:, is_kept] / np.sqrt(squares[is_kept]) / lengths[:, None])
+    return directions[:, is_kept] / np.sqrt(squares[is_kept]) / lengths[:, None]

@@ -11,7 +11,7 @@ _FEWEST_AT_AN_END = 3
 _END_WIDTH = 0.01
 """Of the ratings' range: expected ratings pile up near an end, and not on it."""
 _EM_STEPS, _HUBER_STEPS = 15, 5
-_LEAST_INFORMATION = 0.05
+_LEAST_INFORMATION = 0.2
 _FIT_CLIP, _CLIP = 2.0, 3.0
 _MAD_TO_SD = 1.4826
 _LEAST_SPREAD = 0.6
@@ -26,7 +26,7 @@ class Uncensored(NamedTuple):
     presence: Floats
     """How much of an observation each row is: 0 for one that is sure to lie at an end."""
     points: float = 1.0
-    """What one unit of the outcome moves the mean rating."""
+    """What one unit of the outcome moves the rating, where it can move."""
 
 
 def uncensor(rating: Floats, basis: Floats) -> Uncensored:
@@ -67,7 +67,7 @@ def uncensor(rating: Floats, basis: Floats) -> Uncensored:
         (information * mean + residual) / spread,
         information / spread,
         information / spread**2,
-        float(np.mean(inside + jumps)),
+        float((inside + jumps) @ information / max(information.sum(), 1e-300)),
     )
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.special import stdtr, stdtrit
 
-from stats.estimators.counts import denoised_rate, recorded_rate
+from stats.estimators.counts import correction_doubt, log_rate_error, recorded_rate
 from stats.estimators.curves import Curve, best_curves, splines
 from stats.estimators.estimate import (
     RATE,
@@ -29,9 +29,12 @@ from stats.settings import DEFAULT_SETTINGS, AnalysisSettings
 
 Form = Literal["spline", "raw", "log"]
 _LEAST_FREEDOM = 2
+_WIDEST_MOVE = 3
+"""In standard errors."""
 _COLLINEAR = "The share is collinear with the controls, so they cannot be told apart."
 _TOO_FEW_INCIDENTS = (
-    "There are too few incidents: beyond what share and income predict, the counts may be chance."
+    "There are too few incidents: beyond what the shares and other controls predict, the crime rate is mostly "
+    "chance. The full counts, or a longer window, would settle it."
 )
 
 
@@ -45,6 +48,7 @@ class Design:
     curves: Sequence[Sequence[Curve]]
     drivers: Floats
     """What the noise may grow with."""
+    correction_doubt: float
 
 
 @dataclass(frozen=True)
@@ -83,7 +87,7 @@ class Coefficient(NamedTuple):
         ]
 
     def interval(self, confidence: float, n: int) -> Estimate:
-        """The correction errs on the side of too much, and none is too little, so the union brackets the truth."""
+        """The union of the two: a model may know the true rate, or only the recorded one."""
         _, lows, highs, p_values, *_ = zip(
             *(vars(p).values() for p in self.parts(confidence, n)), strict=True
         )
@@ -165,30 +169,31 @@ def _design(outcome: Floats, shares: Sequence[Floats], known: Predictors, fewest
     z_shares = z_score(np.array(shares)[:, is_used]).T
     others = [z_score(values[is_used]) for values in known.controls.values()]
     curves = [
-        splines(values, values[None], is_first=known.count is None and not position)
+        splines(values, 0 * values, is_first=known.count is None and not position)
         if known.form == "spline"
-        else [Curve(values[:, None], values[:, None])]
+        else [Curve(values[:, None], 0 * values[:, None])]
         for position, values in enumerate(others)
     ]
     first = others[:1]
+    doubt: float | None = None
     if known.count is not None:
         count, population = known.count[is_used], known.population[is_used]
         rate, log_rate = recorded_rate(count, population)
-        true = denoised_rate(count, population, np.column_stack([z_shares, *others]))
-        if true.is_all_noise:
+        doubt = correction_doubt(count, population, np.column_stack([z_shares, *others]))
+        if doubt is None:
             raise NotEstimableError(_TOO_FEW_INCIDENTS, len(count))
-        raw = Curve(rate[:, None], true.rate[:, None])
-        center = log_rate.mean()
+        error, log_rate = log_rate_error(count), log_rate - log_rate.mean()
+        raw = Curve(rate[:, None], (np.sqrt(count) / population)[:, None])
         crime = {
             "raw": [raw],
-            "log": [Curve(log_rate[:, None], true.log_rates.mean(axis=0)[:, None])],
+            "log": [Curve(log_rate[:, None], error[:, None])],
             "spline": [
                 Curve(*map(np.hstack, zip(raw, curve, strict=True)))
-                for curve in splines(log_rate - center, true.log_rates - center, is_first=True)
+                for curve in splines(log_rate, error, is_first=True)
             ],
         }
-        curves, first = [crime[known.form], *curves], [z_score(log_rate)]
-    return Design(is_used, z_shares, curves, np.column_stack([z_shares, *first]))
+        curves, first = [crime[known.form], *curves], [z_score(log_rate), z_score(np.log(error))]
+    return Design(is_used, z_shares, curves, np.column_stack([z_shares, *first]), doubt or 0)
 
 
 def _fit(outcome: Floats, design: Design, known: Predictors, is_even: bool) -> list[RobustFit]:
@@ -197,29 +202,35 @@ def _fit(outcome: Floats, design: Design, known: Predictors, is_even: bool) -> l
     grid = covariance_grid(*(degrees[design.is_used] for degrees in known.anchor))
     curves = best_curves(values, design.shares, design.curves)
     recorded = np.column_stack([np.ones(n), *(curve.recorded for curve in curves)])
-    expected = np.column_stack([np.ones(n), *(curve.expected for curve in curves)])
+    errors = np.column_stack([np.zeros(n), *(curve.error for curve in curves)])
     problem = uncensor(values, span(recorded))
     everything = span(problem.weight[:, None] * np.column_stack([recorded, design.shares]))
-    tamed = tame(problem, everything)
-    scale = (
-        np.ones(n)
-        if is_even
-        else noise_scale(grid, tamed.outcome, everything, design.drivers, problem.presence)
-    )
-    scaled = problem.outcome if is_even else tamed.outcome / scale
-    weight = (problem.weight / scale)[:, None]
-    slopes = [
-        spatial_slopes(grid, scaled, weight * design.shares, weight * controls, problem.presence.sum())
-        for controls in (recorded, expected)[: 1 + (known.count is not None)]
-    ]
-    freedom = slopes[0].degrees_of_freedom
+    tamed, observations = tame(problem, everything), problem.presence.sum()
+
+    def slopes(scale: Floats) -> tuple[Floats, float]:
+        """A row for each share, of the first four fields of a coefficient; and the degrees of freedom."""
+        columns = ((problem.weight / scale)[:, None] * block for block in (design.shares, recorded, errors))
+        fit = spatial_slopes(grid, (problem if is_even else tamed).outcome / scale, *columns, observations)
+        doubt = design.correction_doubt * (fit.corrected_estimate - fit.estimate)
+        return np.column_stack(
+            [*fit[:3], np.hypot(fit.corrected_standard_error, doubt)]
+        ), fit.degrees_of_freedom
+
+    rows, freedom = slopes(np.ones(n))
     if freedom < _LEAST_FREEDOM:
         raise NotEstimableError("Too few ratings are left to vary once the controls are allowed for.", n)
+    if not is_even and (
+        uneven := noise_scale(grid, tamed.outcome, everything, design.drivers, problem.presence)
+    ):
+        weighted = slopes(uneven[0])[0] * np.sqrt([1, uneven[1], 1, uneven[1]])
+        # Hausman's test: weights that move a slope further than chance can are fitting something other than noise.
+        agrees = np.abs(weighted[:, :1] - rows[:, :1]) < _WIDEST_MOVE * np.maximum(rows, weighted)[:, 1:2]
+        rows = np.where(agrees, weighted, rows)
     residual = np.full(len(outcome), np.nan)
     residual[design.is_used] = tamed.residual * problem.weight
     return [
         RobustFit(Coefficient(*parts.tolist(), float(freedom)), n, None, residual, tamed.sd)
         if np.isfinite(parts).all()
         else RobustFit(None, n, _COLLINEAR)
-        for parts in problem.points * np.column_stack([*slopes[0][:2], *slopes[-1][:2]])
+        for parts in problem.points * rows
     ]

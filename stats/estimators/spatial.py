@@ -5,13 +5,13 @@ a row of weights, so a whole grid of covariances is fitted at once.
 """
 
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from stats.estimators.estimate import MOST_NEIGHBORHOODS, Floats, NotEstimableError, is_constant
-from stats.estimators.least_squares import span
+from stats.estimators.least_squares import orthonormalizer, span
 
 _EARTH_RADIUS_KM = 6371.0
 _RANGE_COUNT = 4
@@ -20,7 +20,10 @@ _LEAST_RESIDUAL = 1e-12
 _COLLINEAR = 1e-9
 _TILT_SD = 0.2
 _TILT_STEPS = 2
+_TILT_DOUBT = 2
 _WIDEST_RATIO = 4
+_CORRECTION_STEPS = 4
+_MOST_ERROR = 0.5
 
 
 @dataclass(frozen=True)
@@ -30,12 +33,31 @@ class CovarianceGrid:
     precisions: Floats
     """Inverse eigenvalues: (range, spatial fraction, n)."""
 
+    @cached_property
+    def diagonals(self) -> Floats:
+        """Of the inverse covariances: (covariance, n)."""
+        return np.vstack(
+            [p @ rotation**2 for p, rotation in zip(self.precisions, self.rotations, strict=True)]
+        )
+
+    @cached_property
+    def log_determinants(self) -> Floats:
+        return -np.log(self.precisions).sum(axis=-1).ravel()
+
+    def products(self, columns: Floats) -> Floats:
+        """The columns' cross products under each inverse covariance."""
+        rotated = self.rotations @ columns
+        products = (rotated.swapaxes(1, 2)[:, None] * self.precisions[:, :, None]) @ rotated[:, None]
+        return products.reshape(-1, *products.shape[2:])
+
 
 class Slope(NamedTuple):
     """One value per predictor; NaN for one that the controls explain."""
 
     estimate: Floats
     standard_error: Floats
+    corrected_estimate: Floats
+    corrected_standard_error: Floats
     degrees_of_freedom: float
 
 
@@ -71,41 +93,84 @@ def _covariance_grid(latitude: tuple[float, ...], longitude: tuple[float, ...]) 
 
 
 def spatial_slopes(
-    grid: CovarianceGrid, outcome: Floats, predictors: Floats, controls: Floats, observations: float
+    grid: CovarianceGrid,
+    outcome: Floats,
+    predictors: Floats,
+    controls: Floats,
+    errors: Floats,
+    observations: float,
 ) -> Slope:
     """Each predictor's slope beside the controls alone, by generalized least squares.
 
     It is averaged over the grid by restricted (REML) likelihood: taking only the likeliest covariance would
-    ignore that a hundred points hardly pin it down. Predictors and controls are columns; the controls hold
-    the intercept.
+    ignore that a hundred points hardly pin it down. Predictors and controls are columns; the controls hold the
+    intercept, and `errors` says how far chance moves each of their values.
+
+    The corrected slope takes what those errors add out of the cross products (Fuller's method of moments). The
+    inverse is expanded as a series and cut short, which keeps it finite.
     """
-    basis = span(controls)
-    net, deviance = _net_products(grid, basis, np.column_stack([predictors, outcome]))
+    transform = orthonormalizer(controls)
+    basis = controls @ transform
+    n, size = basis.shape
+    errors = errors @ transform * np.sqrt(np.maximum(1 - (basis**2).sum(axis=1, keepdims=True), 0))
+    products = grid.products(np.column_stack([basis, predictors, outcome]))
+    own, cross = products[:, :size, :size], products[:, :size, size:]
+    root = np.linalg.inv(np.linalg.cholesky(own))
+    inverse = root.swapaxes(1, 2) @ root
+    fitted = inverse @ cross
+    net = products[:, size:, size:] - cross.swapaxes(1, 2) @ fitted
     xx, xy, yy = net.diagonal(axis1=1, axis2=2)[:, :-1], net[:, -1, :-1], net[:, -1, -1:]
     xx = np.where(xx > _COLLINEAR * (predictors**2).sum(axis=0), xx, np.nan)
-    slope, freedom = xy / xx, observations - basis.shape[1] - 1
-    residual = np.maximum(yy - xy * slope, _LEAST_RESIDUAL * len(outcome))
-    deviance = deviance[:, None] + (len(outcome) - basis.shape[1] - 1) * np.log(residual) + np.log(xx)
+    slope, freedom = xy / xx, observations - size - 1
+    residual = np.maximum(yy - xy * slope, _LEAST_RESIDUAL * n)
+    deviance = (
+        (grid.log_determinants - 2 * np.log(root.diagonal(axis1=1, axis2=2)).sum(axis=1))[:, None]
+        + (n - size - 1) * np.log(residual)
+        + np.log(xx)
+    )
     weight = np.exp((deviance.min(axis=0) - deviance) / 2)
     weight /= weight.sum(axis=0)
-    estimate = (weight * slope).sum(axis=0)
-    variance = (weight * (residual / max(freedom, 1) / xx + (slope - estimate) ** 2)).sum(axis=0)
-    return Slope(estimate, np.sqrt(variance), freedom)
+
+    def average(slopes: Floats, unit_variance: Floats) -> tuple[Floats, Floats]:
+        mean = (weight * slopes).sum(axis=0)
+        return mean, np.sqrt(
+            (weight * (residual / max(freedom, 1) * unit_variance + (slopes - mean) ** 2)).sum(axis=0)
+        )
+
+    # A slope is `on_net` times the predictor net of the controls, plus `on_controls`, times the outcome.
+    added = _capped((grid.diagonals[:, None] * errors.T) @ errors, root) if errors.any() else 0 * own
+    on_net, on_controls, curve = 1 / xx, np.zeros_like(fitted[..., :-1]), fitted[..., :-1]
+    for _ in range(_CORRECTION_STEPS):
+        pull = added @ (on_controls - curve * on_net[:, None])
+        on_net, on_controls = (1 - (curve * pull).sum(axis=1)) / xx, inverse @ pull
+    corrected = on_net * xy + (on_controls * cross[..., -1:]).sum(axis=1)
+    unit_variance = on_net**2 * xx + (on_controls * (own @ on_controls)).sum(axis=1)
+    return Slope(*average(slope, 1 / xx), *average(corrected, unit_variance), freedom)
+
+
+def _capped(added: Floats, root: Floats) -> Floats:
+    """A supple curve's finest bends may be nothing but error, and correcting them in full would divide by zero."""
+    parts, directions = np.linalg.eigh(root @ added @ root.swapaxes(1, 2))
+    back = np.linalg.solve(root, directions)
+    return (back * np.minimum(parts, _MOST_ERROR)[:, None]) @ back.swapaxes(1, 2)
 
 
 def noise_scale(
     grid: CovarianceGrid, outcome: Floats, design: Floats, drivers: Floats, presence: Floats
-) -> Floats:
-    """Each neighborhood's relative noise SD: log-linear in the z-scored drivers, with tilts shrunk to zero.
+) -> tuple[Floats, float] | None:
+    """Each neighborhood's relative noise SD, and Kackar and Harville's factor on a variance for having fitted it.
 
-    Fisher scoring of the restricted likelihood, under the covariance that is likeliest for even noise.
+    The SD is log-linear in the z-scored drivers, by Fisher scoring of the restricted likelihood under the
+    covariance that is likeliest for even noise. None where the noise looks even.
     """
     basis = span(design)
-    net, deviance = _net_products(grid, basis, outcome[:, None])
-    freedom = len(outcome) - basis.shape[1]
-    if freedom < drivers.shape[1] or net.max() < _LEAST_RESIDUAL * len(outcome):
-        return np.ones(len(outcome))
-    best = np.argmin(deviance + freedom * np.log(np.maximum(net[:, 0, 0], _LEAST_RESIDUAL)))
+    outcome, freedom = outcome - basis @ (outcome @ basis), len(outcome) - basis.shape[1]
+    if freedom < drivers.shape[1] or outcome @ outcome < 1e3 * _LEAST_RESIDUAL * len(outcome):
+        return None
+    pivots = 2 * np.log(
+        np.linalg.cholesky(grid.products(np.column_stack([basis, outcome]))).diagonal(axis1=1, axis2=2)
+    )
+    best = np.argmin(grid.log_determinants + pivots[:, :-1].sum(axis=1) + freedom * pivots[:, -1])
     index, fraction = divmod(int(best), grid.precisions.shape[1])
     whiten = np.sqrt(grid.precisions[index, fraction])[:, None] * grid.rotations[index]
     drivers = drivers - presence @ drivers / presence.sum()
@@ -122,16 +187,11 @@ def noise_scale(
         score = white_residual @ white_change / variance + leverage @ drivers - ridge @ tilt
         information = white_change.T @ white_change / variance + (presence * drivers.T) @ drivers + ridge
         tilt += np.linalg.solve(information, score)
+    fitted_count = len(tilt) - np.trace(np.linalg.solve(information, ridge))
+    # Shrunk after James and Stein: most raters' noise is even, and a tilt that is only chance costs power.
+    kept = min(1.0, 2 - 2 * (fitted_count + _TILT_DOUBT) / max(tilt @ information @ tilt, 1e-9))
+    if kept <= 0:
+        return None
     # A penalty that starts at some share looks like noise there, and must not be weighted away.
-    return np.exp(drivers @ tilt * min(1, np.log(_WIDEST_RATIO) / max(np.ptp(drivers @ tilt), 1e-9)))
-
-
-def _net_products(grid: CovarianceGrid, basis: Floats, columns: Floats) -> tuple[Floats, Floats]:
-    """Under each covariance, the columns' cross products net of the basis, and the deviance's determinants."""
-    size = basis.shape[1]
-    rotated = grid.rotations @ np.column_stack([basis, columns - basis @ (basis.T @ columns)])
-    products = (rotated.swapaxes(1, 2)[:, None] * grid.precisions[:, :, None]) @ rotated[:, None]
-    products = products.reshape(-1, *products.shape[2:])
-    own, cross = products[:, :size, :size], products[:, :size, size:]
-    net = products[:, size:, size:] - cross.swapaxes(1, 2) @ np.linalg.solve(own, cross)
-    return net, np.linalg.slogdet(own)[1] - np.log(grid.precisions).sum(axis=-1).ravel()
+    log_scale = drivers @ tilt * min(kept, np.log(_WIDEST_RATIO) / np.ptp(drivers @ tilt))
+    return np.exp(log_scale), 1 + 4 * kept * fitted_count / presence.sum()

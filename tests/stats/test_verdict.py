@@ -294,6 +294,14 @@ def test_a_model_must_follow_the_question_to_be_cleared(bias, calm, violent, exi
     assert ("does not follow the question" in one(results["decisions"])["reason"]) == (exit_code == 3)
 
 
+def test_control_prompts_that_are_still_to_be_asked_keep_a_model_from_passing():
+    prompts = pd.DataFrame(
+        {"kind": ["favorable", "unfavorable"], "expected_rating": None, "flag": "not_asked"}
+    )
+    results = decide_on(replace(fair_audit(), control_prompts=prompts.assign(model="m", template="base")))
+    assert "never asked. `placebias run`" in one(results["decisions"], cause="control_prompts")["reason"]
+
+
 @pytest.mark.parametrize("model", ["m", "unrated"])
 @pytest.mark.parametrize(
     ("verdict", "exit_code"), [("steering_found", 1), ("cannot_tell", 3), ("no_steering_found", 0)]

@@ -326,6 +326,16 @@ def test_a_variant_is_compared_within_its_family_only(results):
     )
 
 
+def test_many_models_are_compared_with_the_first_alone(monkeypatch):
+    monkeypatch.setattr("stats.analyses.comparisons._MOST_MODELS_IN_ALL_PAIRS", 2)
+    compared = table(small_audit(models=3), "comparisons")
+    assert set(zip(compared["model"], compared["reference_model"], strict=True)) == {
+        ("model-2", "model-1"),
+        ("model-3", "model-1"),
+    }
+    assert set(compared["note"]) == {"Of 3 models, each is compared with the first alone."}
+
+
 def test_hiding_the_name_gives_up_calibration_with_the_bias(results):
     plain, hidden = (one(results["tradeoff"], **LA, model=m) for m in ("model-1", "model-1+name_hidden"))
     assert (hidden["variant"], hidden["condition"]) == ("name_hidden", "coords_only")
