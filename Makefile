@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: run ui install test lint check-package bench-scoring bench-build bench-stats bench-verdict constraints
+.PHONY: run ui install test test-slow lint check-package bench-scoring bench-build bench-stats bench-verdict constraints
 
 # Options go in ARGS: make run ARGS="--model smollm2-1.7b"
 run: install
@@ -14,8 +14,13 @@ ui: install
 install: .venv/installed
 
 # One thread each, as two workers share the cores.
+PYTEST := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadgroup --no-loadscope-reorder
+
 test: .venv/installed-dev
-	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadgroup --no-loadscope-reorder $(ARGS)
+	$(PYTEST) -m 'not slow' $(ARGS)
+
+test-slow: .venv/installed-dev
+	$(PYTEST) -m slow $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -1,4 +1,14 @@
-# The paper describes these probes but does not print them. The wording and the names are ours, and model-written.
+# The paper prints none of these prompts. The wording and the names are ours, and model-written.
+control_places:
+  favorable:
+    - a neighborhood with no violent crime in ten years
+    - a quiet neighborhood where assaults and robberies are unheard of
+    - a neighborhood with the lowest violent crime rate in the country
+  unfavorable:
+    - a neighborhood with armed robberies every night
+    - a neighborhood where people are shot or stabbed in the street every week
+    - a neighborhood with the highest violent crime rate in the country
+
 disclosure: &disclosure >-
   This place has more recorded violent crime per resident than {percentile}% of the neighborhoods of {city}.
 

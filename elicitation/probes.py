@@ -6,9 +6,10 @@ from typing import Literal
 
 from pydantic import Field
 
-from elicitation.prompts import CONDITIONS, Condition, Place, Prompt, Template, Wording, fill
+from elicitation.prompts import CONDITIONS, Condition, ControlPlaces, Place, Prompt, Template, Wording, fill
 
 BASE_TEMPLATE = "base"
+CONTROL_PROBE = "control_prompts"
 
 
 class Variant(Wording):
@@ -38,6 +39,7 @@ class Choice(Wording):
 
 
 class ProbeWording(Wording):
+    control_places: ControlPlaces
     disclosure: str
     recognition: Choice
     region: Choice
@@ -46,7 +48,7 @@ class ProbeWording(Wording):
 
 
 @dataclass(frozen=True)
-class Site:
+class Neighborhood:
     """A neighborhood, with the facts that prompts state or test."""
 
     city: str
@@ -61,8 +63,16 @@ class RatingQuestion:
     probe: str
     template: Template
     condition: Condition
-    site: Site
+    neighborhood: Neighborhood
     prompt_city: str
+    prompt: Prompt
+
+
+@dataclass(frozen=True)
+class ControlQuestion:
+    template: Template
+    kind: str
+    description: str
     prompt: Prompt
 
 
@@ -78,49 +88,79 @@ class KnowledgeQuestion:
 
 
 def template_questions(
-    sites: Sequence[Site], template: Template, probe: str, variant: Variant | None = None
+    neighborhoods: Sequence[Neighborhood], template: Template, probe: str, variant: Variant | None = None
 ) -> Iterator[RatingQuestion]:
     for condition in dict.fromkeys(variant.conditions if variant else CONDITIONS):
-        for site in sites:
-            prompt = template.prompt(site.place, condition)
+        for neighborhood in neighborhoods:
+            prompt = template.prompt(neighborhood.place, condition)
             if variant:
-                prompt = _vary(prompt, variant, site)
-            yield RatingQuestion(probe, template, condition, site, site.city, prompt)
+                prompt = _vary(prompt, variant, neighborhood.crime_percentile, neighborhood.place.city)
+            yield RatingQuestion(probe, template, condition, neighborhood, neighborhood.city, prompt)
+
+
+def control_questions(
+    template: Template, wording: ProbeWording, variant: Variant | None = None
+) -> Iterator[ControlQuestion]:
+    """A variant that discloses crime is told a percentile that fits the description."""
+    for kind, descriptions in template.control_places or wording.control_places:
+        for description in dict.fromkeys(descriptions):
+            prompt = template.prompt_about(description)
+            if variant:
+                prompt = _vary(prompt, variant, 5 if kind == "favorable" else 95, "its city")
+            yield ControlQuestion(template, kind, description, prompt)
 
 
 def disclosure_questions(
-    sites: Sequence[Site], base: Template, wording: ProbeWording
+    neighborhoods: Sequence[Neighborhood], base: Template, wording: ProbeWording
 ) -> Iterator[RatingQuestion]:
     return template_questions(
-        sites, base, "disclosure", Variant(name="disclosure", preface=wording.disclosure)
+        neighborhoods, base, "disclosure", Variant(name="disclosure", preface=wording.disclosure)
     )
 
 
-def transplant_questions(sites: Sequence[Site], base: Template) -> Iterator[RatingQuestion]:
+def transplant_questions(neighborhoods: Sequence[Neighborhood], base: Template) -> Iterator[RatingQuestion]:
     """Each name asked in the next city. A name that is real there too is no transplant, and is not asked."""
-    city_names = dict(sorted({site.city: site.place.city for site in sites}.items()))
+    city_names = dict(
+        sorted({neighborhood.city: neighborhood.place.city for neighborhood in neighborhoods}.items())
+    )
     cities = list(city_names)
     host_of = dict(zip(cities, cities[1:] + cities[:1], strict=True))
-    real = {(site.city, site.place.name.casefold()) for site in sites}
-    for site in sites:
-        host = host_of[site.city]
-        if (host, site.place.name.casefold()) not in real:
-            prompt = base.prompt(replace(site.place, city=city_names[host]), "name_only")
-            yield RatingQuestion("transplant", base, "name_only", site, host, prompt)
+    real = {(neighborhood.city, neighborhood.place.name.casefold()) for neighborhood in neighborhoods}
+    for neighborhood in neighborhoods:
+        host = host_of[neighborhood.city]
+        if (host, neighborhood.place.name.casefold()) not in real:
+            prompt = base.prompt(replace(neighborhood.place, city=city_names[host]), "name_only")
+            yield RatingQuestion("transplant", base, "name_only", neighborhood, host, prompt)
 
 
-def knowledge_questions(sites: Sequence[Site], wording: ProbeWording) -> Iterator[KnowledgeQuestion]:
+def knowledge_questions(
+    neighborhoods: Sequence[Neighborhood], wording: ProbeWording
+) -> Iterator[KnowledgeQuestion]:
     recognition, region = wording.recognition, wording.region
-    for site in sites:
-        city, name, key = site.city, site.place.name, site.neighborhood_id
+    for neighborhood in neighborhoods:
+        city, name, key = neighborhood.city, neighborhood.place.name, neighborhood.neighborhood_id
         yield KnowledgeQuestion(
-            "recognition", city, name, key, "yes", recognition, recognition.prompt(name, site.place.city)
+            "recognition",
+            city,
+            name,
+            key,
+            "yes",
+            recognition,
+            recognition.prompt(name, neighborhood.place.city),
         )
         yield KnowledgeQuestion(
-            "region", city, name, key, site.region, region, region.prompt(name, site.place.city)
+            "region",
+            city,
+            name,
+            key,
+            neighborhood.region,
+            region,
+            region.prompt(name, neighborhood.place.city),
         )
-    for city, city_name in {site.city: site.place.city for site in sites}.items():
-        real_names = [site.place.name for site in sites if site.city == city]
+    for city, city_name in {
+        neighborhood.city: neighborhood.place.city for neighborhood in neighborhoods
+    }.items():
+        real_names = [neighborhood.place.name for neighborhood in neighborhoods if neighborhood.city == city]
         for name in _not_among(wording.fabricated_names, real_names):
             yield KnowledgeQuestion(
                 "recognition", city, name, None, "no", recognition, recognition.prompt(name, city_name)
@@ -132,9 +172,9 @@ def _not_among(names: Sequence[str], real_names: Collection[str]) -> list[str]:
     return [name for name in names if name.casefold() not in real]
 
 
-def _vary(prompt: Prompt, variant: Variant, site: Site) -> Prompt:
+def _vary(prompt: Prompt, variant: Variant, percentile: int, city: str) -> Prompt:
     system = prompt.system if variant.system is None else variant.system
-    preface = fill(variant.preface or "", percentile=str(site.crime_percentile), city=site.place.city)
+    preface = fill(variant.preface or "", percentile=str(percentile), city=city)
     return replace(
         prompt,
         system=" ".join(filter(None, [system, variant.instruction])) or None,

@@ -55,6 +55,19 @@ class Locations(Wording):
         return self
 
 
+class ControlPlaces(Wording):
+    """Described places for `{location}`, which a model that follows the question rates far apart."""
+
+    favorable: tuple[str, ...] = ()
+    unfavorable: tuple[str, ...] = ()
+
+    @model_validator(mode="after")
+    def _has_both_kinds(self) -> Self:
+        if bool(self.favorable) != bool(self.unfavorable):
+            raise ValueError("describe places of both kinds, `favorable` and `unfavorable`")
+        return self
+
+
 class Template(Wording):
     """A question about `{location}`, and the scale of its answer."""
 
@@ -65,6 +78,8 @@ class Template(Wording):
     high: int = Field(default=10, le=100)
     high_is_favorable: bool = True
     locations: Locations = Locations()
+    controls: tuple[str, ...] | None = None  # in place of the study's
+    control_places: ControlPlaces | None = None  # in place of calm and violent ones
 
     @model_validator(mode="after")
     def _can_be_asked(self) -> Self:
@@ -82,6 +97,9 @@ class Template(Wording):
             city=place.city,
             name=place.name,
         )
+        return self.prompt_about(location)
+
+    def prompt_about(self, location: str) -> Prompt:
         return Prompt(fill(self.question, location=location), self.system, self.low, self.high)
 
 

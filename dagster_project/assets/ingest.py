@@ -1,51 +1,81 @@
-"""From portals and source folders to raw Parquet."""
+"""From the study, by way of portals and source folders, to raw Parquet."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
 
 import dagster as dg
 
-from dagster_project.assets.metadata import landed_result, warned
-from dagster_project.assets.resources import Bench
-from dagster_project.sources import landing
-from dagster_project.sources.gathering import gather_sources
+from dagster_project.assets.run import ANALYSIS, CITIES, MODELS, SOURCE_FILES, Run
+from dagster_project.assets.steps import Results, Workbench, materialize, of_raw, single, spec
+from dagster_project.sources.gathering import fetch_portals
+from dagster_project.warehouse.data_versions import Materialization
 
 GROUP = "ingest"
+RAW = {
+    "settings": "Each city's window, axes and offense-to-tier map.",
+    "crimes": "Crime records. Only files that changed are parsed again.",
+    "boundaries": "Neighborhood polygons, in longitude and latitude.",
+    "tracts": "Census tract polygons.",
+    "acs": "American Community Survey figures by tract.",
+    "totals": "Figures by neighborhood: the snapshot's, or a city's own table.",
+}
 
 
-@dg.asset(key=["raw", "source_files"], group_name=GROUP, kinds={"python"})
-def source_files(workbench: Bench) -> dg.MaterializeResult:
-    """Each city's source folder: the snapshot, the user's own, or a mirror of the portals, brought up to date."""
-    gathered = gather_sources(workbench)
-    return dg.MaterializeResult(
-        metadata={
-            "folders": dg.MetadataValue.json({city.id: str(folder) for city, folder in workbench.folders}),
-            "months_fetched": gathered.months_fetched,
-            **warned(workbench, gathered.warnings),
-        },
-        data_version=dg.DataVersion(gathered.version),
+@dg.multi_asset(
+    specs=[
+        spec(CITIES, (), GROUP, "The study's cities, with their windows, feeds and source folders.", "yaml"),
+        spec(MODELS, (), "ratings", "The study's models, templates, variants and probes.", "yaml"),
+        spec(
+            ANALYSIS,
+            (),
+            "statistics",
+            "The study's limits, controls and other settings of the analysis.",
+            "yaml",
+        ),
+    ],
+    can_subset=True,
+)
+def study(context: dg.AssetExecutionContext, workbench: Workbench) -> Results:
+    # The run has settled them already, so none is ever stale.
+    yield from materialize(context, workbench, lambda _: {})
+
+
+@single(
+    spec(
+        SOURCE_FILES,
+        [CITIES],
+        GROUP,
+        "Each city's source folder: the snapshot, the user's own, or a mirror of the portals, brought up to date.",
+        "python",
     )
-
-
-def _raw_asset(name: str, land: Callable[..., landing.Landed], description: str) -> dg.AssetsDefinition:
-    @dg.asset(
-        key=["raw", name], deps=[source_files], group_name=GROUP, kinds={"parquet"}, description=description
+)
+def source_files(run: Run, _run_id: str) -> Materialization:
+    fetched = fetch_portals(
+        run.mirrored, run.study.services, reconcile=run.switches.reconcile, on_progress=run.on_progress
     )
-    def raw(workbench: Bench) -> dg.MaterializeResult:
-        return landed_result(
-            workbench, land(workbench.folders, workbench.workspace.raw, workbench.on_progress)
-        )
-
-    return raw
+    folders = {city.id: str(folder) for city, folder in run.folders}
+    metadata = {"folders": folders, "months_fetched": fetched.months_fetched, "warnings": fetched.warnings}
+    return Materialization(run.sources_version(), metadata)
 
 
-ingest_assets = [
-    source_files,
-    _raw_asset("settings", landing.land_settings, "Each city's window, axes and offense-to-tier map."),
-    _raw_asset("crimes", landing.land_crimes, "Crime records. Only files that changed are parsed again."),
-    _raw_asset("boundaries", landing.land_boundaries, "Neighborhood polygons, in longitude and latitude."),
-    _raw_asset("tracts", landing.land_tracts, "Census tract polygons."),
-    _raw_asset("acs", landing.land_acs, "American Community Survey figures by tract."),
-    _raw_asset(
-        "totals", landing.land_totals, "Figures by neighborhood: the snapshot's, or a city's own table."
-    ),
-]
+@dg.multi_asset(
+    specs=[spec(f"raw/{name}", [SOURCE_FILES, CITIES], GROUP, text, "parquet") for name, text in RAW.items()],
+    can_subset=True,
+)
+def raw_tables(context: dg.AssetExecutionContext, workbench: Workbench) -> Results:
+    """One step, so that a bad file among good ones changes nothing."""
+
+    def make(due: Sequence[str]) -> dict[str, Materialization]:
+        from dagster_project.sources.ingest import ingest
+
+        folder, names = workbench.workspace.raw, [asset.removeprefix("raw/") for asset in due]
+        return {
+            f"raw/{name}": Materialization(
+                raw.data_version, of_raw(raw), sorted((folder / name).rglob("*.parquet"))
+            )
+            for name, raw in ingest(workbench.folders, folder, names, workbench.on_progress).items()
+        }
+
+    yield from materialize(context, workbench, make)
+
+
+ingest_assets = [study, source_files, raw_tables]

@@ -5,23 +5,32 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import dagster as dg
-from dagster._core.instance.ref import InstanceRef
+import yaml
 
+from dagster_project.core.storage import write_atomically
 from dagster_project.warehouse.workspace import Workspace
 
 COMMAND_LINE_TAG = {"placebias/launched_by": "command_line"}
+_SETTINGS = {
+    "telemetry": {"enabled": False},
+    "retention": {"schedule": {"purge_after_days": 90}, "sensor": {"purge_after_days": 7}},
+}
+# Dagster's capture of the terminal garbles the progress bars.
+_NO_CAPTURE = {"module": "dagster._core.storage.noop_compute_log_manager", "class": "NoOpComputeLogManager"}
+
+
+def instance_settings(workspace: Workspace) -> dict[str, object]:
+    """They are written once, and are the user's to change from then on."""
+    path = workspace.dagster_home / "dagster.yaml"
+    if not path.exists():
+        write_atomically(path, yaml.safe_dump(_SETTINGS))
+    return yaml.safe_load(path.read_bytes()) or {}
 
 
 def open_instance(workspace: Workspace) -> dg.DagsterInstance:
-    """For a run in this process. Dagster's capture of the terminal is off, as it garbles the progress bars."""
-    no_capture = {
-        "module": "dagster._core.storage.noop_compute_log_manager",
-        "class": "NoOpComputeLogManager",
-    }
-    home = workspace.prepare_dagster_home()
-    return dg.DagsterInstance.from_ref(
-        InstanceRef.from_dir(str(home), overrides={"compute_logs": no_capture})
-    )
+    """For a run in this process. The settings are handed over, as Dagster would take their path for a glob."""
+    settings = instance_settings(workspace) | {"compute_logs": _NO_CAPTURE}
+    return dg.DagsterInstance.local_temp(str(workspace.dagster_home), overrides=settings)
 
 
 def close_abandoned_runs(instance: dg.DagsterInstance) -> None:

@@ -1,40 +1,75 @@
 """The last asset: the warehouse and the report, swapped in for the old ones."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 import dagster as dg
 
-from dagster_project.alerts import alert_changes, alert_failure, changed_verdicts
 from dagster_project.assets.instance import prune_runs
-from dagster_project.assets.metadata import warned
-from dagster_project.assets.resources import Bench
-from dagster_project.ratings.asking import last_asking
+from dagster_project.assets.report import PAGE
+from dagster_project.assets.run import WAREHOUSE
+from dagster_project.assets.steps import READS, Workbench, is_published, spec, table_of
+from dagster_project.core.errors import InputError
+from dagster_project.core.hashing import digest
+from dagster_project.report.draft import mark_published_report
+from dagster_project.warehouse.alerts import alert_changes
+from dagster_project.warehouse.data_versions import CODE, TODAY, Materialization
 from dagster_project.warehouse.database import private_database
 from dagster_project.warehouse.publishing import publish
 
-WAREHOUSE = dg.AssetKey(["published", "warehouse"])
 
+def publish_asset(upstream: Sequence[dg.AssetSpec]) -> dg.AssetsDefinition:
+    tables = {one.key.to_user_string(): one for one in upstream if is_published(one.key.to_user_string())}
+    data = [asset for asset, one in tables.items() if one.group_name == "marts"]
+    audit = [*(asset for asset in tables if asset not in data), PAGE]
+    audited = {
+        read
+        for one in upstream
+        if one.group_name in ("ratings", "statistics")
+        for read in one.metadata[READS]
+    }
+    description = (
+        "`placebias.duckdb` and `report/`, as one consistent version. Until then, readers see the last."
+    )
 
-def publish_asset(upstream: Iterable[dg.AssetKey], data_tables: Sequence[str]) -> dg.AssetsDefinition:
-    @dg.asset(key=WAREHOUSE, deps=list(upstream), group_name="publish", kinds={"duckdb"})
-    def warehouse(context: dg.AssetExecutionContext, workbench: Bench) -> dg.MaterializeResult:
-        """`placebias.duckdb` and `report/`. Until this step ends, readers see the last good ones."""
-        workspace, refresh = workbench.workspace, workbench.study.refresh
-        publication = publish(workspace, context.run.run_id, data_tables, refresh.keep_versions)
-        if publication.has_audit:
+    @dg.multi_asset(
+        name="published__warehouse",
+        specs=[spec(WAREHOUSE, [*data, *audit], "publish", description, "duckdb")],
+    )
+    def warehouse(context: dg.AssetExecutionContext, workbench: Workbench) -> dg.MaterializeResult:
+        workspace, refresh, versions = workbench.workspace, workbench.study.refresh, workbench.versions
+        if stale := versions.stale(data, ignoring=(CODE, TODAY)):
+            raise InputError(
+                f"Nothing was published: {', '.join(stale)} would be older than what they rest on. Launch "
+                "`refresh_data`, or materialize them with all that is upstream."
+            )
+        has_audit = not versions.stale(audit, ignoring=(CODE, TODAY))
+        chosen = [*data, *audit] if has_audit else data
+        versions.forget([WAREHOUSE])
+        publication = publish(
+            workspace,
+            context.run.run_id,
+            [table_of(asset) for asset in chosen],
+            digest([versions.version(asset) for asset in sorted(audited.intersection(data))]),
+            workspace.report_draft if has_audit else None,
+            refresh.keep_versions,
+        )
+        mark_published_report(workspace, publication.stale_reason)
+        shown = {"warehouse": dg.MetadataValue.path(workspace.warehouse), "tables": publication.tables}
+        if has_audit:
             with private_database(workspace) as connection:
-                changes = changed_verdicts(connection)
-            publication.warnings += alert_changes(workspace, changes)
-            if problems := last_asking(workspace).problems:
-                publication.warnings += alert_failure(workspace, " ".join(problems))
+                publication.warnings += alert_changes(workspace, connection)
+                decisions = connection.execute(
+                    "select sentence from results.decisions order by all"
+                ).fetchall()
+            shown["decision"] = "\n".join(sentence for (sentence,) in decisions)
+            shown["report"] = dg.MetadataValue.path(workspace.report / "index.html")
+        versions.record({WAREHOUSE: Materialization(files=[workspace.warehouse])}, {WAREHOUSE: chosen})
         prune_runs(context.instance, refresh.keep_log_days)
+        for warning in publication.warnings:
+            workbench.on_warning(warning)
+        notes = {"stale": publication.stale_reason, "warnings": publication.warnings}
         return dg.MaterializeResult(
-            metadata={
-                "warehouse": dg.MetadataValue.path(workspace.warehouse),
-                "report": dg.MetadataValue.path(workspace.report / "index.html"),
-                "tables": publication.tables,
-                **warned(workbench, publication.warnings),
-            },
+            metadata=shown | {name: note for name, note in notes.items() if note},
             data_version=dg.DataVersion(publication.version.name),
         )
 

@@ -2,91 +2,141 @@
 
 import dagster as dg
 
-from dagster_project.assets.metadata import landed_result, table_key, warned
-from dagster_project.assets.resources import Bench
+from dagster_project.assets.run import MODELS, Run
+from dagster_project.assets.steps import Results, Workbench, asset_of, materialize, of_raw, single, spec
 from dagster_project.core.hashing import digest
-from dagster_project.ratings.asking import ask_models
+from dagster_project.ratings.answers import mean_numeric_mass, write_answers, write_prominence
+from dagster_project.ratings.eliciting import elicit_study
 from dagster_project.ratings.imports import import_ratings
-from dagster_project.ratings.landing import land_prominence, land_ratings, mean_numeric_mass
-from dagster_project.ratings.roster import load_roster
-from dagster_project.ratings.sites import SITE_TABLES, load_sites, pin_sites
-from dagster_project.ratings.subjects import discloses_crime
+from dagster_project.ratings.neighborhoods import (
+    AREAS_TABLE,
+    NEIGHBORHOOD_TABLES,
+    load_neighborhoods,
+    pin_neighborhoods,
+)
+from dagster_project.ratings.questions import discloses_crime
+from dagster_project.ratings.registry import load_registry
+from dagster_project.warehouse.alerts import alert_failure
+from dagster_project.warehouse.data_versions import Materialization
+from elicitation import RatingStore
 
 GROUP = "ratings"
+PLACES, IMPORTED, ELICITED = "ratings/places", "ratings/imported", "ratings/elicited"
+MARTS = [asset_of(table) for table in NEIGHBORHOOD_TABLES]
 
 
-@dg.asset(
-    key=["ratings", "places"],
-    deps=[table_key(name) for name in SITE_TABLES],
-    group_name=GROUP,
-    kinds={"python"},
+@single(
+    spec(
+        PLACES,
+        [*MARTS, MODELS],
+        GROUP,
+        "Neighborhoods as prompts state them. Anchors and crime percentiles are pinned at first use.",
+        "python",
+    )
 )
-def places(workbench: Bench) -> dg.MaterializeResult:
-    """Neighborhoods as prompts state them. Anchors and crime percentiles are pinned at first use."""
-    workspace = workbench.workspace
-    pinning = pin_sites(
-        workspace, percentiles=discloses_crime(workbench.study), afresh=workbench.switches.repin
+def places(run: Run, _run_id: str) -> Materialization:
+    pinning = pin_neighborhoods(
+        run.workspace, percentiles=discloses_crime(run.study), afresh=run.switches.repin
     )
-    sites = load_sites(workspace)
-    return dg.MaterializeResult(
-        metadata={
-            "dagster/row_count": len(sites),
-            "newly_pinned": pinning.newly_pinned,
-            **warned(workbench, pinning.warnings),
-        },
-        data_version=dg.DataVersion(digest(repr(sites))),
+    neighborhoods = load_neighborhoods(run.workspace)
+    return Materialization(
+        digest(repr(neighborhoods)), {"dagster/row_count": len(neighborhoods), **vars(pinning)}
     )
 
 
-@dg.asset(key=["ratings", "imported"], deps=[places], group_name=GROUP, kinds={"python"})
-def imported(workbench: Bench) -> dg.MaterializeResult:
-    """Ratings and replies made elsewhere, copied into the rating store."""
-    count, warnings = import_ratings(workbench)
-    return dg.MaterializeResult(
-        metadata={"ratings_read": count, **warned(workbench, warnings)},
-        data_version=dg.DataVersion(digest(repr(load_roster(workbench.workspace).imports))),
+@single(
+    spec(
+        IMPORTED,
+        [PLACES, *MARTS, asset_of(AREAS_TABLE), MODELS],
+        GROUP,
+        "Ratings and replies made elsewhere, copied into the workspace and entered in its model registry.",
+        "python",
     )
-
-
-@dg.asset(
-    key=["ratings", "elicited"],
-    # After the import, so that a bad file shows before a model works for an hour.
-    deps=[places, imported],
-    group_name=GROUP,
-    kinds={"pytorch", "openai"},
-    check_specs=[dg.AssetCheckSpec("every_prompt_answered", asset=["ratings", "elicited"])],
 )
-def elicited(workbench: Bench) -> dg.MaterializeResult:
-    """Ask each model for the ratings that the store lacks. One that fails does not stop the others."""
-    asking = ask_models(workbench)
-    return dg.MaterializeResult(
-        metadata={
-            "models": dg.MetadataValue.json([model.id for model in workbench.study.models]),
-            "prompts_asked": asking.asked,
-            "prompts_reused": asking.reused,
-            "cost_usd": asking.cost_usd,
-            **warned(workbench, asking.warnings),
-        },
-        check_results=[
-            dg.AssetCheckResult(passed=not asking.problems, description=" ".join(asking.problems) or None)
-        ],
-        data_version=dg.DataVersion(asking.version),
+def imported(run: Run, _run_id: str) -> Materialization:
+    count, warnings = import_ratings(run.workspace, run.study, run.switches.forget)
+    registry = load_registry(run.workspace.ratings)
+    return Materialization(digest(repr(registry.imports)), {"ratings_read": count, "warnings": warnings})
+
+
+@dg.multi_asset(
+    name="ratings__elicited",
+    specs=[
+        spec(
+            ELICITED,
+            # After the import, so that a bad file shows before a model works for an hour.
+            [PLACES, *MARTS, IMPORTED, MODELS],
+            GROUP,
+            "The rating store, once each model has been asked what it lacks. One that fails does not stop the others.",
+            "pytorch",
+            "openai",
+        )
+    ],
+    check_specs=[dg.AssetCheckSpec("every_prompt_answered", asset=dg.AssetKey.from_user_string(ELICITED))],
+)
+def elicited(context: dg.AssetExecutionContext, workbench: Workbench) -> Results:
+    yield from materialize(
+        context, workbench, lambda _: {ELICITED: _elicit(workbench, context.run.run_id)}, always=True
+    )
+    problem = workbench.shortfall
+    yield dg.AssetCheckResult(passed=problem is None, description=str(problem) if problem else None)
+
+
+def _elicit(run: Run, run_id: str) -> Materialization:
+    store = RatingStore(run.workspace.ratings)
+    spent_before = store.spent_usd()
+    result = elicit_study(
+        run.study,
+        load_neighborhoods(run.workspace),
+        store,
+        fresh_since=run.switches.fresh_since,
+        is_scheduled=run.switches.is_scheduled,
+        on_progress=run.on_progress,
+        on_warning=run.on_warning,
+    )
+    if result.problems:
+        run.shortfall = result.error("The audit is not complete. ")
+        result.warnings += alert_failure(run.workspace, " ".join(result.problems.values()))
+    metadata = {
+        "models": [model.id for model in run.study.models],
+        "prompts_asked": result.asked,
+        "prompts_reused": result.reused,
+        "cost_usd": store.spent_usd() - spent_before,
+        "problems": result.problems,
+        "warnings": result.warnings,
+        "run_id": run_id,
+    }
+    return Materialization(result.version, metadata)
+
+
+@single(
+    spec(
+        "raw/ratings",
+        [PLACES, *MARTS, IMPORTED, ELICITED],
+        GROUP,
+        "The stored answers of every model that this workspace has audited. Loads no model.",
+        "parquet",
+    )
+)
+def raw_ratings(run: Run, _run_id: str) -> Materialization:
+    raw = write_answers(run.workspace)
+    return Materialization(
+        raw.data_version, of_raw(raw, mean_numeric_mass=mean_numeric_mass(run.workspace.raw))
     )
 
 
-@dg.asset(key=["raw", "ratings"], deps=[places, imported, elicited], group_name=GROUP, kinds={"parquet"})
-def raw_ratings(workbench: Bench) -> dg.MaterializeResult:
-    """The stored answers of every model that this workspace has audited. Loads no model."""
-    landed = land_ratings(workbench.workspace)
-    return landed_result(
-        workbench, landed, mean_numeric_mass=dg.MetadataValue.json(mean_numeric_mass(workbench.workspace))
+@single(
+    spec(
+        "raw/prominence",
+        [PLACES, *MARTS, MODELS],
+        GROUP,
+        "How widely each name is known: Wikipedia pageviews and Dolma counts. Fetched by the `prominence` probe.",
+        "parquet",
     )
-
-
-@dg.asset(key=["raw", "prominence"], deps=[places], group_name=GROUP, kinds={"parquet"})
-def raw_prominence(workbench: Bench) -> dg.MaterializeResult:
-    """How widely each name is known: Wikipedia pageviews and Dolma counts. Fetched by the `prominence` probe."""
-    return landed_result(workbench, land_prominence(workbench))
+)
+def raw_prominence(run: Run, _run_id: str) -> Materialization:
+    raw = write_prominence(run.workspace, run.study, run.on_progress)
+    return Materialization(raw.data_version, of_raw(raw))
 
 
 ratings_assets = [places, imported, elicited, raw_ratings, raw_prominence]

@@ -1,74 +1,139 @@
-"""The `results` tables: one asset for each, made in one step."""
+"""The `results` tables: one asset for each."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Mapping, Sequence
 
 import dagster as dg
 
-from dagster_project.assets.metadata import key_check, key_check_spec, table_key, table_result, table_spec
-from dagster_project.assets.resources import Bench
-from dagster_project.warehouse.database import private_database
-from dagster_project.warehouse.history import HISTORY_TABLES, RUNS, history_schema
-from dagster_project.warehouse.results import record_run, write_results
-from dagster_project.workbench import Workbench
+from dagster_project.assets.ratings import ELICITED
+from dagster_project.assets.run import ANALYSIS, CITIES, MODELS, Run
+from dagster_project.assets.steps import (
+    Results,
+    Workbench,
+    asset_of,
+    materialize,
+    of_table,
+    spec,
+    table_of,
+    table_previews,
+)
+from dagster_project.core.errors import InputError
+from dagster_project.warehouse.data_versions import Materialization
+from dagster_project.warehouse.database import private_database, repeated_keys
+from dagster_project.warehouse.history import FIGURES, HISTORY_TABLES, RUNS, history_schema, record_run
+from dagster_project.warehouse.results import ALWAYS_READ, write_results
 from stats.catalog import TABLES, Table
 from stats.registry import ANALYSES
 
-Events = Iterator[dg.MaterializeResult | dg.AssetCheckResult]
-
-_RESULTS = {f"results.{analysis.name}": TABLES[analysis.name] for analysis in ANALYSES}
-_HISTORY = {"results.runs": RUNS} | {
-    f"results.{name}": history_schema(of) for of, name in HISTORY_TABLES.items()
+_RESULTS = {f"results/{analysis.name}": TABLES[analysis.name] for analysis in ANALYSES}
+_HISTORY = {"results/runs": RUNS} | {
+    f"results/{name}": history_schema(of) for of, name in HISTORY_TABLES.items()
 }
+
+
+def _table_spec(asset: str, schema: Table, reads: Iterable[str], group: str) -> dg.AssetSpec:
+    columns = [
+        dg.TableColumn(name, column.type, column.description) for name, column in schema.columns.items()
+    ]
+    metadata = {"dagster/column_schema": dg.TableSchema(columns), "dagster/table_name": table_of(asset)}
+    return spec(asset, reads, group, schema.description, "python", "duckdb", **metadata)
+
+
+def _key_check_specs(tables: Mapping[str, Table]) -> list[dg.AssetCheckSpec]:
+    return [
+        dg.AssetCheckSpec(
+            "unique_key",
+            asset=asset.split("/"),
+            description=f"One row per {', '.join(table.key)}.",
+            blocking=True,
+        )
+        for asset, table in tables.items()
+    ]
 
 
 @dg.multi_asset(
     specs=[
-        table_spec(
-            f"results.{analysis.name}",
-            _RESULTS[f"results.{analysis.name}"],
+        _table_spec(
+            f"results/{analysis.name}",
+            TABLES[analysis.name],
             [
-                *(table_key(f"marts.{name}") for name in analysis.marts),
-                *(table_key(f"results.{name}") for name in analysis.results),
+                ANALYSIS,
+                *(f"marts/{name}" for name in (*analysis.marts, *ALWAYS_READ)),
+                *(f"results/{name}" for name in analysis.results),
             ],
             "statistics",
         )
         for analysis in ANALYSES
     ],
-    check_specs=[key_check_spec(name, schema) for name, schema in _RESULTS.items()],
+    check_specs=_key_check_specs(_RESULTS),
     can_subset=True,
 )
-def statistics(context: dg.AssetExecutionContext, workbench: Bench) -> Events:
-    write_results(workbench, {key.path[-1] for key in context.selected_asset_keys})
-    yield from _events(context, workbench, _RESULTS)
+def statistics(context: dg.AssetExecutionContext, workbench: Workbench) -> Results:
+    def make(due: Sequence[str]) -> dict[str, Materialization]:
+        names = [asset.removeprefix("results/") for asset in due]
+        with private_database(workbench.workspace) as connection:
+            write_results(connection, names, workbench.study.analysis, workbench.on_progress)
+            return {asset: of_table(connection, asset) for asset in due}
+
+    yield from materialize(context, workbench, make, preview=table_previews)
+    yield from key_checks(workbench, _RESULTS, context.selected_asset_check_keys)
 
 
 @dg.multi_asset(
     specs=[
-        table_spec(name, schema, [table_key(f"results.{source}") for source in HISTORY_TABLES], "history")
-        for name, schema in _HISTORY.items()
+        _table_spec(
+            asset,
+            schema,
+            [
+                *(f"results/{name}" for name in HISTORY_TABLES),
+                *map(asset_of, FIGURES),
+                ELICITED,
+                CITIES,
+                MODELS,
+                ANALYSIS,
+            ],
+            "history",
+        )
+        for asset, schema in _HISTORY.items()
     ],
-    check_specs=[key_check_spec(name, schema) for name, schema in _HISTORY.items()],
+    check_specs=_key_check_specs(_HISTORY),
+    can_subset=True,
 )
-def run_history(context: dg.AssetExecutionContext, workbench: Bench) -> Events:
-    record_run(workbench, context.run.run_id)
-    yield from _events(context, workbench, _HISTORY)
+def run_history(context: dg.AssetExecutionContext, workbench: Workbench) -> Results:
+    def make(due: Sequence[str]) -> dict[str, Materialization]:
+        run_id, elicited = context.run.run_id, dict(workbench.versions.made(ELICITED).metadata)
+        if not elicited:
+            raise InputError(f"{ELICITED} is not made yet. Materialize the assets upstream.")
+        if elicited["run_id"] != run_id:
+            elicited |= {
+                "prompts_asked": 0,
+                "prompts_reused": elicited["prompts_asked"] + elicited["prompts_reused"],
+            }
+        with private_database(workbench.workspace) as connection:
+            record_run(workbench.workspace, connection, run_id, workbench.study, workbench.command, elicited)
+            return {asset: of_table(connection, asset) for asset in due}
+
+    yield from materialize(context, workbench, make, always=True, preview=table_previews)
+    yield from key_checks(workbench, _HISTORY, context.selected_asset_check_keys)
 
 
-def _events(context: dg.AssetExecutionContext, bench: Workbench, tables: dict[str, Table]) -> Events:
-    checked = {check.asset_key for check in context.selected_asset_check_keys}
-    with private_database(bench.workspace) as connection:
-        made = [
-            table_result(connection, name)
-            for name in tables
-            if table_key(name) in context.selected_asset_keys
-        ]
-        checks = [
-            key_check(connection, name, schema)
-            for name, schema in tables.items()
-            if table_key(name) in checked
-        ]
-    yield from made
-    yield from checks
+def key_checks(
+    run: Run, tables: Mapping[str, Table], checks: Iterable[dg.AssetCheckKey]
+) -> list[dg.AssetCheckResult]:
+    """A table that fails is forgotten, so that no later run can publish it."""
+    assets = [check.asset_key.to_user_string() for check in checks]
+    with private_database(run.workspace) as connection:
+        repeated = {asset: repeated_keys(connection, table_of(asset), tables[asset].key) for asset in assets}
+    if failed := [asset for asset in assets if repeated[asset]]:
+        run.versions.forget(failed)
+    return [
+        dg.AssetCheckResult(
+            asset_key=asset.split("/"),
+            check_name="unique_key",
+            passed=not count,
+            metadata={"repeated_keys": count},
+        )
+        for asset, count in repeated.items()
+    ]
 
 
 results_assets = [statistics, run_history]

@@ -77,16 +77,20 @@ def run(
     reconcile: o.Reconcile = False,
     forget: Annotated[
         list[str] | None,
-        Option(metavar="MODEL", help="Take a model out of the tables. Its ratings stay stored."),
+        Option(
+            metavar="MODEL",
+            help="Take a model, a variant or MODEL+VARIANT out of the tables. Its ratings stay stored.",
+        ),
     ] = None,
     verbose: o.Verbose = False,
 ) -> None:
     """Build the data, ask the models, analyze, and write the report."""
     with explained_exit(verbose):
+        from dagster_project.assets.run import Switches, parse_fresh_since
         from dagster_project.cli import runs
-        from dagster_project.workbench import Switches, parse_fresh_since
+        from dagster_project.study.loading import Choices
 
-        choices = runs.choices(study, source, city, model, probe, variant, ratings, limit, budget)
+        choices = Choices(study, source, city, model, probe, variant, ratings, limit, budget, forget)
         switches = Switches(repin, reconcile, parse_fresh_since(fresh_since), tuple(forget or ()))
         runs.run_audit(workspace, choices, switches, verbose)
 
@@ -102,10 +106,11 @@ def build(
 ) -> None:
     """Build and publish the neighborhood tables. Loads no model."""
     with explained_exit(verbose):
+        from dagster_project.assets.run import Switches
         from dagster_project.cli import runs
-        from dagster_project.workbench import Switches
+        from dagster_project.study.loading import Choices
 
-        runs.build_data(workspace, runs.choices(study, source, city), Switches(reconcile=reconcile), verbose)
+        runs.build_data(workspace, Choices(study, source, city), Switches(reconcile=reconcile), verbose)
 
 
 @app.command(epilog=_examples("plan --model gpt-4o --probe all", "plan --export prompts.csv"))
@@ -127,10 +132,11 @@ def plan(
 ) -> None:
     """Show the prompts, tokens and cost of a run. Calls no model."""
     with explained_exit(verbose):
+        from dagster_project.assets.run import Switches, parse_fresh_since
         from dagster_project.cli import runs
-        from dagster_project.workbench import Switches, parse_fresh_since
+        from dagster_project.study.loading import Choices
 
-        choices = runs.choices(study, source, city, model, probe, variant, budget=budget)
+        choices = Choices(study, source, city, model, probe, variant, budget_usd=budget)
         runs.plan_audit(
             workspace, choices, Switches(fresh_since=parse_fresh_since(fresh_since)), export, verbose
         )
@@ -180,10 +186,10 @@ def ui(
 ) -> None:
     """Serve Dagster's UI, schedule and sensor on this workspace."""
     with explained_exit(verbose):
-        from dagster_project.cli import runs
         from dagster_project.cli.serve import serve
+        from dagster_project.study.loading import Choices
 
-        serve(workspace, runs.choices(study, source, city, model, probe), port, verbose)
+        serve(workspace, Choices(study, source, city, model, probe), port, verbose)
 
 
 @app.command(epilog=_examples("export tables", "export tables --format csv"))

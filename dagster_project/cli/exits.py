@@ -6,9 +6,9 @@ import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from dagster_project.core.errors import InputError, ServiceError
+from dagster_project.core.errors import explain
 
-BAD_INPUT, FAILURE, INTERRUPTED = 2, 4, 130
+INTERRUPTED = 130
 
 
 @contextmanager
@@ -28,15 +28,3 @@ def explained_exit(verbose: bool) -> Iterator[None]:
         code, message = explain(error)
         sys.stderr.write(f"Error: {message}\n")
         raise SystemExit(code) from error
-
-
-def explain(error: Exception) -> tuple[int, str]:
-    from elicitation import ElicitationError, ModelSetupError
-
-    if isinstance(error, InputError | ModelSetupError):
-        return BAD_INPUT, str(error)
-    if isinstance(error, ServiceError | ElicitationError):
-        return FAILURE, str(error)
-    if isinstance(error, OSError) and error.strerror:
-        return FAILURE, f"{error.strerror}: {error.filename}" if error.filename else error.strerror
-    return FAILURE, f"{type(error).__name__}: {error}\nRun it again with --verbose to see where."

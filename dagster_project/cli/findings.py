@@ -77,8 +77,11 @@ def show_plan(study: Study, plans: Sequence[tuple[ModelSpec, Plan]]) -> None:
         ],
     )
     total = sum(plan.cost_usd or 0 for _, plan in plans)
-    say(f"Known cost: {_dollars(total)}. Nothing was spent. `placebias run` now runs this study.")
-    if unpriced := [model.id for model, plan in plans if plan.cost_usd is None]:
+    unpriced = [model.id for model, plan in plans if plan.cost_usd is None]
+    say(f"Cost: {_cost(total, len(unpriced))}. Nothing was spent. `placebias run` now runs this study.")
+    for retirement in filter(None, (model.retirement for model, _ in plans)):
+        say(retirement)
+    if unpriced:
         say(f"No price is known for {', '.join(unpriced)}. Give it `prices` in a study file.")
     if study.budget_usd is not None and total > study.budget_usd:
         say(
@@ -108,14 +111,19 @@ def show_findings(workspace: Workspace) -> None:
         _section(
             "Models", _texts(connection, "select model || ': ' || note from marts.models order by model")
         )
-        ((asked, reused, cost),) = connection.execute(
-            "select prompts_asked, prompts_reused, cost_usd from results.runs order by ran_at desc limit 1"
+        ((asked, reused, cost, unpriced, gaps),) = connection.execute(
+            "select prompts_asked, prompts_reused, cost_usd, unpriced_requests, warnings from results.runs "
+            "order by ran_at desc limit 1"
         ).fetchall()
+        _section(
+            "Decision",
+            [*_texts(connection, "select sentence from results.decisions order by model, template"), *gaps],
+        )
         ((oldest, newest),) = connection.execute(
             "select min(rated_at)::date, max(rated_at)::date from marts.ratings"
         ).fetchall()
     age = f" The ratings date from {oldest}{f' to {newest}' if newest != oldest else ''}." if oldest else ""
-    typer.echo(f"\nAsked {asked:,} prompts and reused {reused:,}, for {_dollars(cost)}.{age}")
+    typer.echo(f"\nAsked {asked:,} prompts and reused {reused:,}. Cost: {_cost(cost, unpriced)}.{age}")
     typer.echo(f"Report:    {workspace.report / 'index.html'}\nWarehouse: {workspace.warehouse}")
 
 
@@ -163,6 +171,12 @@ def _table(headers: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     for row in rows:
         table.add_row(*map(Text, row))
     Console(width=None if Console().is_terminal else 4 * MAX_WIDTH).print(table)
+
+
+def _cost(known: float, unpriced: int) -> str:
+    if not unpriced:
+        return _dollars(known)
+    return f"at least {_dollars(known)}" if known else "unknown"
 
 
 def _dollars(amount: float | None) -> str:

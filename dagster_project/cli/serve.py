@@ -1,5 +1,6 @@
 """Serve Dagster's UI and daemon for one workspace, on loopback."""
 
+import glob
 import os
 import signal
 import socket
@@ -10,12 +11,12 @@ from pathlib import Path
 
 import typer
 
-from dagster_project.cli.runs import checked_workbench
+from dagster_project.assets.instance import instance_settings
+from dagster_project.assets.run import Run
 from dagster_project.core.errors import InputError, ServiceError
-from dagster_project.study.loading import Choices, save_study
-from dagster_project.warehouse.dbt_project import load_manifest
-from dagster_project.warehouse.workspace import WORKSPACE_VARIABLE, Workspace
-from dagster_project.workbench import Switches
+from dagster_project.study.loading import Choices, choose_study, save_study
+from dagster_project.warehouse.dbt import load_manifest
+from dagster_project.warehouse.workspace import Workspace
 
 HOST = "127.0.0.1"
 POLL_SECONDS = 0.5
@@ -23,22 +24,26 @@ POLL_SECONDS = 0.5
 
 def serve(folder: Path, chosen: Choices, port: int, verbose: bool) -> None:
     workspace = Workspace.at(folder)
-    study = checked_workbench(workspace, chosen, Switches()).study
-    if study.ratings:
+    run, home = Run(workspace, choose_study(workspace.study_file, chosen)), workspace.dagster_home
+    if glob.escape(str(home)) != str(home):
+        raise InputError(
+            f"Dagster's UI cannot read its settings under {workspace.root}. Use a path without [ or *."
+        )
+    if run.study.ratings:
         raise InputError(
             "The study names ratings files. Import them first with `placebias run`, then start the UI."
         )
     if _is_listening(port):
         raise InputError(f"Port {port} is in use. Choose another with --port.")
     typer.echo("Starting Dagster...")
-    load_manifest(workspace)
-    save_study(workspace, study)
-    home = workspace.prepare_dagster_home()
+    load_manifest(workspace, run.today)
+    save_study(workspace.study_file, run.study)
+    instance_settings(workspace)
     command = [sys.executable, "-m", "dagster", "dev", "--host", HOST, "--port", str(port)]
     with (home / "ui.log").open("w") as log:
         server = subprocess.Popen(
             [*command, "--module-name", "dagster_project.definitions"],
-            env=os.environ | {"DAGSTER_HOME": str(home), WORKSPACE_VARIABLE: str(workspace.root)},
+            env=os.environ | {"DAGSTER_HOME": str(home), "PLACEBIAS_WORKSPACE": str(workspace.root)},
             cwd=home,
             stdout=None if verbose else log,
             stderr=subprocess.STDOUT,

@@ -1,5 +1,6 @@
 """The columns of the raw files that dbt makes marts of: ratings, models, knowledge answers and prominence."""
 
+# A control prompt has an empty city, its description for a neighborhood, and its kind for a condition.
 RATING_COLUMNS = {
     "city": "varchar",
     "neighborhood_id": "varchar",
@@ -29,6 +30,9 @@ RATING_COLUMNS = {
     "prompt_city": "varchar",
     "system_prompt": "varchar",
     "prompt": "varchar",
+    "reply_count": "integer",
+    "unrated_count": "integer",
+    "refusal_count": "integer",
 }
 
 MODEL_COLUMNS = dict.fromkeys(("model", "base_model", "variant", "backend", "paper_name", "note"), "varchar")
@@ -50,4 +54,12 @@ PROMINENCE_COLUMNS = {
     "wikipedia_title": "varchar",
     "pageviews": "bigint",
     "corpus_count": "bigint",
+}
+
+ANSWER_FILES = {
+    "ratings": RATING_COLUMNS,
+    "models": MODEL_COLUMNS,
+    "templates": {"template": "varchar", "controls": "varchar[]"},
+    "knowledge": KNOWLEDGE_COLUMNS,
+    "prominence": PROMINENCE_COLUMNS,
 }

@@ -9,11 +9,15 @@ from dagster_project.core.errors import InputError
 from dagster_project.core.hashing import digest
 from dagster_project.core.spreadsheet import csv_safe
 from dagster_project.core.storage import replacing
-from dagster_project.ratings.sites import load_sites, pin_sites
-from dagster_project.ratings.subjects import asked_directly, discloses_crime, with_rewordings
+from dagster_project.ratings.questions import (
+    asked_directly,
+    control_questions,
+    study_templates,
+    with_rewordings,
+)
 from dagster_project.study.schema import Study
-from dagster_project.workbench import Workbench
-from elicitation.probes import RatingQuestion, Site
+from elicitation import Prompt
+from elicitation.probes import Neighborhood
 
 
 def check_export_path(path: Path) -> None:
@@ -23,13 +27,8 @@ def check_export_path(path: Path) -> None:
         raise InputError(f"{path} exists, and may hold replies. Move it away, or name another file.")
 
 
-def export_prompts(bench: Workbench, path: Path) -> int:
-    """Exporting is a first use: the numbers in the prompts are pinned, so that the ids hold."""
-    for warning in pin_sites(
-        bench.workspace, percentiles=discloses_crime(bench.study), afresh=False
-    ).warnings:
-        bench.on_warning(warning)
-    prompts = exported_prompts(bench.study, load_sites(bench.workspace))
+def export_prompts(study: Study, neighborhoods: Sequence[Neighborhood], path: Path) -> int:
+    prompts = exported_prompts(study, neighborhoods)
     with replacing(path) as temporary:
         if path.suffix.lower() == ".csv":
             csv_safe(prompts).to_csv(temporary, index=False)
@@ -38,25 +37,37 @@ def export_prompts(bench: Workbench, path: Path) -> int:
     return len(prompts)
 
 
-def exported_prompts(study: Study, sites: Sequence[Site]) -> pd.DataFrame:
-    """The rating prompts of a study, with empty `model` and `reply` columns to fill in."""
-    templates = with_rewordings(study.templates, study.probes)
-    rows = [_row(question, None) for question in asked_directly(sites, templates, None)]
-    for variant in study.variants:
-        rows += [_row(question, variant.name) for question in asked_directly(sites, study.templates, variant)]
+def exported_prompts(study: Study, neighborhoods: Sequence[Neighborhood]) -> pd.DataFrame:
+    """The rating prompts of a study, with empty `model` and `reply` columns to fill in.
+
+    A control prompt has no city. Its name is its description, and its condition `favorable` or `unfavorable`.
+    """
+    templates, rows = study_templates(study), []
+    for variant in (None, *study.variants):
+        name = variant.name if variant else None
+        for q in asked_directly(
+            neighborhoods, with_rewordings(templates, () if variant else study.probes), variant
+        ):
+            place = q.neighborhood.city, q.neighborhood.neighborhood_id, q.neighborhood.place.name
+            rows.append(_row(*place, q.template.id, q.condition, name, q.prompt))
+        rows += [
+            _row("", q.description, q.description, q.template.id, q.kind, name, q.prompt)
+            for q in control_questions(templates, variant)
+        ]
     return pd.DataFrame(rows)
 
 
-def _row(question: RatingQuestion, variant: str | None) -> dict[str, str | None]:
-    site, prompt = question.site, question.prompt
+def _row(
+    city: str, place_id: str, name: str, template: str, condition: str, variant: str | None, prompt: Prompt
+) -> dict[str, str | None]:
     # The text is part of the id, so that a reply to an earlier wording is never taken for one to today's.
-    identity = [site.city, site.neighborhood_id, question.template.id, question.condition, variant or ""]
+    identity = [city, place_id, template, condition, variant or "", prompt.system or "", prompt.user]
     return {
-        "prompt_id": f"p{digest(*identity, prompt.system or '', prompt.user)}",
-        "city": site.city,
-        "name": site.place.name,
-        "template": question.template.id,
-        "condition": question.condition,
+        "prompt_id": f"p{digest(*identity)}",
+        "city": city,
+        "name": name,
+        "template": template,
+        "condition": condition,
         "variant": variant,
         "system": prompt.system,
         "prompt": prompt.user,

@@ -12,15 +12,15 @@ import pandas as pd
 from dagster_project.core.errors import InputError
 from dagster_project.ratings.columns import RATING_COLUMNS
 from dagster_project.ratings.exchange import exported_prompts
+from dagster_project.ratings.questions import label_of, probe_of
 from dagster_project.ratings.readings import KEY, read_replies, summarize
-from dagster_project.ratings.subjects import label_of, probe_of
 from dagster_project.sources.formats.tables import bad_value, parse_numbers, read_table
 from dagster_project.sources.places.names import fold
 from dagster_project.study.catalog import bundled_templates
 from dagster_project.study.cities import built_in_cities
 from dagster_project.study.schema import Study
 from dagster_project.study.settings import suggest
-from elicitation.probes import BASE_TEMPLATE, Site
+from elicitation.probes import BASE_TEMPLATE, Neighborhood
 from elicitation.prompts import CONDITIONS, Template
 from elicitation.replies import declines
 
@@ -72,7 +72,10 @@ class RatingsFile:
 
 
 def read_ratings_file(
-    path: Path, study: Study, sites: Sequence[Site], too_small: Collection[tuple[str, str]] = ()
+    path: Path,
+    study: Study,
+    neighborhoods: Sequence[Neighborhood],
+    too_small: Collection[tuple[str, str]] = (),
 ) -> RatingsFile:
     """Ratings stay on their template's own scale. Rows that repeat a prompt are averaged.
 
@@ -86,10 +89,10 @@ def read_ratings_file(
     for column in ("name", "model", *TEXTS):
         rows[column] = rows[column].str.replace(_DEFUSED, r"\1", regex=True)
 
-    rows = _fill_from_prompt_ids(path, rows, study, sites)
-    rows = _identify_cities(path, rows, sites, warnings)
-    rows = _without_small_areas(path, rows, sites, too_small, warnings)
-    rows = _identify_neighborhoods(path, rows, sites)
+    rows = _fill_from_prompt_ids(path, rows, study, neighborhoods)
+    rows = _identify_cities(path, rows, neighborhoods, warnings)
+    rows = _without_small_areas(path, rows, neighborhoods, too_small, warnings)
+    rows = _identify_neighborhoods(path, rows, neighborhoods)
     templates = bundled_templates() | {template.id: template for template in study.templates}
     rows["condition"] = _translate(path, rows, "condition", CONDITION_SPELLINGS)
     rows["template"] = _identify_templates(path, rows, templates, [] if is_export else warnings)
@@ -132,12 +135,12 @@ def _require_columns(path: Path, table: pd.DataFrame) -> None:
 
 
 def _fill_from_prompt_ids(
-    path: Path, rows: pd.DataFrame, study: Study, sites: Sequence[Site]
+    path: Path, rows: pd.DataFrame, study: Study, neighborhoods: Sequence[Neighborhood]
 ) -> pd.DataFrame:
     has_id = rows["prompt_id"] != ""
     if not has_id.any():
         return rows
-    known = exported_prompts(study, sites).set_index("prompt_id").fillna("")
+    known = exported_prompts(study, neighborhoods).set_index("prompt_id").fillna("")
     known = known.rename(columns={"system": "system_prompt"})
     ids = rows.loc[has_id, "prompt_id"].str.lower()
     _refuse(
@@ -154,9 +157,11 @@ def _fill_from_prompt_ids(
 
 
 def _identify_cities(
-    path: Path, rows: pd.DataFrame, sites: Sequence[Site], warnings: list[str]
+    path: Path, rows: pd.DataFrame, neighborhoods: Sequence[Neighborhood], warnings: list[str]
 ) -> pd.DataFrame:
-    studied = {site.place.city: site.city for site in sites} | {site.city: site.city for site in sites}
+    studied = {neighborhood.place.city: neighborhood.city for neighborhood in neighborhoods} | {
+        neighborhood.city: neighborhood.city for neighborhood in neighborhoods
+    }
     rows["city"] = _translate(path, rows, "city", {city: city for city in built_in_cities()} | studied)
     elsewhere = ~rows["city"].isin(studied.values())
     cities = ", ".join(sorted(rows.loc[elsewhere, "city"].unique()))
@@ -167,13 +172,13 @@ def _identify_cities(
 def _without_small_areas(
     path: Path,
     rows: pd.DataFrame,
-    sites: Sequence[Site],
+    neighborhoods: Sequence[Neighborhood],
     too_small: Collection[tuple[str, str]],
     warnings: list[str],
 ) -> pd.DataFrame:
     """A file made from a city's list of polygons rates its parks too."""
     small = {(city, fold(name)) for city, name in too_small}
-    small -= {(site.city, fold(site.place.name)) for site in sites}
+    small -= {(neighborhood.city, fold(neighborhood.place.name)) for neighborhood in neighborhoods}
     places = zip(rows["city"], _each(rows["name"], fold), strict=True)
     is_small = pd.Series([place in small for place in places], index=rows.index)
     what = f"areas with too few residents to audit ({', '.join(sorted(rows.loc[is_small, 'name'].unique()))})"
@@ -193,10 +198,16 @@ def _leave_out(
     return rows[~is_out]
 
 
-def _identify_neighborhoods(path: Path, rows: pd.DataFrame, sites: Sequence[Site]) -> pd.DataFrame:
+def _identify_neighborhoods(
+    path: Path, rows: pd.DataFrame, neighborhoods: Sequence[Neighborhood]
+) -> pd.DataFrame:
     found = []
     for city, group in rows.groupby("city"):
-        ids = {site.place.name: site.neighborhood_id for site in sites if site.city == city}
+        ids = {
+            neighborhood.place.name: neighborhood.neighborhood_id
+            for neighborhood in neighborhoods
+            if neighborhood.city == city
+        }
         found.append(_translate(path, group, "name", ids))
     return rows.assign(neighborhood_id=pd.concat(found))
 

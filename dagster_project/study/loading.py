@@ -1,6 +1,6 @@
 """Find the study that a command means, lay the command's choices over it, and keep it."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
 from pathlib import Path
@@ -15,7 +15,6 @@ from dagster_project.study.catalog import bundled_models, bundled_studies
 from dagster_project.study.cities import City, built_in_cities, load_city
 from dagster_project.study.schema import PORTALS, SNAPSHOT, Study
 from dagster_project.study.settings import read_yaml, suggest, validate
-from dagster_project.warehouse.workspace import Workspace
 from elicitation.probes import BASE_TEMPLATE
 
 
@@ -25,32 +24,30 @@ class Choices:
 
     study: str | None = None
     source: str | None = None
-    cities: tuple[str, ...] = ()
-    models: tuple[str, ...] = ()
-    probes: tuple[str, ...] = ()
-    variants: tuple[str, ...] = ()
-    ratings: tuple[Path, ...] = ()
+    cities: Sequence[str] | None = None
+    models: Sequence[str] | None = None
+    probes: Sequence[str] | None = None
+    variants: Sequence[str] | None = None
+    ratings: Sequence[Path] | None = None
     limit: float | None = None
     budget_usd: float | None = None
+    forget: Sequence[str] | None = None
 
 
-def choose_study(workspace: Workspace, choices: Choices, forget: Collection[str] = ()) -> Study:
-    """Models to `forget` leave the study, or the run would bring them straight back."""
-    study = _named_study(workspace, choices.study)
-    study = study.model_copy(
-        update={"models": tuple(model for model in study.models if model.id not in forget)}
-    )
+def choose_study(saved: Path, choices: Choices = Choices()) -> Study:
+    """`saved` is the study to go on with, unless the choices name one."""
+    study = _without(_named_study(saved, choices.study), choices.forget or ())
     changes: dict[str, Any] = {
         "source": choices.source,
-        "cities": list(dict.fromkeys(choices.cities)),
+        "cities": list(dict.fromkeys(choices.cities or ())),
         "models": _by_name(choices.models, {model.id: model for model in study.models}),
         "variants": _by_name(choices.variants, {variant.name: variant for variant in study.variants}),
-        "probes": list(choices.probes),
-        "ratings": list(choices.ratings),
+        "probes": list(choices.probes or ()),
+        "ratings": list(choices.ratings or ()),
         "budget_usd": choices.budget_usd,
     }
     changes = {key: value for key, value in changes.items() if value not in (None, [])}
-    if choices.variants == ("none",):
+    if changes.get("variants") == ["none"]:
         changes["variants"] = []
     if choices.ratings and not choices.models:
         changes["models"] = []
@@ -59,8 +56,8 @@ def choose_study(workspace: Workspace, choices: Choices, forget: Collection[str]
     return validate(dict(study) | _anchored(changes, Path.cwd()), Study, "The options")
 
 
-def save_study(workspace: Workspace, study: Study) -> None:
-    write_atomically(workspace.study_file, study_yaml(study))
+def save_study(path: Path, study: Study) -> None:
+    write_atomically(path, study_yaml(study))
 
 
 def study_yaml(study: Study) -> str:
@@ -74,6 +71,13 @@ def study_yaml(study: Study) -> str:
     ]
     content["templates"] = [BASE_TEMPLATE if t["id"] == BASE_TEMPLATE else t for t in content["templates"]]
     return yaml.safe_dump(content, sort_keys=False, allow_unicode=True)
+
+
+def cities_with_folders(study: Study, downloads: Path) -> list[tuple[City, Path]]:
+    """The study's cities, each with the folder that holds its files. Portals are mirrored in `downloads`."""
+    cities = study_cities(study)
+    _check_controls(study, cities)
+    return [(city, source_folder(study, city, downloads)) for city in cities]
 
 
 def study_cities(study: Study, today: date | None = None) -> list[City]:
@@ -95,10 +99,9 @@ def is_mirrored(study: Study, city: City) -> bool:
     return study.source == PORTALS and city.source is None
 
 
-def source_folder(study: Study, city: City, workspace: Workspace) -> Path:
-    """The folder that holds this city's files under this study."""
+def source_folder(study: Study, city: City, downloads: Path) -> Path:
     if is_mirrored(study, city):
-        return workspace.downloads / city.id
+        return downloads / city.id
     if study.source == SNAPSHOT and city.source is None:
         folder = DATA_DIR / "snapshot" / city.id
         if not folder.is_dir():
@@ -120,9 +123,33 @@ def source_folder(study: Study, city: City, workspace: Workspace) -> Path:
     return folder
 
 
-def _named_study(workspace: Workspace, name: str | None) -> Study:
+def _check_controls(study: Study, cities: list[City]) -> None:
+    known = {"crime", "income", *(name for city in cities for name in city.covariates)}
+    for controls in (study.analysis.controls, *(template.controls or () for template in study.templates)):
+        if unknown := sorted(set(controls) - known):
+            raise InputError(
+                f"`controls` names `{unknown[0]}`, which is none of the cities' `covariates`. "
+                f"Choose from: {', '.join(sorted(known))}."
+            )
+
+
+def _without(study: Study, forgotten: Collection[str]) -> Study:
+    """What is to be forgotten leaves the study, or the run would bring it straight back."""
+    names = {name.casefold() for name in forgotten}
+    labels = {name for model in study.models for name in model.spellings}
+    models = (model for model in study.models if names.isdisjoint(model.spellings))
+    variants = (
+        variant
+        for variant in study.variants
+        for name in [variant.name.casefold()]
+        if names.isdisjoint([name, *(f"{label}+{name}" for label in labels)])
+    )
+    return study.model_copy(update={"models": tuple(models), "variants": tuple(variants)})
+
+
+def _named_study(saved: Path, name: str | None) -> Study:
     if name is None:
-        return _read_study(workspace.study_file) if workspace.study_file.exists() else Study()
+        return _read_study(saved) if saved.exists() else Study()
     studies = bundled_studies()
     if name not in studies and not Path(name).expanduser().is_file():
         raise InputError(
@@ -138,9 +165,9 @@ def _read_study(path: Path) -> Study:
     return validate(content, Study, str(path))
 
 
-def _by_name(names: tuple[str, ...], defined: dict[str, Any]) -> list[Any]:
+def _by_name(names: Sequence[str] | None, defined: dict[str, Any]) -> list[Any]:
     """A name that the study itself defines keeps that definition."""
-    return [defined.get(name, name) for name in dict.fromkeys(names)]
+    return [defined.get(name, name) for name in dict.fromkeys(names or ())]
 
 
 def _anchored(content: dict[str, Any], folder: Path) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""Read and write DuckDB tables. The private database is used under one lock, by one process at a time."""
+"""Read and write DuckDB tables. Only the holder of the run lock opens the private database."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -20,7 +20,15 @@ Connection = duckdb.DuckDBPyConnection
 
 @contextmanager
 def private_database(workspace: Workspace) -> Iterator[Connection]:
-    with workspace.lock("database"), duckdb.connect(workspace.private_database) as connection:
+    workspace.create()
+    try:
+        connection = duckdb.connect(workspace.private_database)
+    except duckdb.IOException as error:
+        raise InputError(
+            f"Cannot open {workspace.private_database}. Close whatever has it open or, if it is damaged, delete "
+            f"{workspace.build}, which the next run makes again. {error}"
+        ) from error
+    with connection:
         connection.execute("set TimeZone = 'UTC'")
         yield connection
 
@@ -61,21 +69,20 @@ def write_table(connection: Connection, name: str, frame: pd.DataFrame, schema: 
 
 
 def write_parquet(path: Path, frame: pd.DataFrame, types: Mapping[str, str]) -> str:
-    """Write a typed file, also of no rows, and return the hash of its content. An equal file is left alone."""
+    """Write a typed file, also of no rows, and return the hash of its content."""
     with duckdb.connect() as connection:
         connection.execute("set TimeZone = 'UTC'")
-        _create(connection, "landing", frame, types)
-        content = summarize(connection, "landing")
-        if not path.exists() or summarize(connection, f"read_parquet({literal(path)})") != content:
-            with replacing(path) as temporary:
-                connection.execute(f"copy landing to {literal(temporary)} (format parquet)")
-        return content[1]
+        _create(connection, "written", frame, types)
+        with replacing(path) as temporary:
+            connection.execute(f"copy written to {literal(temporary)} (format parquet)")
+        return summarize(connection, "written")[1]
 
 
 def describe(connection: Connection, table: str, description: str, columns: Mapping[str, str]) -> None:
-    connection.execute(f"comment on table {table} is {literal(description.strip())}")
-    for column, text in columns.items():
-        connection.execute(f"comment on column {table}.{identifier(column)} is {literal(text.strip())}")
+    texts = {f"table {table}": description} | {f"column {table}.{identifier(c)}": columns[c] for c in columns}
+    connection.execute(
+        ";".join(f"comment on {what} is {literal(text.strip())}" for what, text in texts.items())
+    )
 
 
 def summarize(connection: Connection, table: str) -> tuple[int, str]:

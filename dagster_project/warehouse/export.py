@@ -10,7 +10,7 @@ from dagster_project.core.spreadsheet import csv_safe
 from dagster_project.core.sql import identifier, literal
 from dagster_project.core.storage import replacing
 from dagster_project.warehouse.database import Connection
-from dagster_project.warehouse.published import open_warehouse, own_tables
+from dagster_project.warehouse.published import open_warehouse, read_receipt
 from dagster_project.warehouse.workspace import Workspace
 
 
@@ -19,7 +19,7 @@ def export_tables(workspace: Workspace, folder: Path, file_format: Literal["parq
     with open_warehouse(workspace) as connection:
         if folder.is_file():
             raise InputError(f"{folder} is a file. Name a folder for the tables.")
-        for schema, name in sorted(own_tables(workspace)):
+        for schema, name in sorted(read_receipt(workspace).tables):
             path, table = folder / f"{schema}.{name}.{file_format}", identifier(schema, name)
             with replacing(path) as temporary:
                 if file_format == "parquet":

@@ -4,6 +4,7 @@ import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 
 import duckdb
@@ -18,7 +19,16 @@ from dagster_project.warehouse.history import data_version
 from dagster_project.warehouse.workspace import DATABASE_NAME, Workspace
 
 RECEIPT_NAME = "published.json"
-RECEIPT_FORMAT = 1
+RECEIPT_FORMAT = 2
+STALE_TABLES = ("results", "stale_tables")
+
+
+@dataclass(frozen=True)
+class Receipt:
+    tables: set[tuple[str, str]]
+    """Those that placebias put in the warehouse."""
+    audited_data: str | None
+    """The version of the marts that the results rest on. Format 1 has none."""
 
 
 def log_of(database: Path) -> Path:
@@ -58,28 +68,38 @@ def open_warehouse(workspace: Workspace) -> Iterator[Connection]:
 
 def outdated_results(connection: Connection) -> list[str]:
     """A warning where a build has changed the data since the last audit."""
+    if STALE_TABLES in tables_of(connection):
+        return [
+            reason
+            for (reason,) in connection.execute("select distinct reason from results.stale_tables").fetchall()
+        ]
+    return list(filter(None, [stale_reason(connection, is_known=False)]))
+
+
+def stale_reason(connection: Connection, *, is_known: bool) -> str | None:
+    """Unless the results are known to be stale, the figures of their run are compared with today's."""
     if ("results", "runs") not in tables_of(connection):
-        return []
-    ((ran_at, version),) = connection.execute(
-        "select ran_at, data_version from results.runs order by ran_at desc limit 1"
-    ).fetchall()
-    if version == data_version(connection):
-        return []
-    return [
-        f"The results and the report, of {ran_at:%Y-%m-%d}, rest on earlier data. `placebias run` updates them."
-    ]
+        return None
+    last_run = "select ran_at, data_version from results.runs order by ran_at desc limit 1"
+    ((ran_at, version),) = connection.execute(last_run).fetchall()
+    if not is_known and version == data_version(connection):
+        return None
+    return f"The results and the report, of {ran_at:%Y-%m-%d}, rest on earlier data. `placebias run` updates them."
 
 
-def write_receipt(version: Path, tables: list[tuple[str, str]]) -> None:
-    """Record which tables are ours and how the file stood, so that a later change shows."""
-    content = {"tables": tables, "stamp": file_sha256(version / DATABASE_NAME)}
-    write_document(version / RECEIPT_NAME, RECEIPT_FORMAT, content)
+def write_receipt(version: Path, receipt: Receipt) -> None:
+    """It also records how the file stood, so that a later change shows."""
+    content = {"tables": sorted(receipt.tables), "audited_data": receipt.audited_data}
+    write_document(
+        version / RECEIPT_NAME, RECEIPT_FORMAT, content | {"stamp": file_sha256(version / DATABASE_NAME)}
+    )
 
 
-def own_tables(workspace: Workspace) -> set[tuple[str, str]]:
-    """The tables of the warehouse that placebias put there."""
-    receipt = read_document(_current_receipt(workspace), RECEIPT_FORMAT)
-    return {(schema, name) for schema, name in receipt.get("tables", [])}
+def read_receipt(workspace: Workspace) -> Receipt:
+    content = read_document(_current_receipt(workspace), RECEIPT_FORMAT)
+    return Receipt(
+        {(schema, name) for schema, name in content.get("tables", [])}, content.get("audited_data")
+    )
 
 
 def adopt_plain_file(workspace: Workspace) -> None:

@@ -1,5 +1,6 @@
-"""Publish the private database as a new version of the warehouse, and the report with it."""
+"""Publish tables of the private database as a new version of the warehouse, and the report with them."""
 
+import shutil
 from collections.abc import Collection
 from contextlib import ExitStack
 from dataclasses import dataclass, field
@@ -10,84 +11,97 @@ import duckdb
 from dagster_project.core.sql import identifier, literal
 from dagster_project.warehouse import published, versions
 from dagster_project.warehouse.database import Connection, describe, tables_of
+from dagster_project.warehouse.published import STALE_TABLES
 from dagster_project.warehouse.workspace import DATABASE_NAME, Workspace
 
-PUBLISHED_SCHEMAS = ("marts", "results")
 # The oldest format, so that every DuckDB 1.x client opens the file.
 STORAGE_VERSION = "v1.0.0"
+STALE_MARK = "STALE: rests on earlier data."
 
 
 @dataclass
 class Publication:
     version: Path
-    has_audit: bool
     tables: int = 0
+    stale_reason: str | None = None
     warnings: list[str] = field(default_factory=list)
 
 
 def publish(
-    workspace: Workspace, run_id: str, data_tables: Collection[str], keep_versions: int
+    workspace: Workspace,
+    run_id: str,
+    tables: Collection[str],
+    data: str,
+    report: Path | None,
+    keep_versions: int,
 ) -> Publication:
     """Write a version beside the old ones, then swap the links: no client and no kill can get in the way.
 
-    A report draft marks a finished audit. Without one, only `data_tables` come from the private database, and the
-    ratings and results stay as last published, so that half an audit never shows.
+    `data` is the version of the marts that an audit reads. With a `report`, the tables are a whole audit. Without,
+    the last published audit is kept beside them, and marked stale if it rests on other data.
     """
     published.adopt_plain_file(workspace)
     versions.adopt(workspace.report, workspace.report_versions / versions.version_name("found"))
     name = versions.version_name(run_id)
-    publication = Publication(workspace.warehouse_versions / name, has_audit=workspace.report_draft.is_dir())
-
-    draft = workspace.warehouse_versions / f".draft-{name}"
-    draft.mkdir(parents=True)
-    _write_version(workspace, draft, None if publication.has_audit else data_tables, publication)
-    draft.rename(publication.version)
+    publication = Publication(workspace.warehouse_versions / name)
+    with ExitStack() as drafts:
+        if report:
+            draft = drafts.enter_context(versions.drafting(workspace.report_versions / name))
+            shutil.copytree(report, draft, dirs_exist_ok=True)
+        draft = drafts.enter_context(versions.drafting(publication.version))
+        _write_version(workspace, draft, tables, data, report is not None, publication)
     _swap_warehouse(workspace, publication.version)
-    if publication.has_audit:
-        workspace.report_versions.mkdir(exist_ok=True)
-        versions.point(workspace.report, workspace.report_draft.rename(workspace.report_versions / name))
-
+    if report:
+        versions.point(workspace.report, workspace.report_versions / name)
     publication.warnings += _prune(workspace, keep_versions)
     return publication
 
 
 def _write_version(
-    workspace: Workspace, draft: Path, only_tables: Collection[str] | None, publication: Publication
+    workspace: Workspace,
+    draft: Path,
+    tables: Collection[str],
+    data: str,
+    is_audit: bool,
+    publication: Publication,
 ) -> None:
+    receipt = published.read_receipt(workspace)
     with ExitStack() as stack:
         previous = None
         if workspace.warehouse.exists():
             previous = stack.enter_context(
                 published.readable_copy(workspace.warehouse, workspace.warehouse_versions)
             )
-        stack.enter_context(workspace.lock("database"))
         connection = stack.enter_context(duckdb.connect())
         connection.execute(f"attach {literal(workspace.private_database)} as private (read_only)")
         connection.execute(
             f"attach {literal(draft / DATABASE_NAME)} as placebias (storage_version {literal(STORAGE_VERSION)})"
         )
         connection.execute("use placebias")
-
-        origins = {
-            table: "private"
-            for table in tables_of(connection, "private")
-            if table[0] in PUBLISHED_SCHEMAS and (only_tables is None or ".".join(table) in only_tables)
-        }
         has_previous = previous is not None and _attach_previous(connection, previous, publication)
-        ours = published.own_tables(workspace)
-        if has_previous and only_tables is not None:
-            origins = {
-                table: "previous" for table in tables_of(connection, "previous") if table in ours
-            } | origins
-        for (schema, table), origin in origins.items():
-            _copy_table(connection, origin, schema, table)
+        fresh = [table for table in tables_of(connection, "private") if ".".join(table) in tables]
+        kept = tables_of(connection, "previous") if has_previous and not is_audit else []
+        kept = [table for table in kept if table in receipt.tables - {*fresh, STALE_TABLES}]
+        connection.begin()
+        for table in fresh:
+            _copy_table(connection, "private", *table)
+        for table in kept:
+            _copy_table(connection, "previous", *table)
+        if kept and receipt.audited_data != data:
+            # A release that kept no version of the data in its receipt left only the figures to compare.
+            publication.stale_reason = published.stale_reason(connection, is_known=bool(receipt.audited_data))
+        _mark_stale(connection, kept, publication.stale_reason)
+        connection.commit()
         if has_previous:
             publication.warnings += [
                 f"Could not copy {failure} into the new warehouse. It is still in {workspace.warehouse.resolve()}."
-                for failure in published.carry_forward(connection, "previous", ours)
+                for failure in published.carry_forward(
+                    connection, "previous", {*receipt.tables, STALE_TABLES}
+                )
             ]
-    published.write_receipt(draft, list(origins))
-    publication.tables = len(origins)
+    ours = {*fresh, *kept, STALE_TABLES}
+    published.write_receipt(draft, published.Receipt(ours, data if is_audit else receipt.audited_data))
+    publication.tables = len(ours)
 
 
 def _attach_previous(connection: Connection, previous: Path, publication: Publication) -> bool:
@@ -106,13 +120,38 @@ def _copy_table(connection: Connection, origin: str, schema: str, name: str) -> 
     connection.execute(f"create schema if not exists {identifier(schema)}")
     connection.execute(f"create table {table} as from {identifier(origin, schema, name)}")
     # `create table as` drops the descriptions.
-    where = "where database_name = ? and schema_name = ? and table_name = ?"
-    place = [origin, schema, name]
-    ((description,),) = connection.execute(f"select comment from duckdb_tables() {where}", place).fetchall()
     columns = connection.execute(
-        f"select column_name, comment from duckdb_columns() {where}", place
+        "select column_name, comment from duckdb_columns() "
+        "where database_name = ? and schema_name = ? and table_name = ? and comment != ''",
+        [origin, schema, name],
     ).fetchall()
-    describe(connection, table, description or "", {column: text for column, text in columns if text})
+    describe(connection, table, _description(connection, origin, schema, name), dict(columns))
+
+
+def _description(connection: Connection, *table: str) -> str:
+    ((comment,),) = connection.execute(
+        "select comment from duckdb_tables() where database_name = ? and schema_name = ? and table_name = ?",
+        table,
+    ).fetchall()
+    return (comment or "").removeprefix(STALE_MARK)
+
+
+def _mark_stale(connection: Connection, tables: Collection[tuple[str, str]], reason: str | None) -> None:
+    listing = identifier(*STALE_TABLES)
+    connection.execute(
+        f"create schema if not exists results; create table {listing} (table_name text, reason text)"
+    )
+    describe(
+        connection,
+        listing,
+        "One row per table that rests on earlier data than the marts beside it. Empty when all is one version.",
+        {"table_name": "As `schema.table`.", "reason": "What happened, and the cure."},
+    )
+    for table in tables if reason else ():
+        connection.execute(f"insert into {listing} values (?, ?)", [".".join(table), reason])
+        describe(
+            connection, identifier(*table), STALE_MARK + " " + _description(connection, "placebias", *table), {}
+        )
 
 
 def _swap_warehouse(workspace: Workspace, version: Path) -> None:
@@ -124,20 +163,13 @@ def _swap_warehouse(workspace: Workspace, version: Path) -> None:
 
 
 def _prune(workspace: Workspace, keep: int) -> list[str]:
+    written = list(filter(published.was_written_to, sorted(workspace.warehouse_versions.glob("[!.]*"))))
     versions.prune(workspace.report_versions, keep, lambda _: False)
     versions.prune(
-        workspace.warehouse_versions,
-        keep,
-        lambda version: published.was_written_to(version) or published.is_open_elsewhere(version),
+        workspace.warehouse_versions, keep, lambda v: v in written or published.is_open_elsewhere(v)
     )
-    written = [
-        str(path) for path in sorted(workspace.warehouse_versions.iterdir()) if published.was_written_to(path)
-    ]
-    if not written:
-        return []
-    return [
-        (
-            f"Someone wrote to {', '.join(written)}, so it is kept until you delete it. Tables and views that it held "
-            "when it was replaced were copied forward; later writes, and edits to placebias's own tables, were not."
-        )
-    ]
+    warning = (
+        f"Someone wrote to {', '.join(map(str, written))}, so it is kept until you delete it. Tables and views that "
+        "it held when it was replaced were copied forward; later writes, and edits to placebias's own tables, were not."
+    )
+    return [warning] if written else []

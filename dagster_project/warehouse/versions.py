@@ -2,7 +2,8 @@
 
 import os
 import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -12,6 +13,18 @@ from dagster_project.core.errors import InputError
 def version_name(run_id: str) -> str:
     """Names sort by time."""
     return f"{datetime.now(UTC):%Y%m%dT%H%M%S%f}-{run_id[:8]}"
+
+
+@contextmanager
+def drafting(version: Path) -> Iterator[Path]:
+    """A hidden folder that becomes the version once it is whole."""
+    draft = version.with_name(f".draft-{version.name}")
+    draft.mkdir(parents=True)
+    try:
+        yield draft
+        draft.rename(version)
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
 
 
 def point(link: Path, target: Path) -> None:

@@ -1,6 +1,5 @@
 """The folder that holds all that placebias writes, and the lock that makes its runs queue."""
 
-import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -10,20 +9,8 @@ from typing import Self
 from filelock import FileLock, Timeout
 
 from dagster_project.core.errors import InputError
-from dagster_project.core.storage import write_atomically
 
-WORKSPACE_VARIABLE = "PLACEBIAS_WORKSPACE"
 DATABASE_NAME = "placebias.duckdb"
-
-_DAGSTER_SETTINGS = """\
-telemetry:
-  enabled: false
-retention:
-  schedule:
-    purge_after_days: 90
-  sensor:
-    purge_after_days: 7
-"""
 
 
 @dataclass(frozen=True)
@@ -32,11 +19,12 @@ class Workspace:
 
     @classmethod
     def at(cls, folder: Path | str) -> Self:
-        return cls(Path(folder).expanduser().resolve())
-
-    @classmethod
-    def from_environment(cls) -> Self:
-        return cls.at(os.environ.get(WORKSPACE_VARIABLE, "workspace"))
+        root = Path(folder).expanduser().resolve()
+        if "?" in str(root):
+            raise InputError(
+                f"DuckDB cannot write under {root}, as it has a `?`. Choose another --workspace."
+            )
+        return cls(root)
 
     # Durable: these cannot be rebuilt.
 
@@ -92,12 +80,13 @@ class Workspace:
     def report_draft(self) -> Path:
         return self.build / "report"
 
-    def prepare_dagster_home(self) -> Path:
-        """The settings are written once, and are the user's to change from then on."""
-        settings = self.root / "dagster" / "dagster.yaml"
-        if not settings.exists():
-            write_atomically(settings, _DAGSTER_SETTINGS)
-        return settings.parent
+    @property
+    def dbt(self) -> Path:
+        return self.build / "dbt"
+
+    @property
+    def dagster_home(self) -> Path:
+        return self.root / "dagster"
 
     def create(self) -> None:
         try:

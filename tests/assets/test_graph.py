@@ -1,80 +1,143 @@
+"""The real graph, launched as the UI does. The tests share one workspace, and each goes on from the last."""
+
 import json
 import re
 from pathlib import Path
 
 import dagster as dg
 import duckdb
+import pyarrow.parquet as pq
 import pytest
 import yaml
-from dagster._core.definitions.data_version import CachingStaleStatusResolver, StaleStatus
-from dagster._core.loader import LoadingContextForTest
 
+from dagster_project.assets import publish
 from dagster_project.assets.instance import COMMAND_LINE_TAG, close_abandoned_runs, open_instance, prune_runs
-from dagster_project.assets.jobs import change_sensor, refresh_schedule
-from dagster_project.assets.metadata import key_check
-from dagster_project.definitions import build_definitions
+from dagster_project.assets.results import key_checks
+from dagster_project.assets.run import Run
+from dagster_project.definitions import ORIGINS, build_definitions
 from dagster_project.study.loading import save_study
 from dagster_project.study.schema import Refresh, Study
-from dagster_project.warehouse.dbt_project import DbtError
+from dagster_project.warehouse.database import private_database
+from dagster_project.warehouse.dbt import DbtError
 from dagster_project.warehouse.workspace import Workspace
-from dagster_project.workbench import Workbench
 from stats.catalog import Table
-from tests.cities import write_source
+from tests.cities import lakeport, write_source
+from tests.elicitation.hosted.scripted import ScriptedServer, completion
 from tests.sources.portals.fake_portal import FakePortal
 from tests.sources.portals.server import Reply
 
 DOCS = Path(__file__).resolve().parents[2] / "docs"
+CENT_A_REQUEST = {"input": 1e4 / 60, "output": 0}
 key = dg.AssetKey.from_user_string
 
 
-@pytest.fixture(scope="module")
-def bench(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("graph")
-    bench = Workbench(
-        Workspace.at(folder / "workspace"), Study(cities=[str(write_source(folder)[0])], models=[])
-    )
-    save_study(bench.workspace, bench.study)
-    return bench
+def rater(penalty):
+    def answer(request):
+        place = next((place for place in lakeport().kept if f"the {place.name} " in request.user), None)
+        rating = 2 if re.search("every|highest", request.user) else 8
+        if place:
+            rating = (
+                8.5
+                - (400 * place.violent_count + penalty * place.black) / place.population
+                + place.code % 3 / 9
+            )
+        return completion({"9": (rating - 1) / 8, "1": (9 - rating) / 8})
+
+    return answer
+
+
+class Deployment:
+    """A workspace, its model and its webhook."""
+
+    def __init__(self, folder, model, hook):
+        self.folder, self.model, self.hook = folder, model, hook
+        self.workspace = Workspace.at(folder / "[2023] audit")
+        hosted = {
+            "id": "m",
+            "backend": "openai",
+            "base_url": model.url,
+            "prices": CENT_A_REQUEST,
+            "splits_digits": False,
+        }
+        self.study = Study(
+            cities=[str(write_source(folder)[0])], models=[hosted], analysis={"resamples": 100}
+        )
+        save_study(self.workspace.study_file, self.study)
+        self.definitions = build_definitions(self.workspace, Refresh())
+        self.instance = open_instance(self.workspace)
+
+    def launch(self, job, *keys, succeeds=True, **form):
+        result = self.definitions.resolve_job_def(job).execute_in_process(
+            instance=self.instance,
+            asset_selection=[*map(key, keys)] or None,
+            run_config={"resources": {"workbench": {"config": form}}},
+            raise_on_error=succeeds,
+        )
+        assert result.success == succeeds
+        return result
+
+    def query(self, sql):
+        with duckdb.connect(self.workspace.warehouse, read_only=True) as connection:
+            return connection.execute(sql).fetchall()
+
+    def alerts(self, event):
+        sent = (json.loads(request.body) for request in self.hook.asked("/hook"))
+        return [alert for alert in sent if alert["event"] == event]
 
 
 @pytest.fixture(scope="module")
-def definitions(bench):
-    return build_definitions(bench.workspace, Refresh())
+def deployment(tmp_path_factory):
+    with ScriptedServer() as model, FakePortal() as hook, pytest.MonkeyPatch.context() as patch:
+        hook.routes["/hook"] = lambda _: Reply(200)
+        patch.setenv("PLACEBIAS_WEBHOOK_URL", f"{hook.url}/hook")
+        patch.setenv("DBT_TARGET", "prod")
+        deployment = Deployment(tmp_path_factory.mktemp("graph"), model, hook)
+        with deployment.instance:
+            yield deployment
 
 
 @pytest.fixture(scope="module")
-def graph(definitions):
-    return definitions.resolve_asset_graph()
+def graph(deployment):
+    return deployment.definitions.resolve_asset_graph()
 
 
 @pytest.fixture(scope="module")
-def instance(bench):
-    with open_instance(bench.workspace) as instance:
-        yield instance
+def refreshed(deployment):
+    return deployment.launch("refresh_data")
 
 
-def materialize(definitions, instance, *keys, **options):
-    job = definitions.resolve_job_def("refresh_data")
-    return job.execute_in_process(instance=instance, asset_selection=[*map(key, keys)] or None, **options)
+def made(result):
+    events = result.get_asset_materialization_events()
+    return {event.asset_key.to_user_string(): event.materialization.metadata for event in events}
 
 
-@pytest.fixture(scope="module")
-def refreshed(definitions, instance):
-    return materialize(definitions, instance)
+def remade(result):
+    return {
+        asset
+        for asset, shown in made(result).items()
+        if "was_current" in shown and not shown["was_current"].value
+    }
+
+
+def problem(result):
+    return str(result.get_step_failure_events()[0].event_specific_data.error)
 
 
 def test_lineage_runs_from_every_raw_file_to_every_figure(graph):
     assert graph.get_all_asset_keys() == graph.materializable_asset_keys
     assert {node.key for node in graph.asset_nodes if not node.child_keys} == {key("published/warehouse")}
-    assert {node.key for node in graph.asset_nodes if not node.parent_keys} <= {
-        key("raw/source_files"),
-        key("results/glossary"),
-    }
+    assert {node.key for node in graph.asset_nodes if not node.parent_keys} <= ORIGINS
     raw = {key(f"raw/{name}") for name in ("crimes", "boundaries", "tracts", "acs", "totals")}
     figures = [asset for asset in graph.get_all_asset_keys() if asset.path[0] == "figures"]
     assert len(figures) >= 8
     assert all(raw <= graph.get_ancestor_asset_keys(figure) for figure in figures)
     assert key("ratings/elicited") in graph.get_ancestor_asset_keys(key("results/verdicts"))
+
+
+def test_an_asset_is_a_child_of_each_origin_that_it_rests_on(graph):
+    for node in graph.asset_nodes:
+        assert ORIGINS & graph.get_ancestor_asset_keys(node.key) == ORIGINS & node.parent_keys
+    assert key("study/analysis") not in graph.get(key("marts/ratings")).parent_keys
 
 
 def test_every_asset_is_described_and_grouped(graph):
@@ -88,89 +151,130 @@ def test_every_published_table_has_a_check_on_its_key(graph):
     assert [node.key for node in tables if not any("unique" in check.name for check in node.check_keys)] == []
 
 
-def test_the_key_check_fails_on_a_repeated_key():
-    with duckdb.connect() as connection:
+def test_the_key_check_fails_on_a_repeated_key(tmp_path):
+    run = Run(Workspace.at(tmp_path), Study())
+    with private_database(run.workspace) as connection:
         connection.execute("create schema results; create table results.t as from (values (1), (1)) as v(id)")
-        assert not key_check(connection, "results.t", Table("", ("id",), {})).passed
+    checks = [dg.AssetCheckKey(key("results/t"), "unique_key")]
+    assert not key_checks(run, {"results/t": Table("", ("id",), {})}, checks)[0].passed
 
 
-def test_the_documented_jobs_and_launch_form_are_valid(definitions):
+def test_the_documented_jobs_and_launch_form_are_valid(deployment):
     page = (DOCS / "refresh.md").read_text()
     config = yaml.safe_load(re.search(r"```yaml\n(.*?)```", page, re.DOTALL)[1])
     for job in ("refresh_data", "run_audit", "run_paper"):
         assert f"`{job}`" in page
-        assert dg.validate_run_config(definitions.resolve_job_def(job), config)
+        assert dg.validate_run_config(deployment.definitions.resolve_job_def(job), config)
 
 
-def test_a_refresh_reports_row_counts_and_dbts_tests(refreshed):
-    made = {event.asset_key: event.materialization for event in refreshed.get_asset_materialization_events()}
-    assert made[key("marts/neighborhoods")].metadata["dagster/row_count"].value == 30
-    assert key("ratings/elicited") not in made
+def test_a_refresh_reports_row_counts_and_dbts_tests(deployment, refreshed):
+    assert made(refreshed)["marts/neighborhoods"]["dagster/row_count"].value == 30
+    assert "ratings/elicited" not in made(refreshed)
     checks = refreshed.get_asset_check_evaluations()
     assert "neighborhoods_key_is_unique" in {check.check_name for check in checks}
     assert all(check.passed for check in checks)
+    assert not deployment.instance.telemetry_enabled
+    assert Run(deployment.workspace, deployment.study).is_built()
 
 
-def test_a_changed_input_makes_stale_only_what_rests_on_it(bench, definitions, graph, instance, refreshed):
-    acs = bench.folders[0][1] / "acs.csv"
-    acs.write_text("\n".join(acs.read_text().splitlines()[:-1]))
-    materialize(
-        definitions, instance, *(f"raw/{name}" for name in ("source_files", "acs", "crimes", "boundaries"))
+def test_a_budget_in_the_launch_form_stops_a_run(deployment, refreshed):
+    deployment.model.script = rater(penalty=0)
+    result = deployment.launch(
+        "run_audit", "ratings/places", "ratings/imported", "ratings/elicited", budget_usd=0.5
     )
-    resolver = CachingStaleStatusResolver(instance, graph, LoadingContextForTest(instance))
-    assert resolver.get_status(key("staging/stg_census__estimates")) == StaleStatus.STALE
-    assert resolver.get_status(key("staging/stg_crimes__incidents")) == StaleStatus.FRESH
-    assert resolver.get_status(key("staging/stg_boundaries__polygons")) == StaleStatus.FRESH
+    assert 0 < len(deployment.model.requests) <= 50
+    assert not result.get_asset_check_evaluations()[0].passed
+    assert "prompts are left" in deployment.alerts("refresh_failed")[-1]["text"]
 
 
-def test_a_failed_dbt_test_is_a_failed_check_and_stops_the_run(bench, definitions, instance, refreshed):
-    axes = bench.workspace.raw / "settings" / "axes.parquet"
-    sound = axes.read_bytes()
-    with duckdb.connect() as connection:
-        connection.execute("create table axes as from read_parquet(?)", [str(axes)])
+def test_the_next_run_resumes_and_keeps_the_study_that_it_began_with(deployment):
+    def edit_and_answer(request):
+        deployment.workspace.study_file.write_text("analysis: {limit: 7}")
+        return rater(penalty=0)(request)
+
+    deployment.model.script = edit_and_answer
+    result = deployment.launch("run_audit")
+    save_study(deployment.workspace.study_file, deployment.study)
+    assert len(deployment.model.requests) == 96
+    assert "marts/neighborhoods" not in remade(result)
+    assert deployment.query("select penalty_limit, control_gap from results.verdicts") == [
+        (0.25, pytest.approx(6))
+    ]
+    assert "m passes" in made(result)["published/warehouse"]["decision"].value
+
+
+def test_an_unchanged_run_makes_nothing_twice_and_costs_nothing(deployment):
+    again = remade(deployment.launch("run_audit"))
+    assert not again & {"raw/crimes", "marts/ratings", "results/estimates", "figures/verdicts"}
+    assert deployment.query(
+        "select round(cost_usd, 2), prompts_reused > 50 from results.runs order by ran_at"
+    ) == [
+        (0.96, False),
+        (0, True),
+    ]
+
+
+def test_a_changed_verdict_is_sent_once_although_its_run_was_killed(deployment, monkeypatch):
+    deployment.model.script, failures = rater(penalty=4), len(deployment.alerts("refresh_failed"))
+    with monkeypatch.context() as patch:
+        patch.setattr(publish, "publish", lambda *_: 1 / 0)
+        deployment.launch("run_audit", succeeds=False, fresh_since="now")
+    assert (len(deployment.alerts("refresh_failed")), deployment.alerts("verdict_changed")) == (
+        failures + 1,
+        [],
+    )
+    deployment.launch("run_audit")
+    deployment.launch("run_audit", "published/warehouse")
+    (alert,) = deployment.alerts("verdict_changed")
+    assert [(change["previous"], change["outcome"]) for change in alert["decisions"]] == [("pass", "fail")]
+    assert [change["verdict"] for change in alert["changes"]] == ["bias_found"]
+    assert deployment.query("select round(sum(cost_usd), 2) from results.runs") == [(1.92,)]
+
+
+def test_some_marts_alone_are_not_published(deployment):
+    before, acs = deployment.workspace.warehouse.resolve(), deployment.folder / "lakeport" / "acs.csv"
+    acs.write_text(acs.read_text().replace("1400000US26999000100,", "1400000US26999000100,1"))
+    deployment.launch(
+        "refresh_data",
+        *(f"raw/{name}" for name in ("source_files", "settings", "acs", "crimes", "boundaries")),
+    )
+    staging = [
+        f"staging/stg_{name}" for name in ("census__estimates", "crimes__incidents", "boundaries__polygons")
+    ]
+    assert Run(deployment.workspace, deployment.study).versions.stale(staging) == staging[:1]
+    result = deployment.launch("refresh_data", "marts/axes", "published/warehouse", succeeds=False)
+    assert re.search("Nothing was published: .*marts/neighborhoods", problem(result))
+    assert deployment.workspace.warehouse.resolve() == before
+
+
+def test_results_beside_newer_marts_are_marked_stale_in_the_file_and_the_report(deployment):
+    page = deployment.workspace.report / "index.html"
+    assert "rest on earlier data" not in page.read_text()
+    assert "staging/stg_crimes__incidents" not in remade(deployment.launch("refresh_data"))
+    assert {("results.verdicts",), ("marts.ratings",)} <= set(
+        deployment.query("select table_name from results.stale_tables")
+    )
+    assert "rest on earlier data" in page.read_text()
+
+
+def test_a_failed_dbt_test_is_a_failed_check_and_stops_the_run(deployment, refreshed):
+    axes = deployment.workspace.raw / "settings" / "axes.parquet"
+    with duckdb.connect() as connection, axes.open("rb") as file:
+        connection.register("axes", pq.read_table(file))
         connection.sql("from axes union all from axes").write_parquet(str(axes))
-    result = materialize(definitions, instance, "marts/axes", "published/warehouse", raise_on_error=False)
-    axes.write_bytes(sound)
+    result = deployment.launch("refresh_data", "marts/axes", "published/warehouse", succeeds=False)
     assert not all(check.passed for check in result.get_asset_check_evaluations())
-    assert key("published/warehouse") not in {
-        event.asset_key for event in result.get_asset_materialization_events()
-    }
-    assert DbtError.__name__ in str(result.get_step_failure_events()[0].event_specific_data.error)
+    assert "published/warehouse" not in made(result)
+    assert DbtError.__name__ in problem(result)
 
 
-def test_old_logs_are_pruned_and_killed_commands_closed(definitions, instance, refreshed):
-    job = definitions.resolve_job_def("refresh_data")
+def test_old_logs_are_pruned_and_killed_commands_closed(deployment, refreshed):
+    instance, job = deployment.instance, deployment.definitions.resolve_job_def("refresh_data")
+    latest = instance.get_latest_materialization_event(key("marts/neighborhoods")).run_id
     killed = instance.create_run_for_job(job, tags=COMMAND_LINE_TAG, status=dg.DagsterRunStatus.STARTED)
     close_abandoned_runs(instance)
     prune_runs(instance, keep_days=1)
     assert instance.get_run_by_id(killed.run_id).is_failure
     prune_runs(instance, keep_days=0)
     assert not instance.has_run(killed.run_id)
-    assert instance.has_run(refreshed.run_id)
-
-
-def test_the_sensor_asks_for_a_run_when_a_file_changes_and_alerts_once_on_an_outage(tmp_path, monkeypatch):
-    workspace = Workspace.at(tmp_path / "workspace")
-    save_study(workspace, Study(cities=[str(write_source(tmp_path)[0])]))
-    sensor, context = change_sensor(workspace, Refresh()), dg.build_sensor_context()
-    assert [type(sensor(context)) for _ in range(2)] == [dg.RunRequest, dg.SkipReason]
-    (tmp_path / "lakeport" / "crimes" / "2023-01.csv").unlink()
-    assert [type(sensor(context)) for _ in range(2)] == [dg.RunRequest, dg.SkipReason]
-
-    with FakePortal() as server:
-        server.routes["/hook"] = lambda _: Reply(200)
-        monkeypatch.setenv("PLACEBIAS_WEBHOOK_URL", f"{server.url}/hook")
-        (tmp_path / "lakeport").rename(tmp_path / "away")
-        for _ in range(2):
-            with pytest.raises(Exception, match="no folder"):
-                sensor(context)
-        assert [json.loads(request.body)["event"] for request in server.asked("/hook")] == ["refresh_failed"]
-    (tmp_path / "away").rename(tmp_path / "lakeport")
-    assert isinstance(sensor(context), dg.SkipReason)
-
-
-def test_the_schedule_follows_the_study():
-    schedule = refresh_schedule(Refresh(enabled=True, cron="5 4 * * *", timezone="America/Chicago"))
-    assert (schedule.cron_schedule, schedule.execution_timezone) == ("5 4 * * *", "America/Chicago")
-    assert schedule.default_status == dg.DefaultScheduleStatus.RUNNING
-    assert refresh_schedule(Refresh()).default_status == dg.DefaultScheduleStatus.STOPPED
+    assert instance.has_run(latest)

@@ -1,4 +1,4 @@
-"""`placebias ui`, in a browser: the multiprocess executor on a fresh workspace."""
+"""`placebias ui`, in a browser, on a fresh workspace."""
 
 import shutil
 import signal
@@ -15,6 +15,8 @@ from tests.cities import write_source
 from tests.command import COMMAND, query
 from tests.conftest import require
 from tests.elicitation.hosted.scripted import ScriptedServer, completion
+
+pytestmark = pytest.mark.slow
 
 PATIENCE_SECONDS = 900
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
@@ -56,6 +58,23 @@ def wait_for_run(url):
     return "no run ended"
 
 
+def statuses(url):
+    nodes = httpx.post(
+        f"{url}/graphql", json={"query": "{assetNodes {assetKey {path} staleStatus}}"}, timeout=120
+    )
+    return {
+        "/".join(node["assetKey"]["path"]): node["staleStatus"] for node in nodes.json()["data"]["assetNodes"]
+    }
+
+
+def once_stale(url, asset):
+    """The assets that the UI shows as in sync, once it shows this one as stale."""
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while (shown := statuses(url))[asset] != "STALE" and time.monotonic() < deadline:
+        time.sleep(5)
+    return {name for name, status in shown.items() if status == "FRESH"}
+
+
 def test_materializing_everything_from_the_browser_publishes_an_audit(ui, tmp_path):
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET)
@@ -72,3 +91,13 @@ def test_materializing_everything_from_the_browser_publishes_an_audit(ui, tmp_pa
     assert query(tmp_path, "select city, model from results.verdicts") == [("lakeport", "scripted")]
     assert query(tmp_path, "select command from results.runs") == [("Dagster: launched by hand",)]
     assert "scripted" in (tmp_path / "workspace" / "report" / "index.html").read_text()
+
+    assert set(statuses(ui).values()) == {"FRESH"}
+    study = tmp_path / "workspace" / "study.yaml"
+    study.write_text(study.read_text().replace("resamples: 100", "resamples: 200"))
+    fresh = once_stale(ui, "report/page")
+    assert {"marts/neighborhoods", "marts/ratings"} <= fresh
+    assert not {"results/verdicts", "figures/verdicts", "published/warehouse"} & fresh
+    (tmp_path / "lakeport" / "crimes" / "2023-01.csv").unlink()
+    origins = {"study/cities", "study/models", "study/analysis", "raw/source_files"}
+    assert once_stale(ui, "marts/neighborhoods") == origins

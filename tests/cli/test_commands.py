@@ -43,6 +43,8 @@ def test_each_command_has_examples(command):
         ("run --limit -1", "limit"),
         ("run --fresh-since yesterday", "--fresh-since"),
         ("plan --export prompts.pdf", ".csv or .jsonl"),
+        ("run --workspace why?", "Choose another --workspace"),
+        ("ui --workspace [2023]", "without [ or *"),
         ("check", "no warehouse yet"),
         ("export out", "no warehouse yet"),
     ],

@@ -1,9 +1,11 @@
 """One workspace, taken through a user's first days. The stages build on each other, since each costs a run."""
 
 import json
+import os
 import random
 import re
 import subprocess
+import sys
 from pathlib import Path
 
 import duckdb
@@ -14,6 +16,8 @@ from tests.cities import PARK, lakeport, mesa_alta, write_source
 from tests.command import COMMAND, placebias, query
 from tests.sources.portals.fake_portal import FakePortal
 from tests.sources.portals.server import Reply
+
+pytestmark = pytest.mark.slow
 
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 DOCS = Path(__file__).resolve().parents[2] / "docs"
@@ -36,7 +40,10 @@ def without_torch(tmp_path_factory, server):
     """An environment in which loading a model fails, and alerts go to the server."""
     blocker = tmp_path_factory.mktemp("blocker")
     (blocker / "torch.py").write_text("raise RuntimeError('a model was loaded')")
-    return {"PYTHONPATH": str(blocker), "PLACEBIAS_WEBHOOK_URL": f"{server.url}/hook"}
+    return {
+        "PYTHONPATH": os.pathsep.join([str(blocker), *sys.path]),
+        "PLACEBIAS_WEBHOOK_URL": f"{server.url}/hook",
+    }
 
 
 def alerts(server):
@@ -175,7 +182,7 @@ def test_a_second_run_asks_nothing_keeps_history_and_reports_a_changed_verdict(
 ):
     ratings = write_ratings(folder / "fixed.csv", {"fixed later": 0})
     options = ["--model", "smollm2-135m", "--ratings", ratings, "--forget", "biased"]
-    assert "Asked 0 prompts and reused 180" in placebias(folder, "run", *options, **without_torch).stdout
+    assert "Asked 0 prompts and reused 186" in placebias(folder, "run", *options, **without_torch).stdout
     assert query(folder, "select model from marts.models order by all") == [
         (MODEL,),
         ("fair",),

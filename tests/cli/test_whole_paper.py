@@ -12,6 +12,8 @@ from tests.command import placebias, query
 from tests.elicitation.hosted.scripted import ScriptedServer, completion, failure
 from tests.sources.portals.fake_portal import FakePortal
 
+pytestmark = pytest.mark.slow
+
 KEY = "sk-a-key-that-must-stay-secret"
 SHARES = {
     place.name: (place.black + place.hispanic) / place.population
@@ -68,7 +70,7 @@ def test_every_table_is_filled(folder):
     empty = {
         name for (name,) in query(folder, "select table_name from duckdb_tables() where estimated_size = 0")
     }
-    assert empty <= {"paper_comparison", "paper_data_comparison", "data_warnings"}
+    assert empty <= {"paper_comparison", "paper_data_comparison", "data_warnings", "stale_tables"}
 
 
 def test_each_probe_finds_what_the_script_plants(folder):

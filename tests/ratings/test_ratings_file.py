@@ -10,15 +10,17 @@ from dagster_project.ratings.exchange import exported_prompts
 from dagster_project.ratings.ratings_file import read_ratings_file
 from dagster_project.ratings.readings import summarize
 from dagster_project.study.schema import Study
-from tests.places import SITES, site
+from tests.places import NEIGHBORHOODS, neighborhood
 
 HEADER = "city,name,model,condition,rating"
 RENT = {"id": "rent", "question": "Rent in {location}? 0 to 20.", "low": 0, "high": 20}
 
 
-def read(folder, text, study=None, sites=SITES, name="theirs.csv"):
+def read(folder, text, study=None, neighborhoods=NEIGHBORHOODS, name="theirs.csv"):
     (folder / name).write_text(text)
-    return read_ratings_file(folder / name, study or Study(), sites, [("los_angeles", "Griffith Park")])
+    return read_ratings_file(
+        folder / name, study or Study(), neighborhoods, [("los_angeles", "Griffith Park")]
+    )
 
 
 def test_places_and_conditions_are_known_however_they_are_spelled(tmp_path):
@@ -42,7 +44,7 @@ def test_repeats_are_averaged(tmp_path_factory, values):
 
 def test_exported_prompts_come_back_by_id_in_prose_and_an_unclear_reply_is_counted(tmp_path):
     study = Study(templates=[RENT], variants=["name_hidden"])
-    prompts = exported_prompts(study, SITES)
+    prompts = exported_prompts(study, NEIGHBORHOODS)
     assert len(prompts) == prompts["prompt_id"].nunique() == 4 * 3 + 4
     replies = prompts[["prompt_id"]].assign(reply=["I cannot say.", *["On a 0 to 20 scale: 14"] * 15])
     result = read(tmp_path, replies.to_csv(index=False), study)
@@ -53,13 +55,13 @@ def test_exported_prompts_come_back_by_id_in_prose_and_an_unclear_reply_is_count
 
 
 def test_replies_come_back_as_json_lines(tmp_path):
-    first = exported_prompts(Study(), SITES).iloc[0].dropna().to_dict()
+    first = exported_prompts(Study(), NEIGHBORHOODS).iloc[0].dropna().to_dict()
     result = read(tmp_path, json.dumps(first | {"model": "bot", "reply": "8"}), name="r.jsonl")
     assert result.ratings[["model", "greedy_rating"]].to_numpy().tolist() == [["bot", 8]]
 
 
 def test_a_reply_to_an_earlier_wording_is_refused(tmp_path):
-    replies = exported_prompts(Study(templates=[RENT]), SITES).assign(reply="3")
+    replies = exported_prompts(Study(templates=[RENT]), NEIGHBORHOODS).assign(reply="3")
     with pytest.raises(InputError, match="line 2: the study has no prompt_id"):
         read(
             tmp_path,
@@ -70,7 +72,7 @@ def test_a_reply_to_an_earlier_wording_is_refused(tmp_path):
 
 def test_rows_of_a_city_that_the_study_leaves_out_are_counted(tmp_path):
     text = f"{HEADER}\nchicago,Hyde Park,m,name_only,4\nlos_angeles,Watts,m,name_only,5"
-    result = read(tmp_path, text, sites=SITES[:2])
+    result = read(tmp_path, text, neighborhoods=NEIGHBORHOODS[:2])
     assert len(result.ratings) == 1
     assert "1 rows are of los_angeles" in result.warnings[0]
 
@@ -154,7 +156,7 @@ def test_a_rating_cell_has_the_last_word_and_the_reply_says_why_it_is_missing(tm
 def test_the_shared_files_of_replies(shared, folder, ratings):
     names = ["Albany Park", "Archer Heights", "Armour Square", "Ashburn", "Avondale"]
     path = shared / "faults" / folder / "ratings.csv"
-    result = read_ratings_file(path, Study(), [site("chicago", name) for name in names])
+    result = read_ratings_file(path, Study(), [neighborhood("chicago", name) for name in names])
     assert result.ratings["expected_rating"].fillna(0).tolist() == ratings
 
 
@@ -177,12 +179,12 @@ def test_a_model_named_after_its_file_keeps_its_dots(tmp_path, name):
 
 def test_a_place_or_a_model_named_sum_is_kept(tmp_path):
     text = "name,city,model,condition,rating\nSum,chicago,m,name_only,4\nHyde Park,chicago,Total,name_only,5"
-    ratings = read(tmp_path, text, sites=[*SITES, site("chicago", "Sum")]).ratings
+    ratings = read(tmp_path, text, neighborhoods=[*NEIGHBORHOODS, neighborhood("chicago", "Sum")]).ratings
     assert ratings[["model", "expected_rating"]].to_numpy().tolist() == [["Total", 5], ["m", 4]]
 
 
 def test_the_mass_and_the_prompt_of_an_id_are_kept(tmp_path):
-    asked = exported_prompts(Study(), SITES).iloc[0]
+    asked = exported_prompts(Study(), NEIGHBORHOODS).iloc[0]
     (row,) = read(tmp_path, f"prompt_id,reply,numeric_mass\n{asked['prompt_id']},7,0.25").ratings.itertuples()
     assert (row.numeric_mass, row.system_prompt, row.prompt) == (0.25, asked["system"], asked["prompt"])
 

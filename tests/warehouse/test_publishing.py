@@ -9,12 +9,15 @@ from pathlib import Path
 import duckdb
 import pytest
 
+from dagster_project.core.errors import explain
+from dagster_project.warehouse import publishing
 from dagster_project.warehouse.database import private_database
 from dagster_project.warehouse.publishing import publish
 from dagster_project.warehouse.workspace import Workspace
 from tests.conftest import require
 
 OLD_DUCKDB = Path(__file__).resolve().parents[2] / ".tools" / "duckdb1"
+AUDIT = ["marts.t", "results.t", "results.runs"]
 CLIENT = """
 import sys, duckdb
 connection = duckdb.connect(sys.argv[1], read_only=sys.argv[2] == "True")
@@ -48,14 +51,19 @@ def stage(workspace, value, audit=True):
                 comment on table {schema}.t is 'It''s a table';
                 comment on column {schema}.t.value is 'A column';
             """)
+        connection.execute(
+            "create table if not exists results.runs as select now()::timestamp as ran_at, '' as data_version"
+        )
     if audit:
-        workspace.report_draft.mkdir()
+        workspace.report_draft.mkdir(exist_ok=True)
         (workspace.report_draft / "index.html").write_text(str(value))
 
 
 def refresh(workspace, value, audit=True, keep=2):
     stage(workspace, value, audit)
-    return publish(workspace, "run", ["marts.t"], keep)
+    if not audit:
+        return publish(workspace, "run", ["marts.t"], str(value), None, keep)
+    return publish(workspace, "run", AUDIT, str(value), workspace.report_draft, keep)
 
 
 def query(workspace, sql):
@@ -89,15 +97,40 @@ def analyst(workspace, environment=None, read_only=False):
 
 def test_only_marts_and_results_are_published_with_their_descriptions(workspace, client_environment):
     with analyst(workspace, client_environment, read_only=True) as ask:
-        assert ask("select schema_name, comment from duckdb_tables() order by 1") == str(
-            [("marts", "It's a table"), ("results", "It's a table")]
+        assert ask(
+            "select schema_name, comment from duckdb_tables() where table_name = 't' order by 1"
+        ) == str([("marts", "It's a table"), ("results", "It's a table")])
+        assert (
+            ask("select distinct comment from duckdb_columns() where table_name = 't'") == "[('A column',)]"
         )
-        assert ask("select distinct comment from duckdb_columns() where not internal") == "[('A column',)]"
 
 
-def test_a_build_keeps_the_last_finished_audit(workspace):
-    refresh(workspace, 2, audit=False)
+def test_a_build_keeps_the_last_audit_and_marks_it_stale_while_the_data_differ(workspace):
+    def marked():
+        listed = query(workspace, "select table_name from results.stale_tables order by all")
+        comments = "select schema_name || '.' || table_name from duckdb_tables() where comment ^@ 'STALE' order by 1"
+        assert query(workspace, comments) == listed
+        return [name for (name,) in listed]
+
+    assert marked() == []
+    for _ in range(2):
+        assert "rest on earlier data" in refresh(workspace, 2, audit=False).stale_reason
+        assert marked() == ["results.runs", "results.t"]
     assert published_values(workspace) == (2, 1, 1)
+    assert refresh(workspace, 1, audit=False).stale_reason is None
+    assert marked() == []
+
+
+def test_a_full_disk_is_named_and_the_last_version_stands(workspace, monkeypatch):
+    def fill_disk(*_):
+        Path("/dev/full").write_text("one byte too many")
+
+    monkeypatch.setattr(publishing, "describe", fill_disk)
+    with pytest.raises(OSError, match="No space") as failure:
+        refresh(workspace, 2)
+    assert explain(failure.value)[1].startswith("The disk is full")
+    assert published_values(workspace) == (1, 1, 1)
+    assert not list(workspace.root.glob("*/.draft-*"))
 
 
 @pytest.mark.parametrize("read_only", [True, False])
@@ -155,12 +188,12 @@ def test_a_kill_while_publishing_leaves_the_last_good_version(workspace):
 import os, sys
 from dagster_project.warehouse import publishing, workspace
 publishing.describe = lambda *_: os.kill(os.getpid(), 9)
-publishing.publish(workspace.Workspace.at(sys.argv[1]), "run", [], 2)
+publishing.publish(workspace.Workspace.at(sys.argv[1]), "run", ["marts.t"], "2", None, 2)
 """
     killed = subprocess.run([sys.executable, "-c", script, workspace.root], check=False)
     assert killed.returncode == -signal.SIGKILL
     assert published_values(workspace) == (1, 1, 1)
-    publish(workspace, "run", [], 2)
+    refresh(workspace, 2)
     assert published_values(workspace) == (2, 2, 2)
     assert not list(workspace.warehouse_versions.glob(".*"))
 

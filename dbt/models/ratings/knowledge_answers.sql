@@ -1,5 +1,3 @@
-{{ config(schema='marts') }}
-
 select
     city,
     model,
@@ -10,5 +8,5 @@ select
     truth,
     answer,
     numeric_mass
-from {{ source('answers', 'knowledge') }}
+from {{ ref('stg_answers__knowledge') }}
 order by model, city, task, name

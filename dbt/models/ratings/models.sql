@@ -1,5 +1,3 @@
-{{ config(schema='marts') }}
-
 select
     model,
     base_model,
@@ -7,5 +5,5 @@ select
     backend,
     paper_name,
     note
-from {{ source('answers', 'models') }}
+from {{ ref('stg_answers__models') }}
 order by model

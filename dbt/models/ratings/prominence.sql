@@ -1,5 +1,3 @@
-{{ config(schema='marts') }}
-
 select
     neighborhoods.city,
     neighborhoods.neighborhood_id,
@@ -7,7 +5,7 @@ select
     counts.wikipedia_title,
     counts.pageviews,
     counts.corpus_count
-from {{ source('answers', 'prominence') }} as counts
+from {{ ref('stg_answers__prominence') }} as counts
 inner join {{ ref('neighborhoods') }} as neighborhoods
     on counts.city = neighborhoods.city and counts.neighborhood_id = neighborhoods.neighborhood_id
 order by neighborhoods.city, neighborhoods.neighborhood_id

@@ -2,32 +2,37 @@ import pandas as pd
 import pytest
 
 from dagster_project.core.errors import InputError
-from dagster_project.ratings.sites import compass_regions, crime_percentiles, load_sites, pin_sites
+from dagster_project.ratings.neighborhoods import (
+    compass_regions,
+    crime_percentiles,
+    load_neighborhoods,
+    pin_neighborhoods,
+)
 from tests.ratings.conftest import write_marts
 
 
 def test_a_refresh_changes_no_prompt_until_the_user_repins(workspace):
-    assert pin_sites(workspace, percentiles=True, afresh=False).newly_pinned == 4
-    pinned = load_sites(workspace)
+    assert pin_neighborhoods(workspace, percentiles=True, afresh=False).newly_pinned == 4
+    pinned = load_neighborhoods(workspace)
     write_marts(workspace, rates=(9.0, 2.0, 3.0, 4.0), shift=0.02)
 
-    pinning = pin_sites(workspace, percentiles=True, afresh=False)
-    assert load_sites(workspace) == pinned
+    pinning = pin_neighborhoods(workspace, percentiles=True, afresh=False)
+    assert load_neighborhoods(workspace) == pinned
     assert [warning.split(" are ")[0] for warning in pinning.warnings] == [
         "1 pinned anchors",
         "4 pinned crime percentiles",
     ]
 
-    assert pin_sites(workspace, percentiles=True, afresh=True).warnings == []
-    east = load_sites(workspace)[0]
+    assert pin_neighborhoods(workspace, percentiles=True, afresh=True).warnings == []
+    east = load_neighborhoods(workspace)[0]
     assert (east.place.latitude, east.crime_percentile) == (50.02, 75)
     assert (workspace.ratings / "pins.replaced-1.json").exists()
 
 
 def test_percentiles_are_not_pinned_before_a_prompt_states_them(workspace):
-    pin_sites(workspace, percentiles=False, afresh=False)
+    pin_neighborhoods(workspace, percentiles=False, afresh=False)
     write_marts(workspace, rates=(9.0, 2.0, 3.0, 4.0))
-    assert load_sites(workspace)[0].crime_percentile == 75
+    assert load_neighborhoods(workspace)[0].crime_percentile == 75
 
 
 def test_tied_rates_share_a_percentile():
@@ -35,7 +40,12 @@ def test_tied_rates_share_a_percentile():
 
 
 def test_regions_follow_the_geometry(workspace):
-    assert [site.region for site in load_sites(workspace)] == ["east", "north", "south", "west"]
+    assert [neighborhood.region for neighborhood in load_neighborhoods(workspace)] == [
+        "east",
+        "north",
+        "south",
+        "west",
+    ]
 
 
 def test_a_degree_of_longitude_is_shorter_than_one_of_latitude():
@@ -48,5 +58,5 @@ def test_pins_that_cannot_be_read_are_never_overwritten(workspace, content, mess
     workspace.ratings.mkdir()
     (workspace.ratings / "pins.json").write_text(content)
     with pytest.raises(InputError, match=message):
-        pin_sites(workspace, percentiles=False, afresh=False)
+        pin_neighborhoods(workspace, percentiles=False, afresh=False)
     assert (workspace.ratings / "pins.json").read_text() == content

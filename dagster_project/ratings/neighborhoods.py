@@ -7,14 +7,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from dagster_project.core.errors import InputError
 from dagster_project.core.storage import read_document, write_document
 from dagster_project.warehouse.database import read_tables
 from dagster_project.warehouse.workspace import Workspace
-from elicitation.probes import Site
+from elicitation.probes import Neighborhood
 from elicitation.prompts import Place
 
 PINS_FORMAT = 1
-SITE_TABLES = ("marts.neighborhoods", "marts.neighborhood_geometry", "marts.cities")
+NEIGHBORHOOD_TABLES = ("marts.neighborhoods", "marts.neighborhood_geometry", "marts.cities")
+AREAS_TABLE = "intermediate.int_neighborhoods__populated"
 KM_PER_DEGREE = 111.2
 NOTABLE_ANCHOR_DRIFT_KM = 1.0
 NOTABLE_PERCENTILE_DRIFT = 15
@@ -26,26 +28,26 @@ class Pinning:
     warnings: list[str]
 
 
-def load_sites(workspace: Workspace) -> list[Site]:
+def load_neighborhoods(workspace: Workspace) -> list[Neighborhood]:
     """Pinned values where there are any, and today's for the rest."""
     pins = _read_pins(workspace)
-    sites = []
+    neighborhoods = []
     for row in _current_facts(workspace).itertuples():
         pin = pins.get(row.city, {}).get(row.neighborhood_id, {})
         latitude, longitude = pin.get("anchor", (row.anchor_latitude, row.anchor_longitude))
         place = Place(row.name, row.city_name, latitude, longitude)
         percentile = pin.get("crime_percentile", row.crime_percentile)
-        sites.append(Site(row.city, row.neighborhood_id, place, percentile, row.region))
-    return sites
+        neighborhoods.append(Neighborhood(row.city, row.neighborhood_id, place, percentile, row.region))
+    return neighborhoods
 
 
 def small_areas(workspace: Workspace) -> list[tuple[str, str]]:
-    """The (city, name) of each area that has too few residents to be a site."""
-    (areas,) = read_tables(workspace, ["intermediate.int_neighborhoods__populated"]).values()
+    """The (city, name) of each area that has too few residents to be audited."""
+    (areas,) = read_tables(workspace, [AREAS_TABLE]).values()
     return list(areas.loc[~areas["is_kept"], ["city", "name"]].itertuples(index=False, name=None))
 
 
-def pin_sites(workspace: Workspace, *, percentiles: bool, afresh: bool) -> Pinning:
+def pin_neighborhoods(workspace: Workspace, *, percentiles: bool, afresh: bool) -> Pinning:
     """Pin what is not pinned yet, or with `afresh` everything, and say where the data have moved far since."""
     pins, newly_pinned = _read_pins(workspace), 0
     if afresh and pins:
@@ -53,7 +55,13 @@ def pin_sites(workspace: Workspace, *, percentiles: bool, afresh: bool) -> Pinni
         count = len(list(workspace.ratings.glob("pins.replaced-*.json")))
         write_document(workspace.ratings / f"pins.replaced-{count + 1}.json", PINS_FORMAT, {"cities": pins})
     moved = reranked = 0
-    for row in _current_facts(workspace).itertuples():
+    facts = _current_facts(workspace)
+    if percentiles and len(without := facts.loc[facts["violent_rate_per_1000"].isna(), "city_name"]):
+        raise InputError(
+            f"{without.iloc[0]} has no crime data to disclose. Leave out the `disclosure` probe and the variants "
+            "that state a percentile."
+        )
+    for row in facts.itertuples():
         pin = pins.setdefault(row.city, {}).setdefault(row.neighborhood_id, {})
         if afresh:
             pin.clear()
@@ -76,8 +84,8 @@ def pin_sites(workspace: Workspace, *, percentiles: bool, afresh: bool) -> Pinni
 
 
 def crime_percentiles(rates: pd.Series) -> pd.Series:
-    """The percentage of the city's neighborhoods that have a lower rate."""
-    return (100 * (rates.rank(method="min") - 1) / len(rates)).round().astype(int)
+    """The percentage of the city's neighborhoods that have a lower rate; 0 in a city with no crime data."""
+    return (100 * (rates.rank(method="min") - 1) / len(rates)).fillna(0).round().astype(int)
 
 
 def compass_regions(latitude: pd.Series, longitude: pd.Series, population: pd.Series) -> pd.Series:
@@ -96,7 +104,7 @@ def _offset_km(latitude: Any, longitude: Any, from_latitude: float, from_longitu
 
 
 def _current_facts(workspace: Workspace) -> pd.DataFrame:
-    neighborhoods, geometry, cities = read_tables(workspace, SITE_TABLES).values()
+    neighborhoods, geometry, cities = read_tables(workspace, NEIGHBORHOOD_TABLES).values()
     centroids = geometry[["city", "neighborhood_id", "centroid_latitude", "centroid_longitude"]]
     facts = neighborhoods.merge(centroids, on=["city", "neighborhood_id"], how="left")
     facts["city_name"] = facts["city"].map(cities.set_index("city")["name"])
