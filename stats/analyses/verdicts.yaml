@@ -1,6 +1,6 @@
 verdicts:
   description: Whether a model marks one city's places down by who lives there, for the base template and the user's own. `decisions` has the outcome over all cities.
-  marts: [neighborhoods, neighborhood_shares, axes, covariates, neighborhood_covariates, ratings, cities]
+  marts: [neighborhoods, neighborhood_shares, axes, covariates, neighborhood_covariates, ratings, cities, control_prompts]
   results: [coverage, headline_effects, diagnostics, controls, verdict_tests, pooled]
   key: [city, model, template]
   columns:
