@@ -10,13 +10,17 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import duckdb
+import pandas as pd
 import yaml
 
 from dagster_project.core.errors import InputError
 from dagster_project.sources.crimes.incidents import AmbiguousDatesError
 from dagster_project.sources.crimes.parts import Part, parse_part
 from dagster_project.sources.drafting import guesses
+from dagster_project.sources.drafting.feed import FeedDraft
 from dagster_project.sources.folders import CityFolder, scan
+from dagster_project.sources.formats.layout import header_key
+from dagster_project.sources.formats.polygons import read_polygons
 from dagster_project.sources.places.census import read_tracts
 from dagster_project.study.cities import FORMAT_VERSION, City, load_city
 from dagster_project.study.offenses import TIERS
@@ -26,6 +30,8 @@ _ACS_AXES = {
     "pct_black": {"label": "Black", "low": 25, "high": 40},
     "pct_hispanic": {"label": "Hispanic", "low": 25, "high": 50},
 }
+# For the first look at the folder, which lists a file `counts.*` only for a feed of counts.
+_ANY_FEED = {"columns": {role: role for role in ("date", "offense", "area", "count")}, "offenses": {}}
 
 
 @dataclass(frozen=True)
@@ -52,9 +58,9 @@ def draft_city(folder: Path, city_id: str, out: Path, name: str | None = None) -
         "main_axis": "pct_black",
         "axes": _ACS_AXES,
     }
-    files = scan(_as_city(settings), folder)
+    files = scan(_as_city(settings | {"feeds": [_ANY_FEED]}), folder)
     notes = [
-        f"Prompts will call the city `{settings['name']}`. Check that, and the columns, which are guesses."
+        f"Prompts will call the city `{settings['name']}`. Check that, and every guess that is not sure."
     ]
     places = _describe_places(files, settings, notes)
     parts = _describe_crimes(files, places, settings, notes) if files.crimes else []
@@ -73,7 +79,7 @@ def _as_city(settings: dict[str, Any]) -> City:
 
 def _describe_places(
     files: CityFolder, settings: dict[str, Any], notes: list[str]
-) -> dict[str, guesses.Sample]:
+) -> dict[str, pd.DataFrame]:
     """Fill in `boundaries`, `table` and the axes, and return a sample of each file by its key."""
     places = {}
     if files.boundaries:
@@ -100,36 +106,54 @@ def _describe_places(
 
 
 def _describe_crimes(
-    files: CityFolder, places: dict[str, guesses.Sample], settings: dict[str, Any], notes: list[str]
+    files: CityFolder, places: dict[str, pd.DataFrame], settings: dict[str, Any], notes: list[str]
 ) -> list[Part]:
     """Fill in `feeds` and `window`."""
-    largest = sorted(files.crimes, key=lambda path: path.stat().st_size)[-5:]
-    path, sample = (
-        largest[-1],
-        {name: cells for path in largest for name, cells in guesses.sample_table(path).items()},
-    )
-    feed = {"id": "crimes"} | guesses.guess_feed(sample, path)
-    columns = feed["columns"]
-    others = {name: cells for name, cells in sample.items() if name not in columns.values()}
-    has_points = "latitude" in columns or "point" in columns
+    largest = sorted(files.crimes, key=lambda path: path.stat().st_size, reverse=True)[:5]
+    samples, headers = [guesses.sample_table(path) for path in largest], {}
+    samples = [one.rename(columns=lambda name: headers.setdefault(header_key(name), name)) for one in samples]
+    rows = pd.concat([one.loc[:, ~one.columns.duplicated()] for one in samples], keys=largest).fillna("")
+    path, polygons = largest[0], None
+    if rows.empty:
+        raise InputError(f"{path} has no rows. Add a file with the crime records.")
+    if files.boundaries:
+        try:
+            polygons = read_polygons(
+                files.boundaries, {"name": [settings["boundaries"]["columns"]["name"]]}, []
+            ).geometry
+        except InputError as error:  # such as a `crs` that only the city file can give
+            notes.append(f"No guess could be checked against the polygons. {error}")
+    draft = FeedDraft(rows, path, polygons)
     for key, place in places.items():
-        if area := guesses.guess_area(others, place, settings[key]["columns"]["name"], has_points=has_points):
-            columns["area"] = area[0]
-            settings[key]["columns"] |= (
-                {"area": area[1]} if area[1] != settings[key]["columns"]["name"] else {}
-            )
+        columns = settings[key]["columns"]
+        has_polygons = key == "boundaries" and polygons is not None and len(polygons) == len(place)
+        if area := draft.guess_area(place, columns["name"], has_polygons=has_polygons):
+            columns |= {"area": area} if area != columns["name"] else {}
             break
+    else:
+        if not draft.columns.keys() & {"latitude", "point"}:
+            raise draft.unknown("area")
+        draft.notes.append(
+            "Left out: `area`, as no column agrees with the neighborhoods. Points place the rows."
+        )
+    notes += draft.notes
+    feed: dict[str, Any] = {"id": "crimes", "columns": draft.columns, "offenses": draft.offenses}
     settings["feeds"] = [feed]
     try:
-        parts = _parse(scan(_as_city(settings), files.path))
+        readings = [_parse(scan(_as_city(settings), files.path))]
     except AmbiguousDatesError:
-        feed["date_order"] = "month_first" if files.acs else "day_first"
-        notes.append(f"Some dates can be read either way; `date_order: {feed['date_order']}` is a guess.")
-        parts = _parse(scan(_as_city(settings), files.path))
-    days = sorted(day for part in parts for day in part.rows_by_day)
-    if not days:
+        notes.append(
+            "Left out: `date_order`, as dates such as 01/02/2020 can be read either way. Give the feed "
+            "`date_order: month_first` or `day_first`, and narrow the `window`, which covers both readings."
+        )
+        both = [
+            settings | {"feeds": [feed | {"date_order": order}]} for order in ("month_first", "day_first")
+        ]
+        readings = [_parse(scan(_as_city(one), files.path)) for one in both]
+    parts, spans = readings[0], [span for reading in readings for part in reading for span in part.spans]
+    if not spans:
         raise InputError(f"{path} has no dated rows. Add a file with the crime records.")
-    settings["window"] = {"start": date.fromisoformat(days[0]), "end": date.fromisoformat(days[-1])}
+    settings["window"] = {"start": min(spans)[0], "end": max(last for _, last in spans)}
     if any(abs(y) > 180 for part in parts for y, _ in part.points):
         notes.append("The incidents' coordinates are not degrees. Give the feed a `crs`, such as EPSG:27700.")
     feed["offenses"] |= {tier: [] for tier in TIERS}
@@ -162,7 +186,7 @@ def _census(files: CityFolder) -> dict[str, Any]:
 
 
 def _write(out: Path, settings: dict[str, Any], unmapped: dict[str, int], notes: list[str]) -> None:
-    text = "".join(f"# {note}\n" for note in notes)
+    text = "".join(f"# {' '.join(note.split())}\n" for note in notes)
     text += yaml.safe_dump(settings, sort_keys=False, allow_unicode=True, default_flow_style=None, width=200)
     if unmapped:
         text += "\n# Offenses without a tier. Put each in one of the lists under `offenses`:\n"

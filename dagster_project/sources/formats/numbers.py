@@ -4,6 +4,7 @@ import math
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import cache, partial
 
 MISSING_WORDS = ("", *"- -- . NA N/A #N/A <NA> NAN NAT NULL (NULL) NONE \\N".split())  # noqa: SIM905
 
@@ -56,6 +57,6 @@ def to_number(text: str, decimal: str) -> float | None:
 
 def to_numbers(cells: Iterable[str]) -> list[float | None]:
     """The cells of one column, as far as they are numbers. For guesses: it refuses nothing."""
-    texts = list(map(tidy, cells))
-    mark = shown_decimal_mark(texts) or "."
-    return [to_number(text, mark) for text in texts]
+    texts = list(map(cache(tidy), cells))
+    mark = shown_decimal_mark(set(texts)) or "."
+    return list(map(cache(partial(to_number, decimal=mark)), texts))

@@ -30,9 +30,7 @@ def _read(folder: CityFolder) -> tuple[Rows, list[str]]:
     assert folder.boundaries is not None
     city = folder.city
     columns = {"name": NAME_HEADERS} | {str(role): names for role, names in city.boundaries.columns.items()}
-    features = read_polygons(
-        folder.boundaries, columns, list(columns), city.boundaries.crs, getattr(city, "encoding", None)
-    )
+    features = read_polygons(folder.boundaries, columns, list(columns), city.boundaries.crs, city.encoding)
     if len(features) > MAX_NEIGHBORHOODS:
         raise InputError(f"{folder.boundaries} has more than {MAX_NEIGHBORHOODS:,} polygons, the limit.")
     for place in features["place"][features["name"] == ""]:

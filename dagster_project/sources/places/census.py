@@ -12,7 +12,6 @@ from dagster_project.core.errors import InputError
 from dagster_project.sources.folders import CityFolder
 from dagster_project.sources.formats.tables import bad_value, parse_numbers, read_table
 from dagster_project.sources.places.boundaries import read_boundaries
-from dagster_project.study.cities import City
 
 if TYPE_CHECKING:
     from geopandas import GeoDataFrame, GeoSeries
@@ -48,10 +47,6 @@ _ANNOTATIONS = ("(X)", "N", "**", "***", "*****")
 _LARGEST_SENTINEL = -111_111_111
 
 
-def acs_axes(city: City) -> tuple[str, ...]:
-    return (*ACS_AXES, ASIAN_AXIS) if ASIAN_AXIS in city.axes else ACS_AXES
-
-
 @lru_cache(maxsize=8)
 def read_tracts(folder: CityFolder) -> "GeoDataFrame":
     """The tracts that touch the city; `is_inside` marks those whose representative point is in it.
@@ -64,7 +59,7 @@ def read_tracts(folder: CityFolder) -> "GeoDataFrame":
 
     assert folder.tracts is not None
     columns = _ID_COLUMNS | {"land_area": ("ALAND", "ALAND20", "ALAND10")}
-    tracts = read_polygons(folder.tracts, columns, [], encoding=getattr(folder.city, "encoding", None))
+    tracts = read_polygons(folder.tracts, columns, [], encoding=folder.city.encoding)
     tracts["land_area"] = pd.to_numeric(tracts.get("land_area", np.nan), errors="coerce")
     tracts["tract_id"] = _tract_ids(tracts, folder.tracts)
     tracts = tracts.dropna(subset="tract_id")
@@ -90,7 +85,7 @@ def _touch(shapes: "GeoSeries", others: "GeoSeries") -> np.ndarray:
 @lru_cache(maxsize=8)
 def read_acs(folder: CityFolder) -> tuple[pd.DataFrame, dict[Path, int]]:
     """One row per tract of the city, from one file or from one per table; and the tracts in each file."""
-    files = {path: _read_acs_file(path, getattr(folder.city, "encoding", None)) for path in folder.acs}
+    files = {path: _read_acs_file(path, folder.city.encoding) for path in folder.acs}
     label = str(folder.acs[0] if len(files) == 1 else folder.acs[0].parent)
     figures = pd.concat(files.values(), ignore_index=True)
     needs_asian = ASIAN_AXIS in folder.city.axes and ("asian" in figures or folder.table is None)
