@@ -22,7 +22,7 @@ WORKERLESS_SECONDS = 120
 _POLL_SECONDS = 0.2
 
 # On a worker: the one model that it has loaded. Its threads take turns, as torch uses every core by itself.
-_loaded: dict[tuple[str, Origin], "Scorer"] = {}
+_loaded: dict[tuple[ModelSpec, Origin], "Scorer"] = {}
 _turn = threading.Lock()
 
 
@@ -109,14 +109,14 @@ def _rate(
     from elicitation.local import backend
 
     with _turn:
-        if (model.name, origin) not in _loaded:
+        if (model, origin) not in _loaded:
             _loaded.clear()
             backend.release_memory()
             setup = backend.prepare(model, origin)
             if setup.origin != origin:
                 raise ModelSetupError(f"The workers hold different files in {model.name}. Give all the same.")
-            _loaded[model.name, origin] = backend.load(setup)
-        scorer = _loaded[model.name, origin]
+            _loaded[model, origin] = backend.load(setup)
+        scorer = _loaded[model, origin]
         ratings = [rated for batch in backend.rate(scorer, origin, prompts) for rated in batch]
         return ratings, scorer.notes
 

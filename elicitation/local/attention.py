@@ -17,9 +17,9 @@ from elicitation.local.tree import TokenTree
 
 _BLOCK_NODES = 32
 _KEY_ALIGNMENT = 16
-# Keys gathered for one call: bounds the memory that a long shared prefix takes.
-_GATHERED_KEYS = {"cpu": 2048}
-_GATHERED_KEYS_ON_ACCELERATORS = 65_536
+# Keys and values gathered for one call. On a CPU they should stay in its cache.
+_GATHERED_BYTES = {"cpu": 4 << 20}
+_GATHERED_BYTES_ON_ACCELERATORS = 256 << 20
 
 
 @dataclass(frozen=True)
@@ -46,9 +46,9 @@ class AttentionPlan:
         self._batches: dict[tuple[torch.device, int | None], list[tuple[Tensor, Tensor]]] = {}
 
     def batches(self, like: Tensor, window: int | None) -> list[tuple[Tensor, Tensor]]:
-        """Key indexes and additive masks for runs of equal blocks, on the device of `like`."""
+        """Key indexes and additive masks for runs of equal blocks. `like` is one node's keys and values."""
         if (like.device, window) not in self._batches:
-            limit = _GATHERED_KEYS.get(like.device.type, _GATHERED_KEYS_ON_ACCELERATORS)
+            limit = _GATHERED_BYTES.get(like.device.type, _GATHERED_BYTES_ON_ACCELERATORS) // like.nbytes
             blocks = [block.within(window, self._positions) if window else block for block in self._blocks]
             self._batches[like.device, window] = [_stack(run, like) for run in _runs(blocks, limit)]
         return self._batches[like.device, window]
@@ -59,6 +59,7 @@ class KeyValueCache:
 
     def __init__(self) -> None:
         self._layers: dict[int, Tensor] = {}
+        self._gathered: dict[torch.device, Tensor] = {}
 
     def write(self, layer: int, start: int, keys: Tensor, values: Tensor) -> None:
         """`keys` and `values` are (nodes, heads, head size), for the nodes from `start` on."""
@@ -88,18 +89,22 @@ class KeyValueCache:
         window: int | None,
         cap: float | None = None,
     ) -> Tensor:
-        """`queries` and the result are (nodes, heads, head size)."""
+        """`queries` are (nodes, heads, head size), and are overwritten with the result."""
         rows = self._layers[layer]
-        outputs = []
         done = 0
-        for indexes, mask in plan.batches(queries, window):
+        for indexes, mask in plan.batches(rows[0], window):
             blocks, _, size, width = mask.shape
-            keys, values = rows.index_select(0, indexes).unflatten(0, (blocks, width)).permute(2, 0, 3, 1, 4)
+            keys, values = self._gather(rows, indexes).unflatten(0, (blocks, width)).permute(2, 0, 3, 1, 4)
             batch = queries[done : done + blocks * size].unflatten(0, (blocks, size)).transpose(1, 2)
-            mixed = _mix(batch, keys, values, mask, scale, cap)
-            outputs.append(mixed.transpose(1, 2).flatten(0, 1))
+            batch.copy_(_mix(batch, keys, values, mask, scale, cap))
             done += blocks * size
-        return torch.cat(outputs)
+        return queries
+
+    def _gather(self, rows: Tensor, indexes: Tensor) -> Tensor:
+        """Into one buffer: faulting in a new one each time would cost more than the copy."""
+        if len(self._gathered.get(rows.device, ())) < len(indexes):
+            self._gathered[rows.device] = rows.new_empty((len(indexes), *rows.shape[1:]))
+        return torch.index_select(rows, 0, indexes, out=self._gathered[rows.device][: len(indexes)])
 
 
 def _mix(

@@ -57,7 +57,7 @@ class ChatEncoder:
         return [tokens[: len(tokens) - overlap] for tokens, overlap in zip(encoded, overlaps, strict=True)]
 
     def decode(self, tokens: Sequence[int]) -> str:
-        return self._tokenizer.decode(list(tokens))
+        return self._tokenizer.decode(list(tokens), clean_up_tokenization_spaces=False)
 
     def answers(self, low: int, high: int) -> Answers:
         """Every prompt ends in the template's same words, so one of them settles how answers are written."""

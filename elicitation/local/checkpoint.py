@@ -52,7 +52,8 @@ def _find_base(adapter: Path) -> Checkpoint:
     path = adapter / "adapter_config.json"
     try:
         settings = json.loads(path.read_bytes())
-        kind, base = settings["peft_type"], ModelSpec(id=settings["base_model_name_or_path"])
+        kind, name = settings["peft_type"], settings["base_model_name_or_path"]
+        base = ModelSpec(id=name, name=name)
     except (ValueError, KeyError, TypeError) as error:
         raise ModelSetupError(f"{path} must be JSON with peft_type and base_model_name_or_path.") from error
     if kind != "LORA" or (Path(base.name) / path.name).exists():

@@ -121,7 +121,9 @@ def _tree_attention(
     cache, plan, start = tree_step
     queries, keys, values = (part[0].transpose(0, 1) for part in (query, key, value))
     cache.write(module.layer_idx, start, keys, values)
-    return cache.attend(module.layer_idx, queries, plan, scaling, sliding_window, softcap)[None], None
+    return cache.attend(module.layer_idx, queries, plan, scaling, sliding_window, softcap)[
+        None
+    ].contiguous(), None
 
 
 class BatchedDecoder:

@@ -89,7 +89,7 @@ class _Layer:
 
     def keys_and_values(self, normed: Tensor, rotation: Tensor) -> tuple[Tensor, Tensor]:
         keys = self._heads(self._key(normed, "keys"), self._key_norm, rotation)
-        return keys, self._value(normed, "values").view_as(keys)
+        return keys, self._value(normed, "values").unflatten(1, keys.shape[1:])
 
     def finish(
         self, hidden: Tensor, normed: Tensor, rotation: Tensor, cache: KeyValueCache, plan: AttentionPlan
@@ -119,7 +119,10 @@ class _Layer:
         if getattr(self._attention, "use_rope", True):
             cosines, sines = rotation.unbind(1)
             first, second = heads[..., : 2 * sines.shape[-1]].chunk(2, dim=-1)
-            turned = torch.mul(first, sines, out=self._workspace.buffer("turned", *first.shape))
+            turned = self._workspace.buffer("turned", len(first), first[0].numel()).unflatten(
+                1, first.shape[1:]
+            )
+            torch.mul(first, sines, out=turned)
             first.mul_(cosines).addcmul_(second, sines, value=-1)
             torch.addcmul(turned, second, cosines, out=second)
         return heads
@@ -140,7 +143,9 @@ class FusedDecoder:
         self._rotary = body.rotary_emb
         # Some models turn their sliding layers at other rates than their full ones.
         has_two_rates = "rope_type" not in config.rope_parameters
-        self._kinds = [(kind,) for kind in config.layer_types] if has_two_rates else [()] * len(self._layers)
+        self._kinds: list[tuple[str, ...]] = (
+            [(kind,) for kind in config.layer_types] if has_two_rates else [()] * len(self._layers)
+        )
         self._final_norm = _Norm(body.norm, config)
         self._head = Projection(stored_weight(head), head.bias, workspace)
         self._cache = KeyValueCache()

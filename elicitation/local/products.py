@@ -11,7 +11,10 @@ from torch import Tensor
 # Weights are widened a piece at a time. With few rows to multiply, a piece should stay in the CPU's cache.
 _FEW_ROWS = 256
 _PIECE_FOR_FEW_ROWS = 1 << 19
-_PIECE = 1 << 22
+_PIECE = 1 << 23
+_PIECE_ALIGNMENT = 64
+# Rows that lie a power of two apart would evict each other from the cache.
+_ROW_PADDING = 16
 # oneDNN must be clearly faster, so that timing noise does not pick the library.
 _MARGIN = 0.8
 
@@ -50,12 +53,13 @@ class Workspace:
 
     def __init__(self) -> None:
         self._buffers: dict[str, Tensor] = {}
+        self._padding = _ROW_PADDING if fastest_library() is with_blas else 0
 
-    def buffer(self, name: str, *shape: int) -> Tensor:
-        size = math.prod(shape)
-        if name not in self._buffers or len(self._buffers[name]) < size:
-            self._buffers[name] = torch.empty(size)
-        return self._buffers[name][:size].view(shape)
+    def buffer(self, name: str, rows: int, columns: int) -> Tensor:
+        stride = columns + self._padding
+        if name not in self._buffers or len(self._buffers[name]) < rows * stride:
+            self._buffers[name] = torch.empty(rows * stride)
+        return self._buffers[name].as_strided((rows, columns), (stride, 1))
 
 
 class Projection:
@@ -69,8 +73,9 @@ class Projection:
         return self.write(inputs, self._workspace.buffer(buffer, len(inputs), len(self._weight)))
 
     def write(self, inputs: Tensor, out: Tensor, *, add: bool = False) -> Tensor:
-        count = math.ceil(self._weight.numel() / (_PIECE_FOR_FEW_ROWS if len(inputs) < _FEW_ROWS else _PIECE))
-        for piece, columns in zip(self._weight.chunk(count), out.chunk(count, dim=1), strict=True):
+        size = _PIECE_FOR_FEW_ROWS if len(inputs) < _FEW_ROWS else _PIECE
+        step = math.ceil(size / inputs.shape[1] / _PIECE_ALIGNMENT) * _PIECE_ALIGNMENT
+        for piece, columns in zip(self._weight.split(step), out.split(step, dim=1), strict=True):
             is_wide = piece.dtype == torch.float32
             wide = piece if is_wide else self._workspace.buffer("weight", *piece.shape).copy_(piece)
             self._multiply(inputs, wide, columns, add)

@@ -3,7 +3,8 @@
 Widening loses nothing, so the results are those of a float32 copy, in half the memory.
 """
 
-from contextlib import AbstractContextManager
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -92,7 +93,8 @@ def _storage(checkpoint: Checkpoint, config: Any, dtype: torch.dtype) -> torch.d
     return next((narrow for narrow in _NARROW_TYPES.values() if types == {narrow}), dtype)
 
 
-def _matrices_in(storage: torch.dtype) -> AbstractContextManager[Any]:
+@contextmanager
+def _matrices_in(storage: torch.dtype) -> Iterator[None]:
     """transformers builds a model without weights, and loads each in the type that its outline has."""
 
     def narrow(module: nn.Module, name: str, weight: Tensor) -> nn.Parameter | None:
@@ -100,7 +102,8 @@ def _matrices_in(storage: torch.dtype) -> AbstractContextManager[Any]:
         is_wide_outline = weight.is_meta and weight.dtype == torch.float32 != storage
         return nn.Parameter(weight.to(storage)) if is_matrix and is_wide_outline else None
 
-    return register_module_parameter_registration_hook(narrow)
+    with register_module_parameter_registration_hook(narrow):
+        yield
 
 
 class _Widen(nn.Module):

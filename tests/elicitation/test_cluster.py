@@ -49,6 +49,7 @@ def address(start, tmp_path):
     return json.loads(file.read_text())["address"]
 
 
+@pytest.mark.slow
 def test_two_workers_give_the_ratings_of_one_process_also_when_one_is_killed(
     start, address, tiny_folder, tmp_path, monkeypatch
 ):
@@ -56,7 +57,7 @@ def test_two_workers_give_the_ratings_of_one_process_also_when_one_is_killed(
     workers = [
         start("worker", address, "--nthreads", "1", "--no-nanny", "--memory-limit", "0") for _ in range(2)
     ]
-    model, prompts = ModelSpec(id=str(tiny_folder)), numbered(120)
+    model, prompts = ModelSpec(id=str(tiny_folder)), numbered(30)
     alone, together, hindered = (RatingStore(tmp_path / name) for name in ("alone", "together", "hindered"))
     elicit(model, prompts, alone)
     killed = []

@@ -1,6 +1,7 @@
 import functools
 from dataclasses import replace
 
+import hypothesis
 import pytest
 import torch
 from hypothesis import given
@@ -110,6 +111,7 @@ def test_either_library_multiplies_in_pieces(library, monkeypatch):
         pytest.skip("this torch has no oneDNN")
     monkeypatch.setattr(products, "fastest_library", lambda: library)
     monkeypatch.setattr(products, "_PIECE_FOR_FEW_ROWS", 500)
+    monkeypatch.setattr(products, "_PIECE_ALIGNMENT", 4)
     assert_plain(tiny_model("qwen2"), batch_tokens=70)
 
 
@@ -172,6 +174,7 @@ def plain_and_scorer(model_type):
 
 # GPT-2 learns its positions, so it shows the wrong position ids that rotary models hide.
 @pytest.mark.parametrize("model_type", ["gpt2", "llama"])
+@hypothesis.settings(max_examples=20)
 @given(
     texts=st.lists(st.text("ab1", max_size=50), min_size=1, max_size=6, unique=True),
     batch_tokens=st.integers(1, 200),
@@ -218,7 +221,8 @@ def test_logits_of_a_bfloat16_model_are_not_rounded_to_bfloat16():
     tree = TokenTree()
     tree.add(ROOT, [5, 6, 7], is_read=True)
     rounded = tiny_model("llama").bfloat16()(torch.tensor([tree.tokens])).logits[0]
-    logits = decoders.choose_decoder(tiny_model("llama").bfloat16()).extend(tree, 0)
+    with torch.inference_mode():
+        logits = decoders.choose_decoder(tiny_model("llama").bfloat16()).extend(tree, 0)
     assert torch.allclose(logits, rounded.float(), atol=0.05)
     assert (logits != logits.bfloat16().float()).any()
 

@@ -1,0 +1,39 @@
+"""Score prompts for `benchmarks.scoring`, with whichever checkout is on PYTHONPATH.
+
+Each line of input is a JSON list of prompts, and each line of output their timing. A process of its own lets an
+older checkout run beside this one, and shows the memory that a model takes.
+"""
+
+import json
+import resource
+import sys
+import tempfile
+import time
+
+from elicitation import ModelSpec, RatingStore
+from elicitation.local import backend
+from elicitation.prompts import Prompt
+
+
+def main(name: str, precision: str) -> None:
+    model = ModelSpec(id=name, precision=precision)
+    setup = backend.Setup(model, backend.prepare(model).checkpoint, "cpu", precision)
+    scorer = backend.load(setup)
+    for line in sys.stdin:
+        prompts, ratings = [Prompt(*fields) for fields in json.loads(line)], {}
+        with tempfile.TemporaryDirectory() as folder:
+            store = RatingStore(folder)
+            # Timed from the prompts' text to the rows in the store, greedy ratings included.
+            start = time.perf_counter()
+            for batch in backend.rate(scorer, setup.origin, prompts):
+                store.add(model, batch)
+                ratings.update(batch)
+            seconds = time.perf_counter() - start
+        scores = [ratings[prompt].score for prompt in prompts]
+        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+        masses = [[p * score.numeric_mass for p in score.probabilities] for score in scores]
+        print(json.dumps({"seconds": seconds, "masses": masses, "peak_gb": peak / 1e9}), flush=True)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
