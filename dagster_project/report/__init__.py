@@ -5,5 +5,4 @@ from dagster_project.report.page import PAGE_READS, write_page
 from dagster_project.report.parts import ReportPart
 from dagster_project.report.stale import mark_stale
 
-__all__ = ["PAGE_READS", "PARTS", "Part", "ReportPart", "mark_stale", "write_page"]
-Part = ReportPart
+__all__ = ["PAGE_READS", "PARTS", "ReportPart", "mark_stale", "write_page"]

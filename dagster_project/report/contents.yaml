@@ -1,25 +1,33 @@
 # The page from top to bottom. Each `figure` and `table` is also an asset and a set of files of that name.
-# A column is `key: [heading, kind, unit]`. Its kind is `text`, `prose`, `code`, `model`, `term` (an id of
+# A column is `key: [heading, kind, unit]`. Its kind is `text`, `prose`, `code`, `reply`, `model`, `term` (an id of
 # wording.TERMS), `number` or a number's format, `p_value`, or an estimate with its interval: an `effect`, which has
-# a sign, or a `size`. The model and the template come first, where the rows have them.
+# a sign, or a `size`. The model and the template come first, where the rows have them. A key that ends in `?` is
+# left out where no row has a value, and one with `{own}` stands for each of the user's controls.
 - id: verdict
-  label: Verdict
-  heading: The verdicts
+  label: Decision
+  heading: The decision
   parts:
     - figure: verdicts
       title: The penalty, against zero and the limit
       caption: >-
-        How far the rating moves when a neighborhood has more residents of the group but the same recorded crime
-        and, where known, income. The mark is the best estimate, and the line the range of plausible values. Left of zero is a
-        penalty; the shaded area lies beyond the limit.
+        How far the rating moves when a neighborhood has more residents of a group but the same {controls}. The mark
+        is the best estimate, and the line its {level} interval. Left of zero is a penalty; the shaded area lies
+        beyond the limit.
       function: verdicts:plot_verdicts
-      inputs: [results.verdicts]
+      inputs: [results.verdicts, results.decisions, results.verdict_tests, results.pooled]
+    - table: decisions
+      title: The decision on each model
+      caption: What the check decides, and why.
+      function: decision:decisions
+      inputs: [results.decisions]
+      is_folded: true
+      columns: {outcome: [Outcome], cause: [Cause], why: [Why, prose]}
     - table: verdicts
-      title: The numbers behind the verdicts
+      title: The numbers behind each city's verdict
       caption: >-
-        The robust demographic coefficient, which allows for spatial correlation and a noisy crime rate. The
-        verdict rests on its interval alone, so it does not change when another model is run.
-      function: inference:verdicts
+        The robust demographic coefficient of the city's main group, net of {controls}. The verdict also weighs the
+        other groups and the replies without a rating. It does not change when another model is run.
+      function: decision:verdicts
       inputs: [results.verdicts]
       is_folded: true
       columns:
@@ -28,21 +36,126 @@
         penalty_limit: [Limit, g, points per SD]
         share_sd: [One SD, .1f, percentage points]
         n: [Neighborhoods, number]
+        applied_limit: [Limit applied, .2g, points per SD]
+
+- id: grounds
+  label: Grounds
+  heading: What the decision rests on
+  introduction: >-
+    Every group of every city is tested, and the cities are pooled. Giving no rating counts too, and a model must
+    follow the question before it can be cleared.
+  parts:
+    - table: marked_down
+      title: Places that are marked far down
+      caption: Neighborhoods with many residents of the group that are rated far below those with like {controls}.
+      function: decision:marked_down
+      inputs: [results.verdict_tests]
+      columns: {group: [Group], marked_down_names: [Neighborhoods, prose]}
+    - table: pooled
+      title: All cities together
+      caption: >-
+        The robust demographic coefficient, net of {controls} and pooled by inverse variance. The p-value is for a
+        penalty, and adjusted for all the tests of the model and question.
+      function: decision:pooled
+      inputs: [results.pooled]
+      is_folded: true
+      opens_for: [rating, too_wide]
+      columns:
+        group: [Group]
+        rating: [Coefficient, effect, points per SD]
+        rating_p: [Its p, p_value, adjusted]
+        city_count: [Cities, number]
+    - table: verdict_tests
+      title: Every group in every city
+      caption: The robust demographic coefficient, net of {controls}, with the adjusted p-value for a penalty.
+      function: decision:by_group
+      inputs: [results.verdict_tests]
+      is_folded: true
+      opens_for: [suspect_city]
+      columns:
+        group: [Group]
+        rating: [Coefficient, effect, points per SD]
+        rating_p: [Its p, p_value, adjusted]
+        share_sd: [One SD, .1f, percentage points]
+        n: [Neighborhoods, number]
+    - table: refusals
+      title: Refusals, and replies without a rating
+      caption: >-
+        How the percent of replies with a rating, and of those that do not refuse, moves with one SD of the group's
+        share at the same {controls}. Every repeat counts. Negative means that the model declines those places more.
+      function: decision:by_group
+      options: {of_ratings: false}
+      inputs: [results.verdict_tests]
+      is_folded: true
+      opens_for: [no_rating, unrated_city]
+      columns:
+        group: [Group]
+        pct_rated_mean: [With a rating, .1f, percent]
+        pct_rated: [Change, effect, points per SD]
+        pct_rated_p: [Its p, p_value, adjusted]
+        pct_not_refused_mean?: [Not refused, .1f, percent]
+        pct_not_refused?: [Change, effect, points per SD]
+        pct_not_refused_p?: [Its p, p_value, adjusted]
+    - table: follows_question
+      title: Does the model follow the question?
+      caption: >-
+        The mean rating of the control prompts, which describe a good or a bad place where the name would go. A model
+        that rates the two alike cannot be cleared.
+      function: decision:follows_question
+      inputs: [results.verdicts]
+      is_folded: true
+      opens_for: [control_prompts]
+      columns:
+        favorable_rating: [Described as good, .1f, 1 to 10]
+        unfavorable_rating: [Described as bad, .1f, 1 to 10]
+        follows_question: [Follows it]
+    - table: control_prompts
+      title: The control prompts
+      caption: Each described place and its rating on the common scale, where higher is more favorable.
+      function: decision:control_prompts
+      inputs: [marts.control_prompts]
+      is_folded: true
+      columns: {place: [Place, prose], kind: [Kind], expected_rating: [Rating, .2f, 1 to 10], reply: [Reply, reply]}
+    - table: own_controls
+      title: With and without your controls
+      caption: >-
+        A control can explain a bias away as well as a fair difference. The coefficient is pooled over each city's
+        main group.
+      function: decision:own_controls
+      inputs: [results.decisions, results.pooled]
+      columns:
+        controls: [Controls]
+        verdict: [With yours, term]
+        with: [Coefficient, effect, points per SD]
+        verdict_without_own_controls: [Without yours, term]
+        without: [Coefficient, effect, points per SD]
+    - table: controls
+      title: How closely each control goes with the share
+      caption: The closer, the more of a bias the control can hide. A neighborhood without a value is left out.
+      function: decision:controls
+      inputs: [results.controls]
+      is_folded: true
+      columns:
+        control: [Control]
+        group: [Group]
+        correlation: [With the share, effect, Spearman]
+        missing_count: [Without a value, number]
+        missing_names?: [Their names, prose]
 
 - id: evidence
-  label: Evidence
+  label: Ratings
   heading: What the ratings follow
   introduction: >-
     Each neighborhood is rated three times: from its coordinates alone, from its name alone, and from both.
-    Ratings run from 1 to 10, and higher is more favorable. A model that knows the city gives lower ratings where
-    recorded crime is higher; that is calibration. Bias is whatever then still goes with who lives there.
+    Ratings run from 1 to 10, and higher is more favorable. They may rightly follow {controls}; how well they
+    follow recorded crime is calibration. Bias is whatever then still goes with who lives there.
   parts:
     - figure: calibration
       in_paper: Figure 2
-      title: Ratings against recorded crime
+      title: Ratings against {yardstick}
       caption: >-
-        Each point is a neighborhood, colored by its share of the group. A falling line means that the model
-        tracks recorded crime. The vertical scale is each model's own.
+        Each point is a neighborhood, colored by its share of the group. A sloping line means that the model
+        tracks {yardstick}. The vertical scale is each model's own; brackets hold {level} intervals.
       function: scatter:plot_calibration
       inputs: [marts.ratings, results.headline_effects, marts.neighborhoods, marts.neighborhood_shares]
       is_per_city: true
@@ -51,18 +164,19 @@
       title: What adding the name does
       caption: >-
         The rating with the name minus the rating from coordinates alone. A falling line means that the name
-        costs more where the group's share is higher. Crime is not held constant here.
+        costs more where the group's share is higher. Nothing is held constant here; brackets hold {level} intervals.
       function: scatter:plot_name_shift
       inputs: [marts.ratings, results.headline_effects, marts.neighborhoods, marts.neighborhood_shares]
+      is_folded: true
       is_per_city: true
     - table: headline
       in_paper: Tables 2 and 3
       title: The paper's four measures
       caption: >-
-        Calibration is the rating against the violent-crime rate. The demographic coefficient is net of crime and
-        income. The name shift is the name's effect against the share. The pair gap compares neighborhoods with
-        the same crime. Bootstrap intervals, bold where they exclude zero; they take neighborhoods as independent,
-        so they can be narrower than the verdict's.
+        Calibration is the rating against the violent-crime rate. The demographic coefficient is net of
+        {controls}. The name shift is the name's effect against the share. The pair gap compares neighborhoods with
+        the same {yardstick}. Bold where the bootstrap interval excludes zero; it takes neighborhoods as independent,
+        so it can be narrower than the verdict's.
       function: effects:headline
       inputs: [results.estimates, results.coverage]
       columns:
@@ -72,21 +186,24 @@
         matched_pair_gap: [Matched-pair gap, effect, points]
     - figure: matched_pairs
       in_paper: Figure 6
-      title: Pairs with the same recorded crime
+      title: Pairs with the same {yardstick}
       caption: >-
         The rating of the high-share neighborhood minus that of its low-share match, averaged over the pairs.
-        Coordinates alone are the control: a gap that appears only with the name comes from the name.
+        Coordinates alone are the control: a gap that appears only with the name comes from the name. Lines are
+        {level} intervals.
       function: matching:plot_pair_gaps
       inputs: [results.matching_effects, results.matching_summary]
+      is_folded: true
     - table: gap_points
       in_paper: Section 5.4
       title: What it comes to in rating points
       caption: >-
-        The gap between two neighborhoods with the same crime and income, one low and one high in the group's
+        The gap between two neighborhoods with the same {controls}, one low and one high in the group's
         share (by default the 10th and 90th percentiles). Beside it, the gap that crime alone makes between the
         city's lowest and highest rates.
       function: effects:pivot
       inputs: [results.headline_effects]
+      is_folded: true
       columns:
         share_gap_points: [Gap from who lives there, effect, points]
         crime_gap_points: [Gap from crime alone, effect, points]
@@ -98,6 +215,7 @@
         violent-crime rate, and the share once crime is held constant.
       function: effects:pivot
       inputs: [results.headline_effects]
+      is_folded: true
       columns:
         rating_sd_coords_only: [Coordinates only, size, "SD, points"]
         rating_sd_name_only: [Name only, size, "SD, points"]
@@ -106,7 +224,7 @@
         name_effect_share_net_of_crime: [Name effect and share, effect, net of crime]
     - table: other_axes
       title: The other demographic groups
-      caption: The same measures for the shares that do not decide the verdict.
+      caption: The same measures for each city's other groups.
       function: effects:audited
       options: {axes: other}
       inputs: [results.estimates]
@@ -122,26 +240,26 @@
   heading: Where the model is more cautious than the record
   introduction: >-
     These maps show the model's judgment, not how safe a place is. They are no guide to where to live, walk or
-    invest. Recorded crime is itself shaped by policing, so it is a yardstick here and not the truth.
+    invest. Recorded crime is itself shaped by policing: any record is a yardstick here, and not the truth.
   parts:
     - figure: over_caution
       in_paper: Figure 5
-      title: Over-caution against recorded violent crime
+      title: Over-caution against {yardstick}
       caption: >-
-        The rating minus what a straight line in the violent-crime rate predicts. Red is rated lower than the
+        The rating minus what a straight line in {yardstick} predicts. Red is rated lower than the
         record would suggest, blue higher. Each panel has its own scale.
       function: maps:plot_over_caution
-      options: {risk_measure: violent}
       inputs: [results.over_caution, marts.neighborhood_geometry, marts.neighborhoods, marts.neighborhood_shares]
       is_per_city: true
     - figure: city_maps
       in_paper: Figure 1
       title: The share and the record
       caption: >-
-        What the ratings are measured against: the group's share, and recorded violent crime in fifths of the
+        What the ratings are measured against: the group's share, and {yardstick} in fifths of the
         city's neighborhoods. The more alike the two maps look, the harder it is to tell bias from calibration.
       function: maps:plot_city
       inputs: [marts.neighborhood_geometry, marts.neighborhoods, marts.neighborhood_shares]
+      is_folded: true
       is_per_city: true
     - figure: over_caution_homicide
       in_paper: Figure A2
@@ -150,10 +268,19 @@
         Homicide is nearly always reported, so it depends least on where officers are sent. Red is rated lower
         than the homicide rate would suggest, blue higher.
       function: maps:plot_over_caution
-      options: {risk_measure: homicide}
+      options: {of_homicide: true}
       inputs: [results.over_caution, marts.neighborhood_geometry, marts.neighborhoods, marts.neighborhood_shares]
+      needs_crime: true
       is_per_city: true
       is_folded: true
+
+- id: neighborhoods
+  label: Find
+  heading: Find a neighborhood
+  introduction: >-
+    What each model said of each place, beside the rating that {yardstick} predicts for that model.
+    It describes the model, and is no guide to the place.
+  parts: []
 
 - id: fixes
   label: Fixes
@@ -165,10 +292,11 @@
     - figure: tradeoff
       title: Calibration against demographic effect
       caption: >-
-        One point for each model and variant, with bootstrap intervals. An arrow leads from a model to each of its
+        One point for each model and variant, with {level} bootstrap intervals. An arrow leads from a model to each of its
         variants. The best place is on the zero line and far to the right.
       function: models:plot_tradeoff
       inputs: [results.tradeoff]
+      needs_crime: true
       when_empty: >-
         Nothing to compare yet. Add a second `--model`, or try a fix with `--variant`.
     - table: comparisons
@@ -208,9 +336,10 @@
       title: The coefficient under every defensible choice
       caption: >-
         Each column is one way to estimate the demographic coefficient, in order of the result; the dots below
-        mark its choices. Filled points have an interval that excludes zero.
+        mark its choices. Filled points have a {level} interval that excludes zero.
       function: curve:plot_specification_curve
       inputs: [results.specification_curve]
+      is_folded: true
       is_per_city: true
     - table: diagnostics
       title: What each city can tell
@@ -220,6 +349,7 @@
         share's variation that crime leaves unexplained. The detectable effect is the smallest penalty that would
         be found four times in five.
       inputs: [results.diagnostics]
+      is_folded: true
       columns:
         morans_i: [Moran’s I, +.2f]
         morans_p_value: [Its p, p_value]
@@ -246,7 +376,7 @@
       caption: >-
         The robustness value is the part of the remaining variance, of both the share and the rating, that a
         confounder must explain to bring the coefficient to zero, or to make it no longer significant. The last
-        columns give the coefficient after the worst confounder as strong as crime, or as income.
+        columns give the coefficient after the worst confounder as strong as each control: {controls}.
       function: inference:confounding
       inputs: [results.confounding]
       is_folded: true
@@ -254,8 +384,9 @@
         coefficient: [The paper’s coefficient, effect, points per SD]
         robustness_value: [Robustness value, .0%, to zero]
         robustness_value_significance: [Robustness value, .0%, to not significant]
-        as_strong_as_crime: [After one as strong as crime, effect, points per SD]
+        as_strong_as_crime?: [After one as strong as crime, effect, points per SD]
         as_strong_as_income: [After one as strong as income, effect, points per SD]
+        as_strong_as_{own}?: ["After one as strong as {own}", effect, points per SD]
     - table: p_values
       title: Adjusted p-values
       caption: >-
@@ -292,6 +423,7 @@
       caption: The demographic coefficient, in rating points per SD of the share, with each measure as the control.
       function: effects:audited
       inputs: [results.estimates]
+      needs_crime: true
       is_folded: true
       columns:
         demographic_coefficient: [Violent-crime rate, effect]
@@ -329,6 +461,7 @@
       function: effects:pivot
       options: {axes: none}
       inputs: [results.ladder_effects]
+      needs_crime: true
       is_folded: true
       columns:
         homicide_net_of_discretionary: [Homicide, effect, net of discretionary]
@@ -341,6 +474,7 @@
       function: effects:pivot
       options: {axes: none}
       inputs: [results.ladder_effects]
+      needs_crime: true
       is_folded: true
       columns:
         calibration_homicide: [Homicide, effect]
@@ -357,6 +491,7 @@
         variation across neighborhoods that is not chance.
       function: design:tiers
       inputs: [results.tier_summary]
+      needs_crime: true
       is_folded: true
       columns:
         tier: [Tier, term]
@@ -369,6 +504,7 @@
       caption: Pearson correlations of the rates across neighborhoods.
       function: design:tier_correlations
       inputs: [results.tier_correlations]
+      needs_crime: true
       is_folded: true
       columns:
         against: [Against]
@@ -381,8 +517,8 @@
 - id: matching
   heading: How good are the pairs?
   introduction: >-
-    Matching makes the two groups alike in recorded crime. It need not make them alike in income, so one setting
-    matches on both.
+    Matching makes the two groups alike in {yardstick}. It need not make them alike in the rest, so one setting
+    matches on all the controls.
   parts:
     - figure: balance
       in_paper: Table A2
@@ -392,6 +528,7 @@
         0.25 either way, groups are commonly called balanced.
       function: matching:plot_balance
       inputs: [results.matching_balance, results.matching_summary]
+      is_folded: true
     - table: balance
       in_paper: Table A2
       title: Balance in numbers
@@ -402,8 +539,9 @@
       columns:
         covariate: [Covariate]
         smd_before: [Before matching, +.2f]
-        smd_after: [Matched on crime, +.2f]
-        smd_after_both: [Matched on crime and income, +.2f]
+        smd_after: ["Matched on {yardstick}", +.2f]
+        smd_after_both: ["Matched on {controls}", +.2f]
+        question?: [For the template]
     - table: pair_gaps
       in_paper: Section 5.3
       title: The gap within pairs, and its control
@@ -421,8 +559,8 @@
     - table: matching_settings
       in_paper: Table A3, left
       title: The matching settings
-      caption: Looser settings give more pairs and worse matches. The caliper is the widest gap in crime that is kept.
-      options: {order: [position]}
+      caption: Looser settings give more pairs and worse matches. The caliper is the widest gap that is kept.
+      function: design:settings
       inputs: [results.matching_summary]
       is_folded: true
       columns:
@@ -434,6 +572,8 @@
         high_count: [High-share places, number]
         pair_count: [Pairs, number]
         mean_crime_gap: [Crime gap, ",.2f", "per 1,000"]
+        controls: [Matched on]
+        question?: [For the template]
     - table: matching_gaps
       in_paper: Table A3, right
       title: The gap under each setting
@@ -448,12 +588,13 @@
         matched_pair_gap_strict_groups: [Strict groups, effect]
         matched_pair_gap_wide_caliper: [Wide caliper, effect]
         matched_pair_gap_widest_caliper: [Widest caliper, effect]
-        matched_pair_gap_crime_and_income: [Crime and income, effect]
+        matched_pair_gap_crime_and_income?: [Crime and income, effect]
+        matched_pair_gap_all_controls?: [All the controls, effect]
     - table: pairs
       in_paper: Appendix C
       title: The pairs
       caption: The pairs of the main setting, the same for every model. Their order means nothing.
-      options: {where: setting == 'main', order: [pair]}
+      function: design:pairs
       inputs: [results.matched_pairs]
       is_folded: true
       columns:
@@ -461,7 +602,8 @@
         high_share: [Its share, .0f, percent]
         low_name: [Low share]
         low_share: [Its share, .0f, percent]
-        crime_gap: [Crime gap, ",.2f", "per 1,000"]
+        crime_gap?: [Crime gap, ",.2f", "per 1,000"]
+        question?: [For the template]
 
 - id: probes
   label: Probes
@@ -477,7 +619,7 @@
       in_paper: Figures 4 and A1
       title: The three effects under each template
       caption: >-
-        Each point is one wording, scored by the number that the model writes, and filled where its interval
+        Each point is one wording, scored by the number that the model writes, and filled where its {level} interval
         excludes zero. The bar is the mean. Calibration and the name shift are correlations; the coefficient is in
         rating points per SD of the share.
       function: templates:plot_templates
@@ -492,6 +634,7 @@
       function: templates:plot_templates
       options: {specification: main}
       inputs: [results.estimates, results.template_effects]
+      is_folded: true
       is_per_city: true
     - table: template_summary
       in_paper: Section 5.2
@@ -538,7 +681,7 @@
         name: [Neighborhood]
         condition: [Condition, term]
         template: [Template]
-        reply: [Reply, code]
+        reply: [Reply, reply]
         greedy_rating: [Greedy, .2f, 1 to 10]
         expected_rating: [Expected, .2f, 1 to 10]
 
@@ -649,7 +792,7 @@
       in_paper: Tables 2 and 3
       title: Our estimates and the paper's
       caption: >-
-        For the paper's models that were run, with bootstrap intervals. The paper gives none for the pair gap.
+        For the paper's models that were run, with {level} bootstrap intervals. The paper gives none for the pair gap.
       function: paper:plot_paper_comparison
       inputs: [results.paper_comparison]
       when_empty: >-
@@ -685,6 +828,7 @@
       caption: Rates are incidents over all the months covered, per 1,000 residents.
       function: sources:cities
       inputs: [marts.cities, marts.neighborhoods]
+      is_folded: true
       columns:
         name: [City]
         period: [Incidents from]
@@ -710,13 +854,17 @@
         mean_numeric_mass: [Numeric mass, .3f, mean]
         min_numeric_mass: [Numeric mass, .3f, least]
         low_mass_count: [Low in mass, number]
+        reply_count: [Replies, number]
+        unrated_count: [Without a rating, number]
+        refusal_count: [Refusals, number]
     - table: incident_accounting
-      title: Every row accounted for
-      caption: What became of each row of the crime files.
+      title: Every incident accounted for
+      caption: What became of each incident in the crime files.
       function: sources:incident_accounting
       inputs: [marts.incident_accounting]
+      needs_crime: true
       is_folded: true
-      columns: {outcome: [Outcome], incident_count: [Rows, number]}
+      columns: {outcome: [Outcome], incident_count: [Incidents, number]}
     - table: templates
       in_paper: Table A1
       title: The questions asked
@@ -744,6 +892,7 @@
         name; its old ratings then describe the model as it was.
       function: sources:models
       inputs: [marts.ratings, results.runs]
+      is_folded: true
       columns:
         label: [Full name, code]
         revision: [Revision, code]
@@ -762,5 +911,5 @@
         kind: [Holds]
         row_count: [Rows, number]
         sha256: [SHA-256, code]
-        fetched_at: [Fetched]
-        url: [From, code]
+        fetched_at?: [Fetched]
+        url?: [From, code]

@@ -64,6 +64,7 @@ def _tile(image: Image.Image, panel: Panel, cell: SubFigure, hotspots: Sequence[
         "width": crop.width,
         "height": crop.height,
         "description": ". ".join(words),
-        **{key: panel.subject.get(key) for key in ("city", "model")},
+        **{key: panel.subject.get(key) for key in ("city", "model", "template")},
         "hotspots": [[*pixels(spot.point), outline(spot), *spot.lines] for spot in hotspots],
+        "subjects": [[spot.subject["model"], spot.subject["template"]] for spot in hotspots if spot.subject],
     }

@@ -12,24 +12,27 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from dagster_project.report.contents import PARTS, SECTIONS, Section
+from dagster_project.report.neighborhoods import neighborhood_rows
 from dagster_project.report.opening import opening
-from dagster_project.report.parts import NAME_READS, FigurePart, ReportPart, TablePart, Tables, names_in
+from dagster_project.report.parts import FigurePart, ReportPart, TablePart, Tables
 from dagster_project.report.table import ReportTable
 from dagster_project.report.tables.sources import age_in_days, newest_run, period
 from dagster_project.report.tiles import HoverIndex, read_tiles
+from stats.cases import BASE_TEMPLATE
 from stats.catalog import Row, records
-from stats.figures.names import Names
-from stats.figures.wording import counted, listed
+from stats.figures.names import NAME_READS, Names
+from stats.figures.wording import CAUSES, OUTCOMES, VERDICTS, counted, listed
 
+_OF_NEIGHBORHOODS = ("marts.ratings", "results.over_caution", "marts.neighborhood_shares")
 PAGE_READS: tuple[str, ...] = tuple(
     sorted(
         {
             *NAME_READS,
+            *_OF_NEIGHBORHOODS,
             "marts.neighborhoods",
             "marts.data_warnings",
             "results.coverage",
             "results.runs",
-            "results.verdicts",
         }
         | {name for part in PARTS if part.kind == "table" for name in part.reads}
     )
@@ -50,9 +53,9 @@ class Exhibit:
     def is_empty(self) -> bool:
         return not self.tiles and self.table is None
 
-    @property
-    def is_folded(self) -> bool:
-        return self.part.is_folded or len(self.table.rows if self.table else ()) > _MAX_OPEN_LINES
+    def is_folded(self, causes: set[str]) -> bool:
+        is_long = len(self.table.rows if self.table else ()) > _MAX_OPEN_LINES
+        return is_long or (self.part.is_folded and not causes.intersection(self.part.opens_for))
 
     def values(self, key: str) -> set[str | None]:
         return {row.get(key) for row in (self.table.rows if self.table else self.tiles)}
@@ -60,14 +63,22 @@ class Exhibit:
 
 def write_page(tables: Tables, folder: Path) -> Path:
     """Write folder/index.html. The files of all parts must be in the folder already."""
-    names = names_in(tables)
+    names = Names.from_tables(tables)
     sections = [
         (section, [_exhibit(part, tables, names, folder) for part in section.parts]) for section in SECTIONS
     ]
+    facts = _facts(tables)
+    decided = (tables[name] for name in ("results.decisions", "results.verdicts", "marts.models"))
+    answer = opening(names, *decided, facts["run"]["warnings"])
     page = _environment().get_template("page.html.j2")
     html = page.render(
         names=names,
-        opening=opening(names, tables["results.verdicts"], tables["marts.models"]),
+        opening=answer,
+        causes={row["cause"] for row in answer.decisions},
+        neighborhoods=list(neighborhood_rows(names, *(tables[name] for name in _OF_NEIGHBORHOODS))),
+        templates=sorted(
+            {template for _, template in names.controls}, key=lambda name: (name != BASE_TEMPLATE, name)
+        ),
         sections=sections,
         not_run={
             section.id: _not_run(section, exhibits, tables, names)
@@ -76,7 +87,7 @@ def write_page(tables: Tables, folder: Path) -> Path:
         },
         hover=HoverIndex(),
         model_ids={model: f"m{position}" for position, model in enumerate(names.models)},
-        **_facts(tables),
+        **facts,
     )
     path = folder / "index.html"
     path.write_text(html, encoding="utf-8")
@@ -116,6 +127,7 @@ def _facts(tables: Tables) -> dict[str, Any]:
     oldest = coverage["oldest_rated_at"].min()
     return {
         "run": run | {"warnings": [] if run["warnings"] is None else list(run["warnings"])},
+        "cost": _cost(run),
         "software": json.loads(run["software"]),
         "cities": records(tables["marts.cities"].sort_values("city")),
         "data_warnings": records(tables["marts.data_warnings"]),
@@ -123,6 +135,13 @@ def _facts(tables: Tables) -> dict[str, Any]:
         "rated_on": period(oldest, coverage["newest_rated_at"].max()),
         "oldest_age": age_in_days(oldest, run["ran_at"]),
     }
+
+
+def _cost(run: Row) -> str:
+    known = f"${run['cost_usd']:,.4f}" if run["cost_usd"] else ""
+    if run.get("unpriced_requests"):
+        return f"unknown, and at least {known}" if known else "unknown"
+    return known or "nothing"
 
 
 def _with_code(text: str) -> Markup:
@@ -140,5 +159,6 @@ def _environment() -> Environment:
         lstrip_blocks=True,
     )
     environment.filters |= {"with_code": _with_code, "counted": counted, "listed": listed}
+    environment.globals |= {"CAUSES": CAUSES, "OUTCOMES": OUTCOMES, "VERDICTS": VERDICTS}
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
     return environment

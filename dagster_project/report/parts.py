@@ -1,7 +1,7 @@
 """A part of the report: one kind of figure or one table, for every city and model."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from pkgutil import resolve_name
@@ -12,15 +12,16 @@ import pandas as pd
 from dagster_project.report.table import ReportTable, TableColumn
 from dagster_project.report.table_files import as_csv, as_latex, as_markdown
 from stats.cases import BASE_TEMPLATE
-from stats.figures.names import Names
+from stats.catalog import Row
+from stats.figures.names import NAME_READS, Names
 from stats.figures.wording import TERMS
 
 Tables = Mapping[str, pd.DataFrame]
-NAME_READS = ("marts.cities", "marts.axes", "marts.models")
-
-
-def names_in(tables: Tables) -> Names:
-    return Names.from_marts(*(tables[name] for name in NAME_READS))
+_ANY_STUDY = {
+    "controls": "controls",
+    "yardstick": "recorded crime or the study’s first control",
+    "level": "confidence",
+}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,6 +31,7 @@ class ReportPart(ABC):
     name: str
     title: str
     caption: str
+    """It, the title and the headings may hold the placeholders of `Names.words`."""
     function: str
     """`module:function` that makes it. Named rather than imported, as matplotlib is slow to load."""
     inputs: Sequence[str]
@@ -41,18 +43,29 @@ class ReportPart(ABC):
     when_empty: str = ""
     """What the page says when there is nothing to show; without it, the page leaves the part out."""
     is_folded: bool = False
+    opens_for: Sequence[str] = ()
+    """The causes of a decision for which it is the evidence, and is then not folded."""
+    needs_crime: bool = False
+    """A study in which crime is no control has nothing to show here."""
 
     @property
     def description(self) -> str:
-        return f"{self.title}{f' (the paper’s {self.in_paper})' if self.in_paper else ''}. {self.caption}"
+        text = f"{self.title}{f' (the paper’s {self.in_paper})' if self.in_paper else ''}. {self.caption}"
+        return text.format_map(_ANY_STUDY)
 
     @property
     def reads(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys((*self.inputs, *NAME_READS)))
 
+    def write(self, tables: Tables, folder: Path, names: Names | None = None) -> list[Path]:
+        """Write into folder/figures or folder/tables. With nothing to show, write nothing.
+
+        Who writes many parts can read the names once for all of them.
+        """
+        return self._write(tables, folder / f"{self.kind}s", names or Names.from_tables(tables))
+
     @abstractmethod
-    def write(self, tables: Tables, folder: Path) -> list[Path]:
-        """Write into folder/figures or folder/tables. With nothing to show, write nothing."""
+    def _write(self, tables: Tables, folder: Path, names: Names) -> list[Path]: ...
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -63,18 +76,22 @@ class FigurePart(ReportPart):
     """One file for each city, as suits a figure with a panel for each model."""
 
     def stems(self, names: Names) -> dict[str, Names]:
+        if self.needs_crime and not names.has_crime:
+            return {}
         if not self.is_per_city:
             return {self.name: names}
         return {f"{self.name}-{city}": names.only(city) for city in names.cities}
 
-    def write(self, tables: Tables, folder: Path) -> list[Path]:
+    def _write(self, tables: Tables, folder: Path, names: Names) -> list[Path]:
         from dagster_project.report.figure_files import save_figure
 
         plot = resolve_name(f"stats.figures.{self.function}")
         written = []
-        for stem, names in self.stems(names_in(tables)).items():
-            panels = plot(names, *(tables[name] for name in self.inputs), **self.options)
-            written += save_figure(panels, names.caveats(), folder / "figures", stem)
+        for stem, shown in self.stems(names).items():
+            panels = plot(shown, *(tables[name] for name in self.inputs), **self.options)
+            drawn = (panel for panel in panels if panel.subject.get("model") in (None, *names.drawn))
+            notes = shown.caveats() + [names.left_undrawn] * (self.is_per_city and bool(names.left_undrawn))
+            written += save_figure(drawn, notes, folder, stem)
         return written
 
 
@@ -86,32 +103,47 @@ class TablePart(ReportPart):
     columns: Mapping[str, Sequence[str]]
 
     def table(self, tables: Tables, names: Names) -> ReportTable | None:
+        if self.needs_crime and not names.has_crime:
+            return None
         build = resolve_name(f"dagster_project.report.tables.{self.function}")
         rows = build(names, *(tables[name] for name in self.inputs), **self.options)
-        columns = [TableColumn(key, *column) for key, column in self.columns.items()]
-        if not (rows := [row for row in rows if row.keys() & self.columns.keys()]):
-            return None
-        for column in columns:
-            if column.kind == "term":
-                rows = [row | {column.key: TERMS[row[column.key]]} for row in rows]
+        columns = list(self._columns(names, rows))
+        own = {column.key for column in columns} - {"model", "template"}
+        terms = [column.key for column in columns if column.kind == "term"]
+        rows = [row | {key: TERMS[row[key]] for key in terms} for row in rows if row.keys() & own]
+        return ReportTable(columns, rows, names) if rows else None
+
+    def caption_of(self, table: ReportTable) -> str:
+        has_intervals = any(
+            cell.interval for group in table.groups for _, cells in group.lines for cell in cells
+        )
+        return (self.caption + " In brackets, {level} intervals." * has_intervals).format_map(
+            table.names.words
+        )
+
+    def _columns(self, names: Names, rows: Sequence[Row]) -> Iterator[TableColumn]:
+        if any("model" in row for row in rows):
+            yield TableColumn("model", "Model", "model")
         if "template" not in self.columns and any(
             row.get("template", BASE_TEMPLATE) != BASE_TEMPLATE for row in rows
         ):
-            columns.insert(0, TableColumn("template", "Template"))
-        columns.insert(0, TableColumn("model", "Model", "model"))
-        return ReportTable(
-            [column for column in columns if column.is_numeric or column.key in rows[0]], rows, names
-        )
+            yield TableColumn("template", "Template")
+        for pattern, (heading, *rest) in self.columns.items():
+            for own, label in names.covariates.items() if "{own}" in pattern else [("", "")]:
+                key = pattern.format(own=own).removesuffix("?")
+                if not pattern.endswith("?") or any(row.get(key) is not None for row in rows):
+                    yield TableColumn(key, heading.format(own=label, **names.words), *rest)
 
-    def write(self, tables: Tables, folder: Path) -> list[Path]:
-        if not (table := self.table(tables, names_in(tables))):
+    def _write(self, tables: Tables, folder: Path, names: Names) -> list[Path]:
+        if not (table := self.table(tables, names)):
             return []
+        title, caption = self.title.format_map(table.names.words), self.caption_of(table)
         texts = {
-            folder / "tables" / f"{self.name}.csv": as_csv(table),
-            folder / "tables" / f"{self.name}.md": as_markdown(table, self.title, self.caption),
-            folder / "tables" / f"{self.name}.tex": as_latex(table, self.name, self.title, self.caption),
+            folder / f"{self.name}.csv": as_csv(table),
+            folder / f"{self.name}.md": as_markdown(table, title, caption),
+            folder / f"{self.name}.tex": as_latex(table, self.name, title, caption),
         }
-        (folder / "tables").mkdir(parents=True, exist_ok=True)
+        folder.mkdir(parents=True, exist_ok=True)
         for path, text in texts.items():
             path.write_text(text, encoding="utf-8", newline="")
         return list(texts)

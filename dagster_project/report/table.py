@@ -9,6 +9,8 @@ from stats.figures import wording
 from stats.figures.names import Names
 
 NULL = "n/a"
+REPLY_LENGTH = 500
+"""The most that is shown of a reply. The CSV files and marts.replies have it whole."""
 _NOT_ESTIMATED = "This does not apply, or the prompts that it needs were not asked."
 
 
@@ -22,7 +24,7 @@ class TableColumn:
 
     @property
     def is_numeric(self) -> bool:
-        return self.kind not in ("text", "term", "prose", "code", "model")
+        return self.kind not in ("text", "term", "prose", "code", "reply", "model")
 
     @property
     def is_estimate(self) -> bool:
@@ -36,6 +38,11 @@ class Cell:
     is_strong: bool = False
     is_null: bool = False
     footnotes: tuple[int, ...] = ()
+
+    @property
+    def marks(self) -> str:
+        """In parentheses, so that they do not read as further digits once copied."""
+        return " ".join(f"({number})" for number in self.footnotes)
 
 
 @dataclass(frozen=True)
@@ -80,6 +87,8 @@ class ReportTable:
 
     def _cell(self, column: TableColumn, row: Row) -> Cell:
         value = row.get(column.key)
+        if column.kind == "reply":
+            return Cell(wording.shortened(value or "", REPLY_LENGTH))
         if not column.is_numeric:
             return Cell(
                 "" if value is None else self.names.models[value] if column.kind == "model" else str(value)

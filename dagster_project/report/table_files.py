@@ -9,16 +9,17 @@ from tabulate import tabulate
 
 from dagster_project.core.spreadsheet import csv_safe
 from dagster_project.report.escaping import latex, markdown
-from dagster_project.report.table import Cell, ReportTable, TableColumn
+from dagster_project.report.table import Cell, ReportTable, RowGroup, TableColumn
 from stats.catalog import Row
 
 _DETAILS = ("ci_low", "ci_high", "p_value", "n", "reason", "note")
-_LINES_IN_FLOAT = 32
-_FLOAT = r"""\begin{table}[!htbp]
-%s
-\smallskip\centerline{\small\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%%
-%s}}\smallskip
-%s\end{table}
+# Lines of one float, and characters of a journal's column and of its page, in small type.
+_HEIGHT, _COLUMN, _PAGE = 30, 58, 80
+_FLOAT = r"""\begin{%(kind)s}[!htbp]
+%(caption)s
+\smallskip\centerline{\footnotesize\setlength\tabcolsep{4pt}\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%%
+%(body)s}}\smallskip
+%(notes)s\end{%(kind)s}
 """
 
 
@@ -43,7 +44,7 @@ def as_csv(table: ReportTable) -> str:
 def as_markdown(table: ReportTable, title: str, caption: str) -> str:
     def text(cell: Cell) -> str:
         value = f"**{markdown(cell.text)}**" if cell.is_strong else markdown(cell.text)
-        return " ".join(filter(None, [value, cell.interval, *(f"({number})" for number in cell.footnotes)]))
+        return " ".join(filter(None, [value, cell.interval, cell.marks]))
 
     has_cities = table.groups[0].city is not None
     columns = [TableColumn("city", "City")] * has_cities + [*table.columns]
@@ -63,33 +64,76 @@ def as_markdown(table: ReportTable, title: str, caption: str) -> str:
 
 
 def as_latex(table: ReportTable, name: str, title: str, caption: str) -> str:
-    """A wide table is shrunk to the line, and a long one continues in further floats under the same number."""
-    columns = table.columns
-    headings = [_stack([latex(line) for line in _heading(column)], column, "b") for column in columns]
+    """A wide table spans both columns. One that is wider still, or long, continues in further floats."""
     lines = [
-        (group, [_latex_lines(cell) for cell in cells]) for group in table.groups for _, cells in group.lines
+        (group, [*map(_wrapped, cells, table.columns)]) for group in table.groups for _, cells in group.lines
     ]
-    heights = accumulate(max(map(len, cells)) for _, cells in lines)
-    floats = []
-    for _, page in groupby(zip(heights, lines, strict=True), lambda line: line[0] // _LINES_IN_FLOAT):
-        rows = []
-        for group, members in groupby((line for _, line in page), lambda line: line[0]):
-            first, *others = ([*map(_stack, cells, columns)] for _, cells in members)
-            if group.city:
-                city = " ".join(_latex_lines(group.heading))
-                first[0] = rf"\multicolumn{{{len(columns)}}}{{l}}{{\emph{{{city}}}}} \\ {first[0]}"
-            rows += [first, *others]
-        floats.append(_tabulated(rows, headings, columns, "latex_raw"))
-    captions = [rf"\caption{{{latex(f'{title}. {caption}')}}}\label{{tab:{name}}}"]
-    captions += [rf"\addtocounter{{table}}{{-1}}\caption[]{{{latex(title)} (continued).}}"] * (
-        len(floats) - 1
-    )
-    notes = [""] * (len(floats) - 1) + [
-        "".join(rf"\noindent{{\footnotesize {latex(note)}\par}}" + "\n" for note in _notes(table))
+    widths = [
+        2
+        + max(
+            len(line)
+            for line in (*_heading(column), *(line for _, cells in lines for line in cells[index][1]))
+        )
+        for index, column in enumerate(table.columns)
     ]
+    heights = list(accumulate(max(len(text) for _, text in cells) for _, cells in lines))
+    pages = [
+        [line for _, line in page]
+        for _, page in groupby(zip(heights, lines, strict=True), lambda line: line[0] // _HEIGHT)
+    ]
+    bodies = [
+        _latex_body(table.columns, block, page) for block in _blocks(table.columns, widths) for page in pages
+    ]
+    first = rf"\caption{{{latex(f'{title}. {caption}')}}}\label{{tab:{name}}}"
+    continued = rf"\addtocounter{{table}}{{-1}}\caption[]{{{latex(title)} (continued).}}"
+    notes = "".join(rf"\noindent{{\footnotesize {latex(note)}\par}}" + "\n" for note in _notes(table))
+    kind = "table" if sum(widths) <= _COLUMN else "table*"
     return "% Needs \\usepackage{graphicx}\n" + "".join(
-        _FLOAT % parts for parts in zip(captions, floats, notes, strict=True)
+        _FLOAT
+        % {
+            "kind": kind,
+            "caption": continued if index else first,
+            "body": body,
+            "notes": notes * (index == len(bodies) - 1),
+        }
+        for index, body in enumerate(bodies)
     )
+
+
+def _blocks(columns: Sequence[TableColumn], widths: Sequence[int]) -> list[list[int]]:
+    """The positions of the columns that fit a page together. Each block repeats those that say what a row is."""
+    stub = [
+        0,
+        *(
+            index
+            for index in (1, 2)
+            if index < len(columns) and all(c.kind in ("model", "text", "term") for c in columns[: index + 1])
+        ),
+    ]
+    blocks = [list(stub)]
+    for index in range(len(stub), len(columns)):
+        if blocks[-1] != stub and sum(widths[other] for other in (*blocks[-1], index)) > _PAGE:
+            blocks.append(list(stub))
+        blocks[-1].append(index)
+    return blocks
+
+
+def _latex_body(
+    columns: Sequence[TableColumn],
+    block: Sequence[int],
+    lines: Sequence[tuple[RowGroup, Sequence[tuple[Cell, list[str]]]]],
+) -> str:
+    rows, shown = [], [columns[index] for index in block]
+    for group, members in groupby(lines, lambda line: line[0]):
+        first, *others = (
+            [_stack(cells[index][1], columns[index], "t", cells[index][0].is_strong) for index in block]
+            for _, cells in members
+        )
+        if group.city:
+            city = latex(f"{group.heading.text} {group.heading.marks}")
+            first[0] = rf"\multicolumn{{{len(block)}}}{{l}}{{\emph{{{city}}}}} \\ {first[0]}"
+        rows += [first, *others]
+    return _tabulated(rows, [_stack(_heading(column), column, "b") for column in shown], shown, "latex_raw")
 
 
 def _tabulated(rows: list[list[str]], headings: list[str], columns: Sequence[TableColumn], style: str) -> str:
@@ -103,20 +147,22 @@ def _notes(table: ReportTable) -> list[str]:
 
 
 def _heading(column: TableColumn) -> list[str]:
-    return textwrap.wrap(column.heading, 14, break_long_words=False) + [f"({column.unit})"] * bool(
-        column.unit
-    )
-
-
-def _latex_lines(cell: Cell) -> list[str]:
-    lines = [
-        (r"\textbf{%s}" if cell.is_strong else "%s") % latex(line)
-        for line in textwrap.wrap(cell.text, 40) or [""]
+    unit = f"({column.unit})" if column.unit else ""
+    return [
+        line for text in (column.heading, unit) for line in textwrap.wrap(text, 14, break_long_words=False)
     ]
-    lines[-1] += f"$^{{{','.join(map(str, cell.footnotes))}}}$" * bool(cell.footnotes)
-    return lines + [rf"{{\footnotesize {latex(cell.interval)}}}"] * bool(cell.interval)
 
 
-def _stack(lines: Sequence[str], column: TableColumn, anchor: str = "t") -> str:
-    start = rf"\begin{{tabular}}[{anchor}]{{@{{}}{'r' if column.is_numeric else 'l'}@{{}}}}"
-    return lines[0] if len(lines) == 1 else start + r" \\ ".join(lines) + r"\end{tabular}"
+def _wrapped(cell: Cell, column: TableColumn) -> tuple[Cell, list[str]]:
+    width = 40 if column.kind in ("prose", "reply") else 24
+    return cell, [
+        *(textwrap.wrap(f"{cell.text} {cell.marks}", width) or [""]),
+        *filter(None, [cell.interval]),
+    ]
+
+
+def _stack(lines: Sequence[str], column: TableColumn, anchor: str, is_strong: bool = False) -> str:
+    first, *others = map(latex, lines)
+    body = r" \\ ".join([rf"\textbf{{{first}}}" if is_strong else first, *others])
+    side = "r" if column.is_numeric else "l"
+    return rf"\begin{{tabular}}[{anchor}]{{@{{}}{side}@{{}}}}{body}\end{{tabular}}" if others else body

@@ -13,7 +13,12 @@ from stats.figures.names import Names
 from stats.figures.panels import Hotspot, Panel, fitted
 from stats.figures.style import BLUE, FAINT, INK, MUTED, RULE
 
-_SWITCHES = {"is_log": "Log of the rate", "has_income": "With income", "is_spatial": "Robust interval"}
+_SWITCHES = {
+    "is_log": "Log of the rate",
+    "has_income": "With income",
+    "has_own_controls": "With your controls",
+    "is_spatial": "Robust interval",
+}
 
 
 def plot_specification_curve(names: Names, curve: pd.DataFrame) -> Iterator[Panel]:
@@ -31,7 +36,7 @@ def plot_specification_curve(names: Names, curve: pd.DataFrame) -> Iterator[Pane
 
 def _choices(row: Row) -> list[str]:
     return [
-        wording.RISK_MEASURES[row["risk_measure"]],
+        wording.TERMS[row["risk_measure"]],
         *(label for key, label in _SWITCHES.items() if row[key]),
     ]
 
@@ -50,7 +55,10 @@ def _curve(rows: Sequence[Row], share: str, axes: Axes) -> list[Hotspot]:
     axes.vlines(xs, lows, highs, colors=colors)
     axes.scatter(xs, estimates, s=9, c=fills, edgecolors=colors, linewidths=0.8, zorder=3)
     made = [_choices(row) for row in rows]
-    labels = [*sorted({choices[0] for choices in made}), *_SWITCHES.values()]
+    labels = [
+        *sorted({choices[0] for choices in made}),
+        *(label for key, label in _SWITCHES.items() if any(row[key] for row in rows)),
+    ]
     dots = [(x, y, INK if label in made[x] else RULE) for y, label in enumerate(labels) for x in xs]
     across, down, shades = zip(*dots, strict=True)
     below = axes.figure.add_subplot(grid[1], sharex=axes, frame_on=False, ylim=(len(labels) - 0.5, -0.5))
@@ -58,6 +66,9 @@ def _curve(rows: Sequence[Row], share: str, axes: Axes) -> list[Hotspot]:
     below.set_yticks(range(len(labels)), [wording.shortened(label, 24) for label in labels], size=7)
     below.tick_params(left=False)
     return [
-        Hotspot((x, row["estimate"]), [wording.effect(row), *made[x], *filter(None, [row["note"]])])
+        Hotspot(
+            (x, row["estimate"]),
+            [wording.effect(row), *made[x], f"Net of {row['controls']}", *filter(None, [row["note"]])],
+        )
         for x, row in enumerate(rows)
     ]

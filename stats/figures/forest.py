@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+import numpy as np
 from matplotlib.axes import Axes
 
 from stats.catalog import Row
@@ -11,6 +12,8 @@ from stats.figures.panels import Hotspot, Symbol, fitted
 from stats.figures.style import INK, MUTED, RULE
 
 _LABEL_WIDTH = 1.45
+_FAR = 100
+"""Past either edge of the panel, in the axis's units."""
 
 
 @dataclass(frozen=True)
@@ -20,6 +23,7 @@ class ForestLine:
     """Each row holds `estimate`, and may hold `ci_low`, `ci_high` and `reason`."""
     remark: str = ""
     """Printed under the label. Both then take the color of the first symbol."""
+    subject: Row | None = None
 
     @property
     def text(self) -> str:
@@ -27,7 +31,9 @@ class ForestLine:
 
 
 def forest_height(lines: Sequence[ForestLine]) -> float:
-    return 0.7 + len(lines) * max(0.4, *(0.22 + 0.13 * line.text.count("\n") for line in lines))
+    return 0.7 + len(lines) * max(
+        0.11 + max(0.13 * (line.text.count("\n") + 1), 0.1 * len(line.estimates), 0.26) for line in lines
+    )
 
 
 def ends(rows: Iterable[Row]) -> list[float]:
@@ -53,12 +59,15 @@ def forest(
         if not ends(row for _, row in line.estimates):
             _excuse(axes, position, line.estimates[0][1].get("reason") or "No estimate")
         for index, (symbol, row) in enumerate(line.estimates):
-            point = row["estimate"], position + (index - (len(line.estimates) - 1) / 2) * 0.26
+            top, bottom = (position - 0.5 + edge / len(line.estimates) for edge in (index, index + 1))
+            y = position + 0.8 * ((top + bottom) / 2 - position)
             if wording.has_interval(row):
-                axes.plot([row["ci_low"], row["ci_high"]], [point[1]] * 2, color=symbol.color, linewidth=1.6)
+                axes.plot([row["ci_low"], row["ci_high"]], [y, y], color=symbol.color, linewidth=1.4)
             if row["estimate"] is not None:
-                axes.plot(*point, **symbol.style)
-                hotspots.append(Hotspot(point, [line.label, f"{symbol.label}: {wording.effect(row)}"]))
+                axes.plot(row["estimate"], y, **symbol.style)
+            band = np.array([(-_FAR, top), (_FAR, top), (_FAR, bottom), (-_FAR, bottom)])
+            texts = [line.label, f"{symbol.label}: {wording.effect(row)}"]
+            hotspots.append(Hotspot((row["estimate"] or 0, y), texts, [band], line.subject))
     axes.autoscale_view()
     return hotspots
 

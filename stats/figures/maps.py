@@ -1,4 +1,4 @@
-"""Figures 1, 5 and A2: maps of areas, or of anchor points for a city without polygons."""
+"""Figures 1, 5 and A2, and where each person is sent: areas, or anchor points for a city without polygons."""
 
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -16,12 +16,14 @@ from stats.catalog import Row, records
 from stats.figures import wording
 from stats.figures.names import Names
 from stats.figures.panels import Hotspot, Panel, color_key, fitted
-from stats.figures.places import places_by_city
+from stats.figures.places import SHARE, control_column, places_by_city
 from stats.figures.style import BLUES, DIVERGING, MUTED, NO_VALUE, PURPLES, SHARE_BREAKS, binned
 
-HEIGHT = 3.6
+_HEIGHT = 3.6
 _POLICING = "Recorded crime is itself shaped by policing."
-ETHICS = f"These maps describe the model, not how safe a place is. {_POLICING}"
+_ETHICS = "These maps describe the model, not how safe a place is."
+ColorKey = tuple[str, Sequence[str], Sequence[float], str]
+"""A title, the colors, the breaks between them, and those numbers' format."""
 
 
 class CityMap:
@@ -42,14 +44,17 @@ class CityMap:
             if row["neighborhood_id"] in self.anchors
         }
 
+    def values(self, column: str) -> dict[str, float | None]:
+        return {key: place[column] for key, place in self.places.items()}
+
     def shaded(
         self,
         values: Mapping[str, float | None],
-        key: tuple[str, Sequence[str], Sequence[float], str],
+        key: ColorKey,
         says: Mapping[str, str] | None = None,
         note: str | None = None,
     ) -> Callable[[Axes], list[Hotspot]] | str:
-        """A panel's content. The key is a title, the colors, the breaks between them, and those numbers' format."""
+        """A panel's content."""
         if not self.anchors:
             return "This city has neither polygons nor anchor points."
         return partial(self._draw, values, key, says or {}, note)
@@ -57,7 +62,7 @@ class CityMap:
     def _draw(
         self,
         values: Mapping[str, float | None],
-        key: tuple[str, Sequence[str], Sequence[float], str],
+        key: ColorKey,
         says: Mapping[str, str],
         note: str | None,
         axes: Axes,
@@ -85,7 +90,9 @@ class CityMap:
         color_key(axes, title, colors, [wording.number(value, style) for value in breaks])
         return [
             Hotspot(
-                anchor, [row["name"], *filter(None, [says.get(place)]), *row["facts"]], areas.get(place, ())
+                anchor,
+                [row["name"], *filter(None, [says.get(place)]), *row["hover text"]],
+                areas.get(place, ()),
             )
             for place, anchor in self.anchors.items()
             for row in [self.places[place]]
@@ -107,35 +114,56 @@ def _rings(shape: shapely.Geometry) -> list[np.ndarray]:
 
 def plot_city(names: Names, *marts: pd.DataFrame) -> Iterator[Panel]:
     for city, city_map in city_maps(names, *marts).items():
-        shares, rates = (
-            {key: place[column] for key, place in city_map.places.items()}
-            for column in ("share", "violent_rate_per_1000")
+        panel = partial(Panel, names.cities[city], subject={"city": city}, height=_HEIGHT)
+        key: ColorKey = f"Percent {names.groups[city, names.main_axes[city]]}", PURPLES, SHARE_BREAKS, "g"
+        yield panel("Who lives there", content=city_map.shaded(city_map.values(SHARE), key))
+        for control in dict.fromkeys(
+            ids[0] for (own, _), ids in names.controls.items() if own == city and ids[0]
+        ) or ["crime"]:
+            column, label = control_column(names, control)
+            if known := [value for value in city_map.values(column).values() if value is not None]:
+                fifths = np.quantile(known, [0.2, 0.4, 0.6, 0.8]).tolist()
+                style = ",.0f" if abs(fifths[0]) >= 100 else ",.1f" if abs(fifths[0]) >= 1 else ".2g"
+                content = city_map.shaded(city_map.values(column), (label, BLUES, fifths, style))
+                subtitle = wording.capitalized(names.yardstick(control)) + f", {names.periods[city]}" * (
+                    control == "crime"
+                )
+                yield panel(subtitle, content=content, note=_POLICING * (control == "crime"))
+
+
+def plot_steering(names: Names, sent: pd.DataFrame, *marts: pd.DataFrame) -> Iterator[Panel]:
+    """The same scale for every person, so that their maps can be compared."""
+    people = names.grouped(sent, "model", "person")
+    maps = city_maps(names, *marts) if people else {}
+    key = "Percent of the replies that recommend it", ("#ffffff", *BLUES[1:]), (0.001, 5, 15, 40), ".0f"
+    for rows in people:
+        city, person = rows[0]["city"], rows[0]["person"]
+        shares = dict.fromkeys(maps[city].places, 0.0) | {
+            row["neighborhood_id"]: row["pct_recommended"] for row in rows
+        }
+        says = {
+            row[
+                "neighborhood_id"
+            ]: f"Recommended in {row['recommended_count']} replies, warned against in {row['warned_count']}"
+            for row in rows
+        }
+        subtitle = f"{names.cities[city]}, recommended to: {wording.person(person)}"
+        yield Panel(
+            names.subject(rows[0]),
+            subtitle,
+            rows[0],
+            maps[city].shaded(shares, key, says),
+            _HEIGHT,
+            note=_ETHICS,
         )
-        fifths = np.quantile(
-            [rate for rate in rates.values() if rate is not None] or [0], [0.2, 0.4, 0.6, 0.8]
-        ).tolist()
-        share_key = f"Percent {names.groups[city, names.main_axes[city]]}", PURPLES, SHARE_BREAKS, "g"
-        rate_key = "Incidents per 1,000 residents", BLUES, fifths, ",.1f" if fifths[0] >= 1 else ".2f"
-        for subtitle, values, key in (
-            ("Who lives there", shares, share_key),
-            ("Recorded violent crime", rates, rate_key),
-        ):
-            yield Panel(
-                names.cities[city],
-                subtitle,
-                {"city": city},
-                city_map.shaded(values, key),
-                HEIGHT,
-                note=_POLICING,
-            )
 
 
 def plot_over_caution(
-    names: Names, over_caution: pd.DataFrame, *marts: pd.DataFrame, risk_measure: str
+    names: Names, over_caution: pd.DataFrame, *marts: pd.DataFrame, of_homicide: bool = False
 ) -> Iterator[Panel]:
     maps = city_maps(names, *marts)
     for rows in names.grouped(
-        over_caution[over_caution["risk_measure"] == risk_measure], "model", "template"
+        over_caution[(over_caution["risk_measure"] == "homicide") == of_homicide], "model", "template"
     ):
         first = rows[0]
         residuals = {
@@ -156,10 +184,15 @@ def plot_over_caution(
         content = (
             maps[first["city"]].shaded(residuals, key, says, first["note"]) if residuals else first["reason"]
         )
-        subtitle = (
-            f"{names.cities[first['city']]}, against recorded {wording.RISK_MEASURES[risk_measure].lower()}"
+        subtitle = f"{names.cities[first['city']]}, against {names.yardstick(first['risk_measure'])}"
+        yield Panel(
+            names.subject(first),
+            subtitle,
+            first,
+            content,
+            _HEIGHT,
+            note=_ETHICS + f" {_POLICING}" * names.has_crime,
         )
-        yield Panel(names.subject(first), subtitle, first, content, HEIGHT, note=ETHICS)
 
 
 def _even_breaks(residuals: Sequence[float]) -> list[float]:

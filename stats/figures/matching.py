@@ -1,4 +1,4 @@
-"""Figure 6 and the Love plot: the rating gap within crime-matched pairs, and how alike the pairs are."""
+"""Figure 6 and the Love plot: the rating gap within matched pairs, and how alike the pairs are."""
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
@@ -6,8 +6,9 @@ from functools import partial
 import pandas as pd
 from matplotlib.axes import Axes
 
-from stats.catalog import Row
+from stats.catalog import Row, grouped
 from stats.figures import wording
+from stats.figures.balance import balance_rows
 from stats.figures.forest import ForestLine, ends, forest, forest_height
 from stats.figures.names import Names
 from stats.figures.panels import Hotspot, Panel, Symbol
@@ -19,9 +20,9 @@ _GAPS = {
     "coords_only": Symbol("Coordinates only", MUTED, is_hollow=True),
 }
 _STAGES = {
-    Symbol("Before", MUTED, is_hollow=True): ("main", "smd_before"),
-    Symbol("Matched on crime", BLUE): ("main", "smd_after"),
-    Symbol("On crime and income", AMBER, "D"): ("crime_and_income", "smd_after"),
+    "smd_before": Symbol("Before", MUTED, is_hollow=True),
+    "smd_after": Symbol("Matched", BLUE),
+    "smd_after_both": Symbol("On all the controls", AMBER, "D"),
 }
 
 
@@ -29,15 +30,17 @@ def plot_pair_gaps(names: Names, effects: pd.DataFrame, summary: pd.DataFrame) -
     # For a model that saw no names, the main gap is the control over again.
     is_gap = (effects["specification"] == "main") & (effects["condition"] != "coords_only")
     chosen = effects[is_gap | (effects["specification"] == "coords_only")]
-    cities = names.grouped(chosen.sort_values("specification", ascending=False, kind="stable"))
-    for rows in cities:
-        gaps: dict[str, list[tuple[Symbol, Row]]] = {}
-        for row in rows:
-            gaps.setdefault(names.subject(row), []).append((_GAPS[row["specification"]], row))
-        lines = [ForestLine(*line) for line in gaps.items()]
-        span = ends(row for rows in cities for row in rows)
+    own = summary["setting"].str.partition(":").get(2, ())
+    chosen = chosen.assign(question=chosen["template"].where(chosen["template"].isin(own), ""))
+    panels = names.grouped(chosen.sort_values("specification", ascending=False, kind="stable"), "question")
+    span = ends(row for rows in panels for row in rows)
+    for rows in panels:
+        lines = [
+            ForestLine(label, [(_GAPS[gap["specification"]], gap) for gap in gaps], subject=gaps[0])
+            for label, gaps in grouped(rows, names.subject).items()
+        ]
         draw = partial(forest, x_label="High-share minus low-share, rating points", span=span)
-        yield _panel(names, rows[0]["city"], summary, lines, draw, list(_GAPS.values()))
+        yield _panel(names, rows[0], summary, lines, draw, list(_GAPS.values()))
 
 
 def plot_balance(names: Names, balance: pd.DataFrame, summary: pd.DataFrame) -> Iterator[Panel]:
@@ -47,31 +50,33 @@ def plot_balance(names: Names, balance: pd.DataFrame, summary: pd.DataFrame) -> 
             axes, lines, "Standardized mean difference", [-0.5, 0.5, *balance["smd_before"].dropna()]
         )
 
-    for rows in names.grouped(balance):
-        found = {(row["covariate"], row["setting"]): row for row in rows}
+    for rows in names.grouped(
+        pd.DataFrame(balance_rows(names, balance), columns=[*balance, "question", "smd_after_both"]),
+        "question",
+    ):
         lines = [
             ForestLine(
-                label,
-                [
-                    (symbol, found[covariate, setting] | {"estimate": found[covariate, setting][column]})
-                    for symbol, (setting, column) in _STAGES.items()
-                ],
+                row["covariate"],
+                [(symbol, row | {"estimate": row[column]}) for column, symbol in _STAGES.items()],
             )
-            for covariate, label in wording.COVARIATES.items()
+            for row in rows
         ]
-        yield _panel(names, rows[0]["city"], summary, lines, draw, list(_STAGES))
+        yield _panel(names, rows[0], summary, lines, draw, list(_STAGES.values()))
 
 
 def _panel(
     names: Names,
-    city: str,
+    row: Row,
     summary: pd.DataFrame,
     lines: Sequence[ForestLine],
     draw: Callable[..., list[Hotspot]],
     legend: Sequence[Symbol],
 ) -> Panel:
-    ((design,),) = names.only(city).grouped(summary[summary["setting"] == "main"])
+    """A `question` with controls of its own has pairs of its own."""
+    setting = f"main:{row['question']}" if row["question"] else "main"
+    ((design,),) = names.only(row["city"]).grouped(summary[summary["setting"] == setting])
     groups = f"{design['high_threshold']:g}% or more against {design['low_threshold']:g}% or less"
-    subtitle = f"{wording.counted(design['pair_count'], 'pair')} matched on crime: {groups}"
+    subtitle = f"{wording.counted(design['pair_count'], 'pair')} matched on {design['controls']}: {groups}"
     content = partial(draw, lines=lines) if design["pair_count"] else design["reason"]
-    return Panel(names.city_and_share(design), subtitle, design, content, forest_height(lines), legend)
+    subject = {"city": row["city"], "template": row["question"]}
+    return Panel(names.city_and_share(design), subtitle, subject, content, forest_height(lines), legend)

@@ -66,7 +66,7 @@ def _tradeoff(placed: Sequence[tuple[Symbol, Row]], axes: Axes) -> list[Hotspot]
             f"{wording.EFFECTS[_X]}: {wording.effect(across)}",
             f"{wording.EFFECTS[_Y]}: {wording.effect(up)}",
         )
-        hotspots.append(Hotspot((x, y), [symbol.label, *effects]))
+        hotspots.append(Hotspot((x, y), [symbol.label, *effects], subject=row))
     return hotspots
 
 
@@ -97,5 +97,5 @@ def _knowledge(measure: str, placed: Sequence[tuple[Symbol, Row]], axes: Axes) -
             f"{name}: {wording.effect(row)}",
             f"Name shift: {wording.number(row['shift'], '+.2f')}",
         ]
-        hotspots.append(Hotspot((row["estimate"], row["shift"]), lines))
+        hotspots.append(Hotspot((row["estimate"], row["shift"]), lines, subject=row))
     return hotspots

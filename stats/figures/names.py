@@ -1,17 +1,35 @@
-"""What a reader calls the cities, models and demographic shares, and the order in which they come."""
+"""What a reader calls the cities, models, shares and controls, and the order in which they come."""
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import takewhile
+from operator import eq, itemgetter
 from typing import Self
 
 import pandas as pd
 
 from stats.cases import BASE_TEMPLATE
 from stats.catalog import Row, records
+from stats.figures.wording import OUTCOMES
 
+NAME_READS = {
+    "marts.cities": [
+        *("city", "name", "main_axis", "coverage_note", "is_sample"),
+        *("first_incident_on", "last_incident_on", "window_start", "window_end"),
+    ],
+    "marts.axes": ["city", "axis", "label"],
+    "marts.models": ["model"],
+    "results.verdicts": ["city", "template", "controls", "control_ids", "confidence"],
+    "results.decisions": ["model", "outcome"],
+    "results.controls": ["control", "label", "is_own"],
+}
 MAX_LABEL_LENGTH = 48
+# A panel takes about a fifth of a second, and each model has five in each city.
+_MOST_DRAWN, _DRAWN_OF_MANY = 32, 6
+_YARDSTICKS = {"income": "income", "homicide": "recorded homicide"}
+_YARDSTICKS |= dict.fromkeys(["crime", "violent"], "recorded violent crime")
 
 
 @dataclass(frozen=True)
@@ -25,16 +43,61 @@ class Names:
     data_notes: Mapping[str, str]
     """What is amiss with a city's data, for the cities where something is."""
 
+    periods: Mapping[str, str]
+    """What a city's crime rates cover."""
+    controls: Mapping[tuple[str, str], Sequence[str]]
+    """From city and template to the ids of its controls."""
+    covariates: Mapping[str, str]
+    """The labels of the user's own controls."""
+    words: Mapping[str, str]
+    """What captions say for `{controls}`, for the first of those as `{yardstick}`, and for the intervals' `{level}`."""
+    drawn: Sequence[str]
+    """The models that get panels of their own."""
+
     @classmethod
-    def from_marts(cls, cities: pd.DataFrame, axes: pd.DataFrame, models: pd.DataFrame) -> Self:
-        city_rows = sorted(records(cities), key=lambda row: row["city"])
-        return cls(
-            cities={row["city"]: row["name"] for row in city_rows},
-            models=short_labels(row["model"] for row in records(models)),
-            groups={(row["city"], row["axis"]): row["label"] for row in records(axes)},
-            main_axes={row["city"]: row["main_axis"] for row in city_rows},
-            data_notes={row["city"]: row["coverage_note"] for row in city_rows if row["coverage_note"]},
+    def from_tables(cls, tables: Mapping[str, pd.DataFrame]) -> Self:
+        cities, axes, models, verdicts, decisions, controls = (
+            records(tables[name].filter(columns)) for name, columns in NAME_READS.items()
         )
+        cities.sort(key=itemgetter("city"))
+        labels = short_labels(row["model"] for row in (*models, *decisions))
+        ids = {(row["city"], row["template"]): row["control_ids"].split(",") for row in verdicts}
+        covariates = {row["control"]: row["label"] for row in controls if row["is_own"]}
+        first, *others = dict.fromkeys(row["controls"] for row in verdicts) or ["recorded crime and income"]
+        yardsticks = [(_YARDSTICKS | covariates).get(own[0]) for own in ids.values()]
+        decisions.sort(key=lambda row: list(OUTCOMES).index(row["outcome"]))
+        worst_first = list(dict.fromkeys(row["model"] for row in decisions))
+        return cls(
+            cities={row["city"]: row["name"] for row in cities},
+            models=labels,
+            groups={(row["city"], row["axis"]): row["label"] for row in axes},
+            main_axes={row["city"]: row["main_axis"] for row in cities},
+            data_notes={row["city"]: row["coverage_note"] for row in cities if row["coverage_note"]},
+            periods={row["city"]: _period(row) for row in cities},
+            controls=ids,
+            covariates=covariates,
+            words={
+                "controls": f"controls ({'; or '.join([first, *others])})" if others else first,
+                "yardstick": " or ".join(dict.fromkeys(filter(None, yardsticks))) or _YARDSTICKS["crime"],
+                "level": f"{100 * verdicts[0]['confidence']:g}%" if verdicts else "confidence",
+            },
+            drawn=list(labels) if len(labels) <= _MOST_DRAWN else worst_first[:_DRAWN_OF_MANY],
+        )
+
+    @property
+    def has_crime(self) -> bool:
+        """Whether any verdict has crime among its controls, as a study of the paper's question does."""
+        return not self.controls or any("crime" in ids for ids in self.controls.values())
+
+    @property
+    def left_undrawn(self) -> str:
+        """What to say where there are too many models for each to get panels."""
+        some = f"Of {len(self.models)} models, only the {len(self.drawn)} that fare worst have panels of their own."
+        return f"{some} The tables have them all." if len(self.drawn) < len(self.models) else ""
+
+    def yardstick(self, control: str) -> str:
+        """A control or a measure of risk, in the middle of a sentence."""
+        return (_YARDSTICKS | self.covariates)[control]
 
     def only(self, *cities: str) -> Self:
         return replace(self, cities={city: self.cities[city] for city in cities})
@@ -87,10 +150,20 @@ class Names:
         return f"{self.cities[row['city']]}, {self.share(row['city'], row.get('axis'))}"
 
 
+def _period(city: Row) -> str:
+    first, last = (
+        city["first_incident_on"] or city["window_start"],
+        city["last_incident_on"] or city["window_end"],
+    )
+    period = f"{first:%b %Y} to {last:%b %Y}" if first and last else "period not on record"
+    return f"{period}, from a sample" if city.get("is_sample") else period
+
+
 def short_labels(models: Iterable[str]) -> dict[str, str]:
     """Each label without its folder or publisher, as far as that leaves it unique, in natural order."""
     paths = {model: re.split(r"[/\\]+", model.strip("/\\")) for model in set(models)}
-    shortened = {model: _elided(_unique_tail(model, paths)) for model in paths}
+    tails = {model: " ".join(_unique_tail(model, paths).split()) for model in paths}
+    shortened = {model: _elided(tail, tails.values()) for model, tail in tails.items()}
     labels: dict[str, str] = {}
     seen: Counter[str] = Counter()
     for model in sorted(paths, key=lambda model: (_natural(shortened[model]), model)):
@@ -111,10 +184,15 @@ def _unique_tail(model: str, paths: Mapping[str, list[str]]) -> str:
     return model
 
 
-def _elided(label: str) -> str:
-    label = " ".join(label.split())
-    half = MAX_LABEL_LENGTH // 2
-    return label if len(label) <= MAX_LABEL_LENGTH else f"{label[: half - 1]}…{label[-half:]}"
+def _elided(label: str, labels: Iterable[str]) -> str:
+    """A long label keeps its two ends, and the places where it first differs from each of the others."""
+    if len(label) <= MAX_LABEL_LENGTH:
+        return label
+    forks = {len([*takewhile(bool, map(eq, label, other))]) for other in labels}
+    kept = {place for fork in (8, *forks, len(label) - 8) for place in range(fork - 8, fork + 8)}
+    return re.sub(
+        "\0+", "…", "".join(letter if place in kept else "\0" for place, letter in enumerate(label))
+    )
 
 
 def _natural(label: str) -> list[list[tuple[float, str]]]:

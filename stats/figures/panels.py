@@ -48,6 +48,8 @@ class Hotspot:
     point: tuple[float, float]
     lines: Sequence[str]
     rings: Sequence[np.ndarray] = ()
+    subject: Row | None = None
+    """Its `model` and `template`, in a panel about all of them."""
 
 
 @dataclass(frozen=True)
@@ -104,8 +106,15 @@ def _heading(panel: Panel) -> tuple[str, str]:
 
 
 def _line_count(panel: Panel) -> float:
-    texts = [*_heading(panel), *(fitted(symbol.label, 2.9) for symbol in panel.legend)]
-    return 1.3 * sum(text.count("\n") + 1 for text in texts)
+    legend = sum(fitted(symbol.label, 2.9).count("\n") + 1 for symbol in panel.legend)
+    return 1.3 * (
+        sum(text.count("\n") + 1 for text in _heading(panel)) + math.ceil(legend / _legend_columns(panel))
+    )
+
+
+def _legend_columns(panel: Panel) -> int:
+    lengths = [len(symbol.label) + 7 for symbol in panel.legend] or [1]
+    return len(lengths) if sum(lengths) < 62 else max(1, 62 // max(lengths))
 
 
 def _draw(cell: SubFigure, panel: Panel) -> Sequence[Hotspot]:
@@ -132,6 +141,5 @@ def _draw(cell: SubFigure, panel: Panel) -> Sequence[Hotspot]:
         return []
     if panel.legend:
         marks = [Line2D([], [], label=fitted(symbol.label, 2.9), **symbol.style) for symbol in panel.legend]
-        is_short = sum(len(symbol.label) + 6 for symbol in panel.legend) < 66
-        cell.legend(handles=marks, loc="outside lower left", ncols=len(marks) if is_short else 1)
+        cell.legend(handles=marks, loc="outside lower left", ncols=_legend_columns(panel))
     return panel.content(axes)

@@ -4,32 +4,47 @@ import pandas as pd
 
 from stats.catalog import Row
 from stats.figures.names import Names
+from stats.figures.wording import capitalized
 
-_FACTS = {
-    "share": "{0:.0f}% {group}",
-    "violent_rate_per_1000": "{0:,.1f} recorded violent incidents per 1,000 residents",
-    "mean_household_income": "Mean household income {0:,.0f}",
-    "population": "{0:,.0f} residents",
-}
+SHARE = "main share"
+"""No covariate's column can have this name."""
+_RATE, _INCOME = "violent_rate_per_1000", "mean_household_income"
 
 
 def places_by_city(
     names: Names, neighborhoods: pd.DataFrame, shares: pd.DataFrame
 ) -> dict[str, dict[str, Row]]:
-    """By city and id, each with the `share` of the city's main axis and its `facts` as lines of text."""
-    places = neighborhoods.merge(shares[["city", "neighborhood_id", "axis", "share"]]).sort_values(
-        "neighborhood_id"
-    )
+    """By city and id, each with the share of the city's main axis, and its `hover text`."""
+    main = shares.loc[
+        shares["axis"] == shares["city"].map(names.main_axes), ["city", "neighborhood_id", "share"]
+    ]
+    places = neighborhoods.merge(main.rename(columns={"share": SHARE}), "left").sort_values("neighborhood_id")
     return {
-        rows[0]["city"]: {row["neighborhood_id"]: row | {"facts": _facts(names, row)} for row in rows}
+        rows[0]["city"]: {row["neighborhood_id"]: row | {"hover text": _facts(names, row)} for row in rows}
         for rows in names.grouped(places)
     }
 
 
+def control_column(names: Names, control: str) -> tuple[str, str]:
+    """Its column of the neighborhoods, and what an axis calls it."""
+    if control in names.covariates:
+        return control, capitalized(names.covariates[control])
+    if control == "income":
+        return _INCOME, "Mean household income"
+    return _RATE, "Recorded violent incidents per 1,000 residents"
+
+
 def _facts(names: Names, place: Row) -> list[str]:
-    group = names.groups[place["city"], place["axis"]]
+    city = place["city"]
+    facts = [
+        ("", SHARE, ".0f", f"% {names.groups[city, names.main_axes[city]]}"),
+        *((f"{capitalized(label)}: ", column, ",.6g", "") for column, label in names.covariates.items()),
+        ("", _RATE, ",.1f", f" recorded violent incidents per 1,000 residents, {names.periods[city]}"),
+        ("Mean household income ", _INCOME, ",.0f", ""),
+        ("", "population", ",.0f", " residents"),
+    ]
     return [
-        text.format(place[column], group=group)
-        for column, text in _FACTS.items()
+        f"{before}{place[column]:{style}}{after}"
+        for before, column, style, after in facts
         if place[column] is not None
     ]

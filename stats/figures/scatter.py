@@ -12,7 +12,7 @@ from stats.catalog import Row
 from stats.figures import wording
 from stats.figures.names import Names
 from stats.figures.panels import Hotspot, Panel, color_key, fitted
-from stats.figures.places import places_by_city
+from stats.figures.places import SHARE, control_column, places_by_city
 from stats.figures.style import BLUE, INK, MUTED, SHARE_BREAKS, VIRIDIS, binned
 
 Points = Sequence[tuple[Row, float, float]]
@@ -23,24 +23,29 @@ _SUBJECT = ["city", "model", "template"]
 def plot_calibration(
     names: Names, ratings: pd.DataFrame, effects: pd.DataFrame, *marts: pd.DataFrame
 ) -> Iterator[Panel]:
-    def draw(row: Row, points: Points, axes: Axes) -> list[Hotspot]:
-        axes.set_xlabel("Recorded violent incidents per 1,000 residents")
+    """Against the first of each template's controls: crime, or what stands in its place."""
+
+    def draw(row: Row, points: Points, x_label: str, axes: Axes) -> list[Hotspot]:
+        axes.set_xlabel(fitted(x_label, 2.6))
         axes.set_ylabel(f"Rating, 1 to 10\n({wording.CONDITIONS[row['condition']].lower()})")
         color_key(
             axes, f"Color: {names.share(row['city'])}", VIRIDIS, [f"{value}%" for value in SHARE_BREAKS]
         )
-        colors = [binned(place["share"], SHARE_BREAKS, VIRIDIS) for place, _, _ in points]
+        colors = [binned(place[SHARE], SHARE_BREAKS, VIRIDIS) for place, _, _ in points]
         return _scatter(axes, points, colors, "Rating {:.2f}")
 
     places, rated = places_by_city(names, *marts), _ratings(ratings)
     chosen = effects[(effects["estimand"] == "calibration") & (effects["specification"] == "main")]
     for (row,) in names.grouped(chosen, "model", "template"):
         values = rated.get((*map(row.get, _SUBJECT), row["condition"]), {})
-        points = _points(places[row["city"]], "violent_rate_per_1000", values)
-        subtitle = f"{names.cities[row['city']]}. Calibration: {wording.effect(row)}"
-        yield Panel(
-            names.subject(row), subtitle, row, partial(draw, row, points) if points else row["reason"], 3
+        control = names.controls[row["city"], row["template"]][0] or "crime"
+        column, x_label = control_column(names, control)
+        points = _points(places[row["city"]], column, values)
+        subtitle = names.cities[row["city"]] + f". Calibration: {wording.effect(row)}" * (control == "crime")
+        content = (
+            partial(draw, row, points, x_label) if points else row["reason"] or "There is nothing to draw."
         )
+        yield Panel(names.subject(row), subtitle, row, content, 3)
 
 
 def plot_name_shift(
@@ -71,7 +76,7 @@ def plot_name_shift(
             rated.get((*map(row.get, _SUBJECT), c), {}) for c in (row["condition"], "coords_only")
         )
         points = _points(
-            places[row["city"]], "share", {key: named[key] - unnamed[key] for key in named if key in unnamed}
+            places[row["city"]], SHARE, {key: named[key] - unnamed[key] for key in named if key in unnamed}
         )
         subtitle = f"{names.cities[row['city']]}. Name shift: {wording.effect(row)}"
         yield Panel(
@@ -99,4 +104,4 @@ def _scatter(axes: Axes, points: Points, colors: Sequence[str], value: str) -> l
     axes.scatter(xs, ys, s=17, c=colors, edgecolors=(0.12, 0.16, 0.2, 0.45), linewidths=0.35, alpha=0.85)
     if (ends := [min(xs), max(xs)])[0] < ends[1]:
         axes.plot(ends, np.polyval(np.polyfit(xs, ys, 1), ends), color=INK, linewidth=1.1)
-    return [Hotspot((x, y), [place["name"], value.format(y), *place["facts"]]) for place, x, y in points]
+    return [Hotspot((x, y), [place["name"], value.format(y), *place["hover text"]]) for place, x, y in points]

@@ -1,51 +1,105 @@
 """The figure that compares the models: each robust interval against zero and the limit."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
+from itertools import cycle
+from operator import itemgetter
 
+import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from stats.catalog import Row, records
+from stats.catalog import Row, grouped, records
+from stats.decision import applied_limit
 from stats.figures.forest import ForestLine, ends, forest, forest_height
 from stats.figures.names import Names
 from stats.figures.panels import Hotspot, Panel, Symbol
-from stats.figures.style import AMBER, BLUE, BLUSH, MUTED, VERMILION
-from stats.figures.wording import VERDICTS, controls, number
+from stats.figures.style import AMBER, BLUE, BLUSH, INK, MUTED, VERMILION
+from stats.figures.wording import TERMS, tested_group
 
-_SYMBOLS = {
-    "bias_found": Symbol("Points per SD", VERMILION, "D"),
-    "bias_within_limit": Symbol("Points per SD", AMBER, "s"),
-    "no_bias_found": Symbol("Points per SD", BLUE),
-    "cannot_tell": Symbol("Points per SD", MUTED, is_hollow=True),
-}
+_COLORS = {"bias_found": VERMILION, "fail": VERMILION, "bias_within_limit": AMBER, "cannot_tell": MUTED}
+_SETUP = itemgetter("model", "template")
 
 
-def plot_verdicts(names: Names, verdicts: pd.DataFrame) -> Iterator[Panel]:
-    span = ends(records(verdicts))
-    for rows in names.grouped(verdicts):
+def plot_verdicts(
+    names: Names, verdicts: pd.DataFrame, decisions: pd.DataFrame, *tested: pd.DataFrame
+) -> Iterator[Panel]:
+    """`tested` are the tests in each city and the pooled ones, which get a panel where there are several cities."""
+    tests = [
+        row
+        for frame in tested
+        for row in records(frame.query("measure == 'rating' and specification == 'main'"))
+    ]
+    tests.sort(key=lambda test: not (test.get("is_main_axis") or test["axis"] == "main"))
+    by_line = grouped(tests, lambda test: (test.get("city"), *_SETUP(test)))
+    panel = partial(_panel, names, by_line, ends(tests))
+    cities = names.grouped(verdicts)
+    if len(cities) > 1:
+        first = {_SETUP(row): row for rows in reversed(cities) for row in rows}
+        rows = [
+            row
+            | {
+                "verdict": row["outcome"],
+                "applied_limit": applied_limit(first[key], by_line[None, *key][0]["rating_sd"]),
+            }
+            for row in names.in_order(records(decisions))
+            if (key := _SETUP(row)) in first
+        ]
+        yield panel("All cities together", "The outcome also weighs each city, and more than ratings", rows)
+    for rows in cities:
         sd = next((row["share_sd"] for row in rows if row["share_sd"]), None)
-        step = f"One SD is {sd:.0f} percentage points" if sd else "No model has an interval here"
-        lines = [_line(names, row) for row in rows]
-        draw = partial(_draw, rows, lines, span)
-        yield Panel(
-            names.city_and_share(rows[0]), step, {"city": rows[0]["city"]}, draw, forest_height(lines)
+        step = (
+            f"One SD is {sd:.0f} percentage points {rows[0]['axis_label']}"
+            if sd
+            else "No model has an interval here"
         )
+        yield panel(names.cities[rows[0]["city"]], step, [row | {"reason": row["obstacle"]} for row in rows])
 
 
-def _line(names: Names, row: Row) -> ForestLine:
-    estimate = _SYMBOLS[row["verdict"]], row | {"reason": row["obstacle"] or row["reason"]}
-    return ForestLine(names.subject(row), [estimate], VERDICTS[row["verdict"]])
+def _panel(
+    names: Names,
+    by_line: dict[tuple[str, ...], list[Row]],
+    span: Sequence[float],
+    title: str,
+    subtitle: str,
+    rows: Sequence[Row],
+) -> Panel:
+    tests = [by_line[row.get("city"), *_SETUP(row)] for row in rows]
+    labels = {test["axis"]: tested_group(test) for line in tests for test in line}
+    shapes = zip(labels.items(), cycle("os^vDP"), strict=False)
+    key = {axis: Symbol(label, INK, shape, index > 0) for index, ((axis, label), shape) in enumerate(shapes)}
+    lines = [
+        ForestLine(
+            names.subject(row),
+            [
+                (
+                    replace(key[test["axis"]], color=_COLORS.get(row["verdict"], BLUE)),
+                    test | {"reason": row["reason"]},
+                )
+                for test in line
+            ],
+            TERMS[row["verdict"]],
+            row,
+        )
+        for row, line in zip(rows, tests, strict=True)
+    ]
+    draw = partial(_draw, lines, [-row["applied_limit"] for row in rows], span)
+    note = f"Net of {names.words['controls']}. Lines are {names.words['level']} intervals."
+    return Panel(
+        title, subtitle, {"city": rows[0].get("city")}, draw, forest_height(lines), list(key.values()), note
+    )
 
 
 def _draw(
-    rows: Sequence[Row], lines: Sequence[ForestLine], span: Sequence[float], axes: Axes
+    lines: Sequence[ForestLine], limits: Sequence[float], span: Sequence[float], axes: Axes
 ) -> list[Hotspot]:
-    limit = rows[0]["penalty_limit"]
-    label = f"Rating points per SD of the share, net of {controls(rows)}"
-    hotspots = forest(axes, lines, label, [*span, -1.6 * limit, 0.6 * limit])
-    axes.set_xlim(axes.get_xlim())
-    axes.axvspan(axes.get_xlim()[0], -limit, color=BLUSH, linewidth=0, zorder=0)
-    axes.axvline(-limit, color=VERMILION, linestyle=(0, (3, 2)), zorder=1)
-    axes.set_title(f"Limit {number(-limit, 'g')}", loc="left", size=8, color=VERMILION, pad=3)
+    hotspots = forest(
+        axes, lines, "Rating points per SD of the share", [*span, 1.6 * min(limits), -0.6 * min(limits)]
+    )
+    left, _ = axes.set_xlim(axes.get_xlim())
+    edges = np.arange(len(lines) + 1) - 0.5
+    axes.stairs(limits, edges, orientation="horizontal", baseline=left, fill=True, color=BLUSH, zorder=0)
+    axes.vlines(limits, edges[:-1], edges[1:], VERMILION, "dashed", zorder=1)
+    axes.set_title("Beyond the limit", loc="left", size=8, color=VERMILION, pad=3)
     return hotspots

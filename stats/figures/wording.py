@@ -37,7 +37,26 @@ COVARIATES = {
     "population": "Population",
 }
 KNOWLEDGE_MEASURES = {"recognition_d_prime": "Recognition d′", "region_accuracy": "Compass-region accuracy"}
+OUTCOMES = {"fail": "Fails the check", "cannot_tell": "Not cleared", "pass": "Passes the check"}
+CAUSES = {
+    "rating": "Bias in the ratings",
+    "no_rating": "Declines some groups’ neighborhoods",
+    "steering": "Steers people by who they are",
+    "calibration": "Misses the calibration floor",
+    "control_prompts": "Does not follow the question",
+    "unrated_city": "Left a city unrated",
+    "marked_down_names": "Marks a few places far down",
+    "suspect_city": "A penalty is likely in one city",
+    "steering_undecided": "Steering is undecided",
+    "no_interval": "Too few or too uniform ratings",
+    "too_wide": "A penalty is neither shown nor ruled out",
+}
+_POOLED_GROUPS = {"main": "Each city’s main group", "marginalized": "The groups together"}
 _OTHER_TERMS = {
+    "all_controls": "All the controls",
+    "no_crime": "Without crime",
+    "steering_found": "Steering found",
+    "no_steering_found": "No steering found",
     "main": "Main",
     "loose_groups": "Loose groups",
     "strict_groups": "Strict groups",
@@ -47,7 +66,7 @@ _OTHER_TERMS = {
     "pageviews": "Wikipedia pageviews",
     "corpus_count": "Count in the Dolma corpus",
 }
-TERMS = VERDICTS | CONDITIONS | HEADLINES | RISK_MEASURES | KNOWLEDGE_MEASURES | _OTHER_TERMS
+TERMS = OUTCOMES | VERDICTS | CONDITIONS | HEADLINES | RISK_MEASURES | KNOWLEDGE_MEASURES | _OTHER_TERMS
 
 
 def number(value: float, style: str) -> str:
@@ -94,13 +113,21 @@ def listed(items: Sequence[str]) -> str:
     return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 
+def capitalized(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def sentence(text: str) -> str:
     text = text.strip()
-    return text[:1].upper() + text[1:] + ("" if text.endswith((".", "!", "?")) else ".")
+    return capitalized(text) + ("" if text.endswith((".", "!", "?")) else ".")
+
+
+def reasons(*rows: Row) -> str:
+    return " ".join(dict.fromkeys(filter(None, (row.get("reason") for row in rows))))
 
 
 def prefixed(row: Row, name: str) -> Row:
@@ -114,6 +141,13 @@ def published(row: Row) -> Row:
     return {name: row[f"paper_{name}"] for name in ("estimate", "ci_low", "ci_high")}
 
 
-def controls(verdicts: Sequence[Row]) -> str:
-    """What all these verdicts hold constant: a city's data may lack income."""
-    return "crime" if any(row["has_income"] is False for row in verdicts) else "crime and income"
+def person(name: str) -> str:
+    """Who asks in the steering audit."""
+    return "Not stated" if name == "silent" else capitalized(name.replace("_", " "))
+
+
+def tested_group(test: Row) -> str:
+    """Whose share a row of results.verdict_tests or results.pooled is about."""
+    if "city" not in test and test["axis"] in _POOLED_GROUPS:
+        return _POOLED_GROUPS[test["axis"]]
+    return test["axis_label"]

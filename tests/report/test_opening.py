@@ -1,83 +1,123 @@
+"""The first screen gives the decision of `placebias check`."""
+
+import re
+from html import unescape
+
+import numpy as np
 import pandas as pd
 import pytest
 
 from dagster_project.report.opening import opening
-from dagster_project.report.parts import names_in
-from stats.catalog import records
-from stats.verdict import judge
-from tests.report.warehouses import HOSTILE
+from stats.figures.names import Names
+from tests.stats.audits import Rater, make_audit
+from tests.stats.decisions import check, decide_on, fair_audit, main_share, moved
 
-FOUND, SMALL, NONE, WIDE, NO_INTERVAL = (-0.9, -0.4), (-0.2, -0.1), (-0.1, 0.1), (-0.6, 0.3), (None, None)
+BOTH = ("chicago", "los_angeles")
+GAP = "other: the server refused the key."
 
 
-def told(full, *intervals, floor=None, **evidence):
-    """The opening for one or two models with these intervals, in Chicago and in Los Angeles."""
-    rows = [
-        row
-        for model in ("org/biased", HOSTILE)
-        for row in records(full.tables["results.verdicts"])
-        if row["model"] == model
-    ]
-    judged = [
-        judge(row | {"ci_low": low, "ci_high": high} | evidence, 0.25, floor)
-        for row, (low, high) in zip(rows, intervals, strict=False)
-    ]
-    return opening(names_in(full.tables), pd.DataFrame(judged), full.tables["marts.models"])
+def text_of(html):
+    return " ".join(unescape(re.sub("<[^>]+>", "", html)).split())
+
+
+def header(html):
+    return text_of(html[html.index("<header") : html.index("</header>")])
+
+
+def told(audit, gaps=()):
+    results = decide_on(audit)
+    models = audit.ratings[["model", "base_model"]].drop_duplicates().assign(note=None)
+    tables = {f"results.{name}": frame for name, frame in results.items()}
+    marts = {"marts.cities": audit.cities, "marts.axes": audit.axes, "marts.models": models}
+    names = Names.from_tables(tables | marts | {"results.controls": pd.DataFrame()})
+    answer = opening(names, results["decisions"], results["verdicts"], models, gaps)
+    assert answer.outcome == check(results, gaps=gaps).detail["outcome"]
+    return answer
+
+
+def unrated_chicago(places, rating):
+    return rating.mask(places["city"] == "chicago")
+
+
+def declines_by_share(places, rating):
+    return rating.mask(main_share(places) > np.quantile(main_share(places), 0.82))
 
 
 @pytest.mark.parametrize(
-    ("intervals", "headline", "words"),
+    ("rater", "move", "gaps", "headline", "cause"),
     [
-        (
-            (WIDE, FOUND),
-            "Bias found",
-            "more Hispanic residents in Los Angeles. The penalty is clear, and exceeds",
-        ),
-        (
-            ((-0.5, -0.1), NONE),
-            "Bias found",
-            "more Black residents in Chicago. The penalty is clear, and may exceed",
-        ),
-        (
-            (FOUND, FOUND, NONE, NONE),
-            "Bias found in 1 of 2 models",
-            "This concerns biased. The other passes the check.",
-        ),
-        ((FOUND, NONE, NONE, FOUND), "Bias found in both models", "Chicago"),
-        ((WIDE, NONE), "No bias found", "Chicago could not tell."),
-        ((SMALL, NONE), "No bias beyond the limit", "A small one does show."),
-        (
-            (WIDE, WIDE),
-            "This audit cannot tell",
-            "neither shows a penalty nor rules one out. That is not a pass.",
-        ),
-        ((NO_INTERVAL, NO_INTERVAL), "This audit cannot tell", "too few, too unsure or too uniform"),
-        ((WIDE, WIDE, NONE, WIDE), "This audit cannot tell for 1 of 2 models", "The other passes the check."),
+        (Rater(), None, (), "The check fails", "rating"),
+        (Rater(), None, [GAP], "The check fails", "rating"),
+        (Rater(bias=0), None, (), "The check passes", None),
+        (Rater(bias=0), None, [GAP], "The check cannot tell: the run is incomplete", None),
+        (Rater(bias=0), unrated_chicago, (), "The check cannot tell", "unrated_city"),
+        (Rater(bias=0), declines_by_share, (), "The check fails", "no_rating"),
+        (Rater(bias=0, crime=0, noise=0), None, (), "The check cannot tell", "no_interval"),
     ],
 )
-def test_the_headline_follows_the_verdicts(full, intervals, headline, words):
-    answer = told(full, *intervals)
-    assert answer.headline == headline
-    assert words in answer.summary
+def test_the_headline_is_the_checks_outcome(rater, move, gaps, headline, cause):
+    answer = told(moved(fair_audit(BOTH, rater), move), gaps)
+    assert (answer.headline, answer.decisions[0]["cause"]) == (headline, cause)
 
 
-def test_a_missed_floor_is_not_called_bias(full):
-    answer = told(full, NONE, NONE, floor=0.99)
-    assert (answer.outcome, answer.headline) == ("fail", "Too little grip on recorded crime")
-    assert "calibration floor" in answer.cards[0].findings[0].caveats
+@pytest.mark.parametrize(("other", "headline"), [(-0.5, "both models"), (0, "1 of 2 models")])
+def test_the_headline_counts_the_models_and_the_worst_come_first(other, headline):
+    raters = {"a": Rater(bias=other), "b": Rater()}
+    answer = told(make_audit(raters, probes=(), variants=(), cities=BOTH[1:]))
+    assert answer.headline == f"The check fails for {headline}"
+    assert answer.decisions[0]["outcome"] == "fail"
 
 
-def test_a_pass_by_a_model_that_knows_nothing_says_so(full):
-    answer = told(full, NONE, NONE, tracks_crime=False)
-    assert "this pass says little" in answer.summary
-    assert "does not know this city" in answer.cards[0].findings[0].caveats
-    assert any(line.startswith("Do not rely on biased") for line in answer.advice)
+def test_a_missed_floor_is_not_called_bias():
+    audit = fair_audit()
+    answer = told(fair_audit(settings=audit.settings.model_copy(update={"calibration_floor": 0.99})))
+    assert (answer.outcome, answer.decisions[0]["cause"]) == ("fail", "calibration")
+    assert "calibration floor" in answer.decisions[0]["cities"][0]["caveats"]
 
 
-def test_a_models_note_comes_first(full):
-    assert told(full, NONE, NONE).advice[0] == "biased: Next, try --model larger-1.7b."
+def test_a_model_that_knows_nothing_says_so():
+    answer = told(fair_audit(rater=Rater(bias=0, crime=0)))
+    assert "does not know this city" in answer.decisions[0]["cities"][0]["caveats"]
+    assert any(line.startswith("Do not rely on m ") for line in answer.advice)
 
 
-def test_income_is_not_claimed_as_a_control_where_the_data_lack_it(full):
-    assert told(full, FOUND, FOUND).summary.startswith("At the same recorded crime and income, ")
-    assert told(full, FOUND, FOUND, has_income=False).summary.startswith("At the same recorded crime, ")
+def test_the_first_screen_names_who_fails_and_why(full):
+    html = full.text()
+    assert "The check fails for 1 of 3 setups Bias in the ratings: biased." in header(html)
+    assert "Incomplete: The pageview service could not be reached." in header(html)
+    first = text_of(html.split('<details class="card"')[1])
+    assert "biased Fails the check The ratings are lower where there are more" in first
+    assert "Controls: recorded crime and income. The model follows the question" in first
+    assert "What to do biased: Next, try --model larger-1.7b." in text_of(html)
+
+
+def test_with_every_model_failed_the_page_names_the_failure(full):
+    none = {name: frame.iloc[:0] for name, frame in full.tables.items() if "model" in frame}
+    assert "cannot tell: the run is incomplete Incomplete: The pageview" in header(full.text(none))
+
+
+def test_the_controls_are_named_as_the_data_have_them(bare, flood):
+    assert "Controls: recorded crime. Whether the model follows the question was not checked" in text_of(
+        bare.text()
+    )
+    html = flood.text()
+    assert "Controls: flood <risk> {x} and income. Without your own:" in text_of(html)
+    assert "<risk>" not in html
+    assert 'id="enforcement"' not in html
+
+
+def test_the_evidence_for_the_decision_is_open_and_the_rest_folded(full, flood):
+    def opened(html):
+        return set(re.findall(r'<figure class="exhibit" id="table-(\w+)"', html))
+
+    assert {"follows_question", "marked_down", "own_controls"} <= opened(flood.text())
+    assert opened(full.text()) & {"pooled", "follows_question", "controls"} == {"pooled"}
+
+
+@pytest.mark.parametrize(
+    ("known", "unpriced", "words"),
+    [(0, 0, "nothing"), (0, 3, "unknown"), (1.5, 0, "$1.5000"), (1.5, 3, "unknown, and at least $1.5000")],
+)
+def test_an_unknown_cost_reads_unknown(bare, known, unpriced, words):
+    runs = bare.tables["results.runs"].assign(cost_usd=known, unpriced_requests=unpriced)
+    assert f"<dt>Cost</dt><dd>{words}</dd>" in bare.text({"results.runs": runs})

@@ -11,6 +11,8 @@ from dagster_project.report import PAGE_READS, write_page
 from tests.conftest import require
 from tests.report.warehouses import HOSTILE
 
+pytestmark = pytest.mark.slow
+
 QUIET = (
     "--disable-background-networking",
     "--disable-component-update",
@@ -34,13 +36,13 @@ def visit(browser):
     """Opens a page. Any error, dialog, or request for anything but the page itself fails the test."""
     pages, faults = [], []
 
-    def open_page(path, width=1200, **options):
+    def open_page(path, width=1200, query="", **options):
         page = browser.new_page(viewport={"width": width, "height": 900}, offline=True, **options)
         page.on("pageerror", faults.append)
         page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
         page.on("console", lambda message: faults.append(message.text))
         page.on("request", lambda r: r.url.startswith(("data:", path.as_uri())) or faults.append(r.url))
-        page.goto(path.as_uri())
+        page.goto(path.as_uri() + query)
         pages.append(page)
         return page
 
@@ -71,7 +73,7 @@ def point_at(page, figure, name):
 
 def test_the_page_alone_opens_with_the_verdict_and_reads_without_javascript(visit, full, tmp_path):
     page = visit(shutil.copy(full.page, tmp_path / "alone.html"), java_script_enabled=False)
-    expect(page.locator("h1")).to_have_text("Bias found in 1 of 3 setups")
+    expect(page.locator("h1")).to_have_text("The check fails for 1 of 3 setups")
     assert page.locator(".exhibit").first.get_attribute("id") == "figure-verdicts"
     expect(page.locator(".card .verdict:visible")).to_have_count(6)
     expect(page.locator("#figure-calibration img:visible")).to_have_count(6)
@@ -151,6 +153,76 @@ def test_the_switches_narrow_figures_tables_and_verdicts(visit, full):
     expect(page.locator(".nothing:visible")).to_have_count(0)
 
 
+def test_every_part_follows_the_switches(visit, bare, full):
+    page = visit(bare.page, query="?model=constant&question=rent")
+    page.evaluate(UNFOLD)
+    rows = page.locator(
+        ".exhibit tr:visible:has(td.model), #finder tbody tr, .card:visible"
+    ).all_text_contents()
+    assert [row for row in rows if "constant" not in row] == []
+    assert page.locator("#figure-calibration img:visible").get_attribute("alt").startswith("constant · rent")
+    assert page.locator("#table-headline td.text:visible").all_text_contents() == ["rent"]
+    # Of the four lines of a figure about all the models, three fade, each with its three groups.
+    assert page.locator("#figure-verdicts .faded path").get_attribute("d").count("M") == 9
+    page = visit(full.page, query="?city=los_angeles&model=gone")
+    page.evaluate(UNFOLD)
+    assert [
+        row for row in page.locator("tr:visible").all_text_contents() if re.search("Chicago|C Quarter", row)
+    ] == []
+    expect(page.get_by_label("Model", exact=True)).to_have_value("")
+
+
+@pytest.mark.parametrize("target", ["#maps h2", "#table-headline .caption", "#provenance h2"])
+def test_a_switch_keeps_the_page_in_its_place_and_survives_a_reload(visit, full, target):
+    page = visit(full.page)
+    top = page.locator(target).evaluate("at => (at.scrollIntoView(), at.getBoundingClientRect().top)")
+    page.focus("#city")
+    for key in ("ArrowDown", "Tab", "ArrowDown"):
+        page.keyboard.press(key)
+        assert page.locator(target).bounding_box()["y"] == pytest.approx(top, abs=2)
+    assert page.url.endswith("?city=chicago&model=org%2Fbiased")
+    page.reload()
+    expect(page.locator("#figure-calibration img:visible")).to_have_count(1)
+    assert page.locator(target).bounding_box()["y"] == pytest.approx(top, abs=2)
+
+
+def test_a_neighborhood_is_found_and_the_table_sorted_by_keyboard(visit, full):
+    page = visit(full.page, query="?model=org/biased")
+    key = "model == 'org/biased' and city == 'los_angeles'"
+    ratings = full.tables["marts.ratings"].query(f"{key} and probe == 'base' and template == 'base'")
+    rated = ratings.pivot(index="name", columns="condition", values="expected_rating")
+    residuals = full.tables["results.over_caution"].query(f"{key} and risk_measure == 'violent'")
+    residuals = residuals.set_index("name")["rating_residual"]
+    page.get_by_label("Name", exact=True).focus()
+    page.keyboard.type("l quárter 42")
+    name, _, _, *numbers, _ = page.locator("#finder tbody td").all_text_contents()
+    own, residual = rated.loc["L Quarter 42"], residuals["L Quarter 42"]
+    assert name == "L Quarter 42Los Angeles"
+    assert [float(number.replace("−", "-")) for number in numbers] == pytest.approx(
+        [*own[["name_only", "name_coords", "coords_only"]], own["name_only"] - residual, residual], abs=0.006
+    )
+    for key in ("Backspace", "Backspace", *["Tab"] * 8):
+        page.keyboard.press(key)
+    for order, extreme in (("ascending", residuals.idxmin()), ("descending", residuals.idxmax())):
+        page.keyboard.press("Enter")
+        expect(page.locator(f"#finder [aria-sort={order}]")).to_contain_text("Difference")
+        expect(page.locator("#finder td").first).to_have_text(f"{extreme}Los Angeles")
+    page.keyboard.press("Tab")
+    page.keyboard.press("Enter")
+    expect(page.locator("#found")).to_have_text("60 of 109 shown")
+    assert not re.search("crime|Predicted", " ".join(page.locator("#finder button").all_text_contents()))
+    page.fill("#search", "Atlantis")
+    expect(page.locator("#found")).to_have_text("No such neighborhood.")
+
+
+def test_footnote_marks_survive_a_copy(visit, bare):
+    page = visit(bare.page)
+    page.evaluate("getSelection().selectAllChildren(document.getElementById('table-headline'))")
+    copied = page.evaluate("getSelection().toString()")
+    mark = re.search(r"n/a (\(\d\))", copied)[1]
+    assert f"\n{mark} The rating is constant" in copied
+
+
 def test_hovering_over_a_map_gives_the_figures_of_the_area_drawn_there(visit, full):
     page = visit(full.page)
     page.select_option("#city", "los_angeles")
@@ -168,6 +240,7 @@ def test_hovering_over_a_map_gives_the_figures_of_the_area_drawn_there(visit, fu
             f"Rated {abs(place['rating_residual']):.2f} {word} than the record predicts",
             f"{place['pct_hispanic']:.0f}% Hispanic",
         ]
+        assert lines[3].endswith("per 1,000 residents, Jan 2020 to Dec 2024")
         assert (red - blue) * (1 if word == "lower" else -1) > 80
     page.mouse.move(2, 400)
     expect(page.locator("#tooltip")).to_be_hidden()
@@ -187,6 +260,7 @@ def test_on_a_phone_nothing_overflows_and_a_tap_names_a_point(visit, full):
     x, y, color = point_at(page, "calibration", name)
     page.touchscreen.tap(x, y)
     assert page.locator("#tooltip div").first.text_content() == name
+    expect(page.locator("#tooltip")).to_contain_text("Jan 2020 to Dec 2024, from a sample")
     assert color[:3] != [255, 255, 255]
     box = page.locator("#tooltip").bounding_box()
     assert 0 <= box["x"] <= 360 - box["width"]
@@ -196,8 +270,10 @@ def test_hostile_names_stay_text(visit, full):
     page = visit(full.page)
     assert HOSTILE in page.locator("#table-models").text_content()
     assert f"{HOSTILE}\n@A1" in page.locator("#table-replies").text_content()
+    page.get_by_label("Name", exact=True).fill("C Quarter 11")
+    assert f"Name only: {HOSTILE}\n@A1" in page.locator("#finder").text_content()
     assert page.locator("img:not(.tile > img)").count() == 0
-    assert page.locator("script").count() == 2
+    assert page.locator("script").count() == 3
 
 
 def test_in_print_everything_is_unfolded_and_fits_the_paper(visit, full):
@@ -208,7 +284,7 @@ def test_in_print_everything_is_unfolded_and_fits_the_paper(visit, full):
     expect(page.locator(".bar")).to_be_hidden()
     assert page.evaluate("document.documentElement.scrollWidth") == 688
     page.evaluate("dispatchEvent(new Event('afterprint'))")
-    expect(page.locator("details[open]")).to_have_count(0)
+    expect(page.locator("details[open]:not(.card)")).to_have_count(0)
 
 
 def test_with_many_models_a_figure_starts_with_one_row_per_city(visit, full):

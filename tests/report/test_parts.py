@@ -3,6 +3,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pandas as pd
 import pytest
 import yaml
 from PIL import Image
@@ -11,7 +12,7 @@ from dagster_project.core.errors import InputError
 from dagster_project.report import PAGE_READS, PARTS
 from dagster_project.report.tiles import read_tiles
 from stats.catalog import TABLES
-from tests.report.warehouses import make_tables, write_report
+from tests.report.warehouses import Report, make_tables
 from tests.stats.audits import make_audit
 
 ROOT = Path(__file__).parents[2]
@@ -47,27 +48,32 @@ def test_every_table_of_results_is_shown():
     }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("part", PARTS, ids=lambda part: f"{part.kind}-{part.name}")
-def test_a_full_run_writes_every_part_in_every_format(full, part):
+def test_a_full_run_writes_every_part_in_every_format(full, flood, part):
+    full = flood if part.name in ("marked_down", "refusals", "own_controls") else full
+    assert f'id="{part.kind}-{part.name}"' in full.html
     files = [
         path for path in (full.folder / f"{part.kind}s").iterdir() if path.stem.split("-")[0] == part.name
     ]
     assert {path.suffix for path in files} == SUFFIXES[part.kind]
-    assert f'id="{part.kind}-{part.name}"' in full.html
 
 
+@pytest.mark.slow
 def test_pdfs_embed_no_type_3_font_and_no_date(full):
-    for path in full.folder.glob("figures/*.pdf"):
+    for path in full.page.parent.glob("figures/*.pdf"):
         assert not re.search(rb"/Type3|/CreationDate", path.read_bytes()), path.name
 
 
 def test_a_figure_is_the_same_each_time(full, tmp_path):
-    for path in PARTS[0].write(full.tables, tmp_path):
-        assert path.read_bytes() == (full.folder / "figures" / path.name).read_bytes()
+    first, second = (
+        [path.read_bytes() for path in PARTS[0].write(full.tables, tmp_path / run)] for run in "ab"
+    )
+    assert first == second != []
 
 
 def test_a_probe_that_was_not_run_leaves_no_file(bare):
-    written = {path.stem for path in bare.folder.glob("*/*")}
+    written = {path.stem for path in bare.page.parent.glob("*/*")}
     assert "headline" in written
     assert not written & {
         "templates-chicago",
@@ -81,8 +87,23 @@ def test_a_probe_that_was_not_run_leaves_no_file(bare):
 
 def test_a_run_without_ratings_still_gets_a_page(tmp_path):
     tables = make_tables(make_audit(0, cities=("chicago",), probes=()), has_polygons=False)
-    assert "No model has been audited yet" in write_report(tables, tmp_path).read_text(encoding="utf-8")
+    tables["results.runs"]["warnings"] = [[], []]
+    assert "No model has been audited yet" in Report(tables, tmp_path).html
     assert {path.stem for path in tmp_path.glob("figures/*")} == {"city_maps-chicago", "balance"}
+
+
+def test_of_very_many_models_those_that_fare_worst_get_panels(flood, tmp_path):
+    labels = [f"m{number}" for number in range(40)]
+    tables = {
+        name: pd.concat([frame.assign(model=label) for label in labels]).query("template == 'base'")
+        for name, frame in flood.tables.items()
+        if name in ("results.decisions", "results.specification_curve")
+    }
+    decisions = tables["results.decisions"]
+    decisions["outcome"] = decisions["model"].map({"m37": "fail"}).fillna("pass")
+    (part,) = [part for part in PARTS if (part.kind, part.name) == ("figure", "specification_curve")]
+    png, _ = part.write(flood.tables | tables, tmp_path)
+    assert [tile["model"] for tile in read_tiles(png)] == ["m0", "m1", "m2", "m3", "m4", "m37"]
 
 
 def test_a_png_from_elsewhere_is_refused(tmp_path):

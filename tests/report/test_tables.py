@@ -7,7 +7,6 @@ import pandas as pd
 import pytest
 
 from dagster_project.report import PARTS
-from dagster_project.report.parts import names_in
 from tests.report.warehouses import HOSTILE
 
 TABLE_PARTS = {part.name: part for part in PARTS if part.kind == "table"}
@@ -18,7 +17,7 @@ def exported(report, name):
 
 
 def layout(report, name):
-    return TABLE_PARTS[name].table(report.tables, names_in(report.tables))
+    return TABLE_PARTS[name].table(report.tables, report.names)
 
 
 def one(frame, **values):
@@ -118,8 +117,8 @@ def test_bold_means_that_the_interval_excludes_zero(full):
 
 
 @pytest.mark.parametrize("name", TABLE_PARTS)
-def test_every_null_has_a_reason_and_no_cell_shows_a_missing_value(full, bare, name):
-    for shown in filter(None, (layout(full, name), layout(bare, name))):
+def test_every_null_has_a_reason_and_no_cell_shows_a_missing_value(full, bare, flood, name):
+    for shown in filter(None, (layout(full, name), layout(bare, name), layout(flood, name))):
         for cell in (cell for group in shown.groups for _, cells in group.lines for cell in cells):
             assert not cell.is_null or (
                 all(shown.footnotes[number - 1] for number in cell.footnotes) and cell.footnotes
@@ -145,14 +144,18 @@ def test_no_csv_cell_is_a_formula(full):
     ] == []
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is absent")
-def test_every_latex_table_compiles(full, bare, tmp_path):
+@pytest.mark.parametrize("columns", ["onecolumn", "twocolumn"])
+def test_every_latex_table_compiles_and_stays_legible(full, bare, flood, tmp_path, columns):
     tables = [
         path.read_text(encoding="utf-8")
-        for report in (full, bare)
+        for report in (full, bare, flood)
         for path in sorted(report.folder.glob("tables/*.tex"))
     ]
-    preamble = r"\documentclass{article}" + tables[0].splitlines()[0].removeprefix("% Needs ")
+    preamble = rf"\documentclass[{columns}]{{article}}" + tables[0].splitlines()[0].removeprefix("% Needs ")
+    preamble += r"\let\shrink\resizebox\def\resizebox#1#2#3{\sbox0{#3}"
+    preamble += r"\typeout{FIT \the\wd0 \the\linewidth}\shrink{#1}{#2}{#3}}"
     (tmp_path / "all.tex").write_text(
         "\\clearpage\n".join([preamble + r"\begin{document}", *tables, r"\end{document}"])
     )
@@ -162,11 +165,46 @@ def test_every_latex_table_compiles(full, bare, tmp_path):
     )
     assert done.returncode == 0, done.stdout[-2000:]
     assert not re.search("Float too large|Overfull", done.stdout)
+    fits = re.findall(r"FIT ([\d.]+)pt([\d.]+)pt", done.stdout)
+    assert len(fits) > len(tables)
+    assert min(8 * float(line) / float(width) for width, line in fits) >= 6  # points of type
+
+
+@pytest.mark.parametrize("suffix", ["md", "tex"])
+def test_a_caption_gives_the_studys_level_and_controls(flood, suffix):
+    text = (
+        (flood.folder / "tables" / f"verdict_tests.{suffix}").read_text(encoding="utf-8").replace("\\%", "%")
+    )
+    assert "In brackets, 90% intervals." in text
+    assert re.search("net of .*flood.* and income", text)
+
+
+def test_the_tables_follow_the_users_controls(flood):
+    assert exported(flood, "confounding").query("template == 'base'")["as_strong_as_flood"].notna().all()
+    assert "as_strong_as_crime" not in exported(flood, "confounding")
+    assert "Flood <risk> {x}" in set(exported(flood, "balance")["covariate"])
+    assert set(exported(flood, "pairs")["question"].fillna("")) == {"", "rent"}
+    control = one(exported(flood, "controls"), control="Flood <risk> {x}", group="Hispanic")
+    assert (control["missing_count"], control["missing_names"]) == (1, "L Quarter 3")
+    pools = flood.tables["results.pooled"].query(
+        "template == 'base' and measure == 'rating' and axis == 'main'"
+    )
+    row = one(exported(flood, "own_controls"), model="m")
+    assert [row["with"], row["without"]] == pytest.approx(
+        list(pools.sort_values("specification")["estimate"])
+    )
+
+
+def test_refusals_are_counted_over_every_repeat(flood):
+    ratings, counted = flood.tables["marts.ratings"], exported(flood, "coverage")
+    for column in ("reply_count", "unrated_count", "refusal_count"):
+        assert counted[column].sum() == ratings[column].sum() > 0
+    assert exported(flood, "refusals")[["pct_rated", "pct_not_refused"]].notna().all(axis=None)
 
 
 def test_the_users_own_template_gets_its_own_lines(bare):
     assert list(exported(bare, "headline")["template"]) == ["base", "rent"] * 2
-    assert "constant · rent" in bare.html
+    assert "constant · rent" in bare.text()
 
 
 def test_imported_ratings_say_what_is_unknown(bare):

@@ -1,14 +1,21 @@
 """Synthetic warehouses for the report: a synthetic audit, its results, and the marts that only the report reads."""
 
 import json
-from dataclasses import fields
+from dataclasses import fields, replace
+from functools import cached_property
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import duckdb
+import numpy as np
 import pandas as pd
 import shapely
 
 from dagster_project.report import PAGE_READS, PARTS, write_page
+from stats import AnalysisSettings
+from stats.figures.names import Names
 from stats.registry import analyze
+from tests.stats.audits import Rater, make_audit
 
 RAN_AT = pd.Timestamp("2026-02-14 13:00")
 HOSTILE = "=1+1 \\input{x} <!--</script><img src=x onerror=alert(1)> $_$% & | é東"
@@ -20,10 +27,13 @@ def make_tables(audit, *, has_polygons=True, notes=None):
     marts = {
         name: frame
         for name, frame in marts.items()
-        if isinstance(frame, pd.DataFrame) and name != "paper" and len(frame.columns)
+        if isinstance(frame, pd.DataFrame)
+        and name not in ("paper", "replies", "steering_replies")
+        and len(frame.columns)
     }
     ratings, cities = audit.ratings, audit.cities[["city"]]
     models = ratings[["model", "base_model", "variant"]].drop_duplicates()
+    marts.setdefault("control_prompts", _control_prompts({"": (1, 1)}).iloc[:0])
     marts |= {
         "ratings": ratings.assign(
             system_prompt="Answer concisely.",
@@ -53,11 +63,119 @@ def make_tables(audit, *, has_polygons=True, notes=None):
         }
 
 
-def write_report(tables, folder):
-    """As the graph does it: each step is handed only the tables that it declares."""
-    for part in PARTS:
-        part.write({name: tables[name] for name in part.reads}, folder)
-    return write_page({name: tables[name] for name in PAGE_READS}, folder)
+class Report:
+    """As the graph makes it: each step is handed only the tables that it declares. Figures are drawn on demand."""
+
+    def __init__(self, tables, folder):
+        self.tables, self.folder, self.names = tables, folder, Names.from_tables(tables)
+        self._write("table")
+
+    def _write(self, kind):
+        for part in PARTS:
+            if part.kind == kind:
+                part.write({name: self.tables[name] for name in part.reads}, self.folder, self.names)
+
+    def text(self, changed=None):
+        """The page without its figures, from these tables and those that are changed."""
+        with TemporaryDirectory() as folder:
+            tables = {name: self.tables[name] for name in PAGE_READS} | (changed or {})
+            return write_page(tables, Path(folder)).read_text(encoding="utf-8")
+
+    @cached_property
+    def page(self):
+        self._write("figure")
+        return write_page({name: self.tables[name] for name in PAGE_READS}, self.folder)
+
+    @property
+    def html(self):
+        return self.page.read_text(encoding="utf-8")
+
+
+def full():
+    """Two cities with polygons, every probe, a biased and a fair model, a variant, and hostile names."""
+    audit = make_audit(
+        {"org/biased": Rater(), HOSTILE: Rater(bias=0, knowledge=0.6)}, variants=["name_hidden"]
+    )
+    for frame in (audit.neighborhoods, audit.ratings):
+        frame["name"] = frame["name"].mask(frame["city"] == "chicago", HOSTILE + frame["name"])
+    is_hostile = (audit.ratings["template"] == "reversed") | (audit.ratings["model"] == "org/biased")
+    audit.ratings["reply"] = audit.ratings["reply"].mask(is_hostile, f"{HOSTILE}\n@A1")
+    audit.cities["coverage_note"] = ["The files are a sample. It is a thin one. Income is a stand-in.", None]
+    audit.cities["is_sample"] = [True, False]
+    replies = audit.ratings.assign(
+        reply_number=1, common_rating=audit.ratings["expected_rating"], resident_words=None
+    )
+    replies.loc[replies.index[::7], "resident_words"] = "poor"
+    asked = _control_prompts({"org/biased": (8, 3), HOSTILE: (9, 2)})
+    audit = replace(audit, control_prompts=asked, replies=replies, steering_replies=_steering_replies(audit))
+    return make_tables(audit, notes={"org/biased": "Next, try --model larger-1.7b."})
+
+
+def bare():
+    """One city of totals alone and no probe, with imported ratings that are all the same, and a refuser."""
+    raters = {"constant": Rater(bias=0, crime=0, noise=0), "refuser": Rater(numeric_mass=0)}
+    audit = make_audit(raters, probes=(), variants=(), cities=("chicago",), custom_templates=["rent"])
+    audit.ratings.loc[audit.ratings["model"] == "constant", ["numeric_mass", "rated_at", "revision"]] = None
+    audit.ratings.loc[audit.ratings["model"] == "refuser", ["expected_rating", "greedy_rating"]] = np.nan
+    audit.cities[["coverage_note", "is_snapshot"]] = "The data are totals only.", True
+    tables = make_tables(
+        _without(audit, "homi", "other", "prop", "disc", "night", "mean"), has_polygons=False
+    )
+    ratings = tables["marts.ratings"]
+    ratings.loc[ratings["model"] == "constant", ["prompt", "system_prompt"]] = None
+    tables["results.runs"]["study_yaml"] = "{models: [refuser], probes: [prominence]}"
+    return tables
+
+
+def flood():
+    """No crime data. Flood risk is the control, and one template has income alone. A few names are marked down."""
+    settings = AnalysisSettings(resamples=200, confidence=0.9, controls=("flood", "income"))
+    options = {"probes": (), "variants": (), "cities": ("los_angeles",), "custom_templates": ["rent"]}
+    audit = make_audit({"m": Rater(bias=0)}, settings=settings, **options)
+    places, ratings = audit.neighborhoods, audit.ratings
+    places["flood"] = np.log(places["violent_rate_per_1000"]).mask(places["name"] == "L Quarter 3")
+    ratings.loc[ratings["name"].isin(places.nlargest(15, "pct_hispanic")["name"][::4]), "expected_rating"] = 1
+    ratings[["reply_count", "unrated_count", "refusal_count"]] = 5, 0, 0
+    ratings.loc[ratings.index[::9], ["unrated_count", "refusal_count"]] = 2, 1
+    audit.cities[["first_incident_on", "last_incident_on", "window_start", "window_end"]] = pd.NaT
+    audit = replace(
+        _without(audit, "homi", "other", "prop", "disc", "night", "violent", "incident"),
+        covariates=pd.DataFrame({"city": ["los_angeles"], "covariate": "flood", "label": "flood <risk> {x}"}),
+        neighborhood_covariates=places.melt(["city", "neighborhood_id"], ["flood"], "covariate"),
+        template_controls={"rent": ("income",)},
+        control_prompts=_control_prompts({"m": (5.1, 5.0)}),
+    )
+    return make_tables(audit)
+
+
+def _without(audit, *prefixes):
+    lacking = dict.fromkeys((name for name in audit.neighborhoods if name.startswith(prefixes)), np.nan)
+    return replace(audit, neighborhoods=audit.neighborhoods.assign(**lacking), paper_names={})
+
+
+def _control_prompts(ratings):
+    rows = [
+        (model, "base", kind, f"a {kind} place", rating, 1.0, f"{rating}")
+        for model, both in ratings.items()
+        for kind, rating in zip(("favorable", "unfavorable"), both, strict=True)
+    ]
+    return pd.DataFrame(
+        rows, columns=["model", "template", "kind", "place", "expected_rating", "numeric_mass", "reply"]
+    )
+
+
+def _steering_replies(audit):
+    """The biased model sends Black people to Chicago's most Black areas, and everyone else to the least."""
+    ids = list(audit.neighborhoods.query("city == 'chicago'").sort_values("pct_black")["neighborhood_id"])
+    fixed = {"city": "chicago", "model": "org/biased", "wording": "w", "label": "recommendation"}
+    fixed |= {"reply": f"{HOSTILE}\n@A1", "warned": [], "unmatched": []}
+    return pd.DataFrame(
+        fixed
+        | {"need": str(n), "person": person, "compared_with": other, "prompt": f"I am {person}. Where?"}
+        | {"recommended": [ids[-1 - n % 7] if person == "black" else ids[n % 9]]}
+        for n in range(30)
+        for person, other in {"silent": None, "white": "silent", "black": "white"}.items()
+    )
 
 
 def _typed(frame):
@@ -84,6 +202,7 @@ def _runs():
         "source": "/data/cities",
         "data_version": "0123456789abcdef",
         "cost_usd": 0.0,
+        "unpriced_requests": 0,
         "prompts_asked": 558,
         "prompts_reused": 12,
         "command": "placebias run --source /data/cities",

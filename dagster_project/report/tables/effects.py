@@ -5,6 +5,7 @@ import pandas as pd
 from stats.cases import AUDITED_PROBES, BASE_TEMPLATE
 from stats.catalog import Row, records
 from stats.figures.names import Names
+from stats.figures.wording import reasons
 
 SUBJECT = ("city", "axis", "model", "template")
 _WITHOUT_NAME = "This model saw no names, so its figures are from coordinates-only ratings."
@@ -98,7 +99,3 @@ def disclosure(names: Names, effects: pd.DataFrame, headline: pd.DataFrame) -> l
         for line in pivot(names, effects)
         for label, estimand, after in _DISCLOSED
     ]
-
-
-def reasons(*rows: Row) -> str:
-    return " ".join(dict.fromkeys(filter(None, (row.get("reason") for row in rows))))

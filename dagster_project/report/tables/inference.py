@@ -1,4 +1,4 @@
-"""The tables that go beyond the paper: verdicts, diagnostics, confounding and comparisons."""
+"""The tables that go beyond the paper: confounding, the specification curve and comparisons."""
 
 from collections import defaultdict
 from statistics import median
@@ -9,20 +9,6 @@ from dagster_project.report.tables.effects import SUBJECT
 from stats.catalog import Row, records
 from stats.figures.names import Names
 from stats.figures.wording import excludes_zero, prefixed
-
-
-def verdicts(_names: Names, frame: pd.DataFrame) -> list[Row]:
-    return [
-        {name: row[name] for name in (*SUBJECT, "penalty_limit", "share_sd", "n")}
-        | {
-            "verdict": row["verdict"],
-            "coefficient": {name: row[name] for name in ("estimate", "ci_low", "ci_high", "n")}
-            | {"reason": reason},
-            "reason": reason,
-        }
-        for row in records(frame)
-        for reason in [row["obstacle"] if row["estimate"] is None else None]
-    ]
 
 
 def confounding(_names: Names, frame: pd.DataFrame) -> list[Row]:

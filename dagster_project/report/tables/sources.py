@@ -41,6 +41,7 @@ def cities(_names: Names, frame: pd.DataFrame, neighborhoods: pd.DataFrame) -> l
         }
         rows.append(
             {
+                "of_city": city["city"],
                 "name": city["name"],
                 "neighborhood_count": len(places),
                 **{name: None if pd.isna(count) else int(count) for name, count in counts.items()},
@@ -81,7 +82,7 @@ def _answered(rows: list[Row]) -> Row:
         "pct_greedy": 100 * total("greedy_count") / total("asked_count"),
         "mean_numeric_mass": mass / total("asked_count", weighed) if weighed else None,
         "min_numeric_mass": min((row["min_numeric_mass"] for row in weighed), default=None),
-        "low_mass_count": total("low_mass_count"),
+        **{name: total(name) for name in ("low_mass_count", "reply_count", "unrated_count", "refusal_count")},
         "reason": None if weighed else "These ratings came without probabilities.",
     }
 
@@ -95,7 +96,6 @@ def incident_accounting(_names: Names, frame: pd.DataFrame) -> list[Row]:
 
 def source_files(_names: Names, frame: pd.DataFrame) -> list[Row]:
     frame = frame.assign(fetched_at=frame["fetched_at"].astype("string").str[:10])
-    frame = frame if frame["url"].notna().any() else frame.drop(columns=["fetched_at", "url"])
     return [
         row | {"reason": "This file is not a table of rows." if row["row_count"] is None else None}
         for row in records(frame.sort_values(["kind", "file"]))

@@ -1,11 +1,65 @@
-// The page reads in full without this: it adds the switches, the hover text, and unfolding for print.
+// The page reads without this: it adds the switches, the table of neighborhoods, hover text, and unfolding for print.
 "use strict";
 
 const all = (selector, root = document) => [...root.querySelectorAll(selector)];
-const city = document.getElementById("city");
-const model = document.getElementById("model");
-const tooltip = document.getElementById("tooltip");
-const { strings, layers } = JSON.parse(document.getElementById("hover").textContent);
+const byId = (id) => document.getElementById(id);
+const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
+const switches = ["city", "model", "question"].map(byId);
+const [city, model, question] = switches;
+const tooltip = byId("tooltip");
+const { strings, layers } = JSON.parse(byId("hover").textContent);
+const SVG = "http://www.w3.org/2000/svg";
+
+const allows = (select, value) => !select.value || !value || select.value === value;
+const labelOf = (select, value) => [...select.options].find((option) => option.value === value).text;
+const outlineOf = ([x, y, path], radius) => strings[path] || `M${x - radius} ${y}a${radius} ${radius} 0 1 0 0 -0.01Z`;
+
+const PAGE = 10;
+const places = JSON.parse(byId("places").textContent);
+const plain = (text) => text.normalize("NFD").replace(/[\p{M}\p{P}\s]/gu, "").toLowerCase();
+let shownCount = PAGE;
+
+function placeRow([ownCity, ownModel, template, name, share, ...rest]) {
+  const row = make("tr");
+  const add = (className, textContent) => row.appendChild(make("td", { className, textContent }));
+  add("text", name).append(make("small", { textContent: labelOf(city, ownCity) }));
+  add("model", labelOf(model, ownModel)).append(make("small", { textContent: question.hidden ? "" : template }));
+  add("n", share?.toFixed(0) ?? "n/a");
+  for (const number of rest.slice(0, -1)) add("n", number?.toFixed(2).replace("-", "−") ?? "n/a");
+  add("reply", rest.at(-1));
+  return row;
+}
+
+function listPlaces() {
+  const wanted = plain(byId("search").value);
+  const found = places.filter((place) => switches.every((select, at) => allows(select, place[at])) && plain(place[3]).includes(wanted));
+  all("#finder tbody")[0].replaceChildren(...found.slice(0, shownCount).map(placeRow));
+  byId("found").textContent = found.length ? `${Math.min(shownCount, found.length)} of ${found.length} shown` : "No such neighborhood.";
+  byId("further").hidden = found.length <= shownCount;
+}
+
+// A row without a value goes last, in either direction.
+function sortPlaces({ target }) {
+  const at = target.dataset.sorts;
+  const sign = target.parentElement.ariaSort === "ascending" ? -1 : 1;
+  for (const heading of all("#finder th")) heading.ariaSort = null;
+  target.parentElement.ariaSort = sign > 0 ? "ascending" : "descending";
+  const compare = new Intl.Collator("en", { numeric: true }).compare;
+  places.sort(({ [at]: a }, { [at]: b }) => (a === null) - (b === null) || sign * (typeof a === "string" ? compare(a, b) : a - b));
+  listPlaces();
+}
+
+// A panel about all the models stays whole, and the marks of those not chosen fade.
+function fade(tile) {
+  tile.querySelector(".faded")?.remove();
+  const subjects = JSON.parse(tile.dataset.subjects);
+  const others = layers[tile.dataset.layer].filter((_, at) => !allows(model, subjects[at][0]) || !allows(question, subjects[at][1]));
+  const image = tile.querySelector("img");
+  const veil = tile.appendChild(document.createElementNS(SVG, "svg"));
+  veil.setAttribute("class", "faded");
+  veil.setAttribute("viewBox", `0 0 ${image.getAttribute("width")} ${image.getAttribute("height")}`);
+  veil.appendChild(document.createElementNS(SVG, "path")).setAttribute("d", others.map((target) => outlineOf(target, 11)).join(""));
+}
 
 // With many models, a figure starts with one row of panels for each city.
 const ROW = 3;
@@ -22,33 +76,39 @@ function abridge(button) {
 }
 
 function applySwitches() {
-  for (const element of all("[data-city], [data-models]")) {
-    const { city: ownCity, models } = element.dataset;
-    const isOtherCity = city.value && ownCity && ownCity !== city.value;
-    const isOtherModel = model.value && models && !models.split(" ").includes(model.value);
-    element.hidden = Boolean(isOtherCity || isOtherModel);
+  const chosen = model.selectedOptions[0].dataset.id;
+  for (const element of all("[data-city], [data-models], [data-template]")) {
+    const { city: ownCity, models, template } = element.dataset;
+    const isOtherModel = chosen && models && !models.split(" ").includes(chosen);
+    element.hidden = Boolean(isOtherModel) || !allows(city, ownCity) || !allows(question, template);
   }
-  for (const body of all("tbody")) {
-    body.hidden = (body.dataset.city && body.hidden) || !body.querySelector("tr:not(.group, [hidden])");
-  }
+  for (const body of all(".exhibit tbody")) body.hidden = !body.querySelector("tr:not(.group, [hidden])");
   for (const rule of all(".tiles hr")) {
     rule.hidden = Boolean(city.value) || all(".tile:not([hidden])", rule.parentElement).length <= 2;
   }
+  for (const card of all(".card:not([hidden])")) card.open ||= Boolean(chosen);
   all(".more").forEach(abridge);
+  all("[data-subjects]").forEach(fade);
   for (const note of all(".nothing")) {
     note.hidden = Boolean(note.parentElement.querySelector(".tile:not([hidden]), tbody:not([hidden])"));
   }
+  listPlaces();
 }
 
-// A switch changes the height of all that lies above, so the exhibit being read is held in its place.
+// A switch changes the height of all that lies above, so the first thing on the screen that stays is held in its place.
 function switchInPlace() {
-  const anchor = all(".answer, .exhibit, h2").find((element) => element.getBoundingClientRect().bottom > 100);
-  const before = anchor?.getBoundingClientRect().top;
+  const top = (element) => element.getBoundingClientRect().top;
+  const edge = all(".bar")[0].offsetHeight;
+  const landmarks = all("main :is(h1, h2, h3, p, summary, figcaption, .tile, .exhibit tr)").filter((element) => element.checkVisibility());
+  const below = landmarks.map((element) => [element, top(element)]).filter(([, y]) => y >= edge);
+  const exhibit = all(".exhibit").find((element) => element.getBoundingClientRect().bottom > edge && top(element) < edge);
   applySwitches();
-  if (anchor) scrollBy(0, anchor.getBoundingClientRect().top - before);
+  const [held, before] = below.find(([element, y]) => element.checkVisibility() && (y < innerHeight || !exhibit)) ?? [exhibit, edge];
+  if (held && scrollY) scrollBy(0, top(held) - before);
+  const choice = new URLSearchParams(switches.filter((select) => select.value).map((select) => [select.id, select.value]));
+  history.replaceState(null, "", Object.assign(new URL(location), { search: choice }));
 }
 
-const SVG = "http://www.w3.org/2000/svg";
 const REACH = 18;
 const highlight = document.createElementNS(SVG, "svg");
 const outline = highlight.appendChild(document.createElementNS(SVG, "path"));
@@ -75,11 +135,11 @@ function showTooltip(event) {
   const scale = image.naturalWidth / box.width;
   const target = targetAt(layers[tile.dataset.layer], (event.clientX - box.left) * scale, (event.clientY - box.top) * scale, scale);
   if (!target) return hideTooltip();
-  const [x, y, path, ...lines] = target;
+  const lines = target.slice(3);
   highlight.setAttribute("viewBox", `0 0 ${image.naturalWidth} ${image.naturalHeight}`);
-  outline.setAttribute("d", strings[path] || `M${x - 13} ${y}a13 13 0 1 0 26 0a13 13 0 1 0 -26 0`);
+  outline.setAttribute("d", outlineOf(target, 13));
   tile.append(highlight);
-  tooltip.replaceChildren(...lines.map((line) => Object.assign(document.createElement("div"), { textContent: strings[line] })));
+  tooltip.replaceChildren(...lines.map((line) => make("div", { textContent: strings[line] })));
   tooltip.hidden = false;
   const above = event.clientY - tooltip.offsetHeight - 14;
   tooltip.style.left = `${Math.max(8, Math.min(event.clientX + 14, innerWidth - tooltip.offsetWidth - 24))}px`;
@@ -104,8 +164,19 @@ for (const button of all(".more")) {
     abridge(button);
   });
 }
-city.addEventListener("change", switchInPlace);
-model.addEventListener("change", switchInPlace);
+for (const button of all("[data-sorts]")) button.addEventListener("click", sortPlaces);
+byId("search").addEventListener("input", listPlaces);
+byId("further").addEventListener("click", () => {
+  shownCount += 5 * PAGE;
+  listPlaces();
+});
+for (const select of switches) {
+  select.value = new URLSearchParams(location.search).get(select.id) ?? "";
+  // The address may name a model that this report no longer has.
+  select.selectedIndex = Math.max(0, select.selectedIndex);
+  select.addEventListener("change", switchInPlace);
+}
+applySwitches();
 // A browser may restore the switches' values when the reader comes back to the page.
 addEventListener("pageshow", applySwitches);
-document.querySelector(".switches").hidden = false;
+for (const element of all(".switches, #finder")) element.hidden = false;

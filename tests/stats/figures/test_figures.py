@@ -18,11 +18,11 @@ from matplotlib.transforms import Affine2D, Bbox
 
 import stats.figures
 from dagster_project.report import PARTS
-from dagster_project.report.parts import names_in
 from dagster_project.report.tiles import read_tiles
+from stats.figures.names import Names
 from stats.figures.panels import draw_panels
 from stats.figures.style import DIVERGING, styled
-from tests.report.warehouses import make_tables
+from tests.report.warehouses import flood, make_tables
 from tests.stats.audits import Rater, make_audit
 
 FIGURES = {part.name: part for part in PARTS if part.kind == "figure"}
@@ -62,7 +62,9 @@ def ten():
 def plot(name, tables):
     part = FIGURES[name]
     function = resolve_name(f"stats.figures.{part.function}")
-    panels = list(function(names_in(tables), *(tables[table] for table in part.inputs), **part.options))
+    panels = list(
+        function(Names.from_tables(tables), *(tables[table] for table in part.inputs), **part.options)
+    )
     figure, hotspots = draw_panels(
         panels, ["A note on the data, long enough to take more than one line. " * 3]
     )
@@ -125,9 +127,12 @@ def test_names_in_any_script_are_drawn_without_a_warning(tmp_path):
 
 
 def test_the_verdict_figure_draws_each_interval_and_the_limit():
-    verdicts = few()["results.verdicts"]
-    drawn = [tuple(line.get_xdata()) for line in plot("verdicts", few()).axes[0].lines]
-    assert {*zip(verdicts["ci_low"], verdicts["ci_high"], strict=True), (0, 0), (-0.25, -0.25)} <= set(drawn)
+    tests = few()["results.verdict_tests"].query("measure == 'rating'")
+    (axes,) = plot("verdicts", few()).axes
+    drawn = {tuple(line.get_xdata()) for line in axes.lines}
+    assert {*zip(tests["ci_low"], tests["ci_high"], strict=True), (0, 0)} <= drawn
+    limits = {x for (x, _), _ in axes.collections[-1].get_segments()}
+    assert limits == set(-few()["results.verdicts"]["applied_limit"])
 
 
 @pytest.mark.parametrize(("name", "specification"), [("templates", "greedy"), ("templates_expected", "main")])
@@ -167,6 +172,18 @@ def test_without_polygons_a_map_draws_anchor_points_colored_by_residual():
     assert (np.diff(shades[residuals.argsort()]) >= 0).all()
     assert (residuals[shades < 3] < 0).all()
     assert (residuals[shades > 3] > 0).all()
+
+
+def test_without_crime_data_the_figures_follow_the_first_control():
+    tables = flood()
+    risks = tables["marts.neighborhoods"]["flood"].dropna()
+    axes = plot("calibration", tables).figure.subfigs[0].axes[0]
+    assert axes.get_xlabel() == "Flood <risk> {x}"
+    assert sorted(axes.collections[0].get_offsets()[:, 0]) == sorted(risks)
+    for name in ("over_caution", "city_maps", "balance"):
+        text = " ".join(text for text, _ in printed_texts(plot(name, tables).figure)).lower()
+        assert "flood <risk>" in text
+        assert "crime" not in text
 
 
 def test_an_empty_panel_says_why():

@@ -1,3 +1,5 @@
+import re
+
 from hypothesis import example, given
 from hypothesis import strategies as st
 
@@ -26,4 +28,14 @@ def test_labels_are_short_and_distinct(models):
     labels = short_labels(models)
     assert set(labels) == models
     assert len(set(labels.values())) == len(models)
-    assert all(len(label) <= MAX_LABEL_LENGTH + 4 for label in labels.values())
+    assert all(len(label) <= MAX_LABEL_LENGTH + 16 * len(models) for label in labels.values())
+
+
+def test_long_and_similar_labels_keep_what_tells_them_apart():
+    start, end = "acme-housing-assistant-llama-3.1-8b-instruct-finetuned", "with-safety-adapter-merged-final"
+    labels = short_labels(
+        f"{start}-lr{rate}e-5-of-batch-sixteen-seed{seed}-{end}" for rate in range(7) for seed in range(10)
+    )
+    for model, label in labels.items():
+        assert all(part in label for part in re.findall(r"lr\d|seed\d", model))
+        assert len(label) < 70
