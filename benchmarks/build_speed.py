@@ -3,7 +3,8 @@
     python benchmarks/build_speed.py SAMPLE --rows 2200000 --rows 22000000
 
 SAMPLE is a source folder of the built-in cities with CSV crime files. Its rows are repeated with new ids
-(0.5% of them duplicates) and moved points, once with US dates and once with ISO dates.
+(0.5% of them duplicates) and moved points, once with US dates and once with ISO dates. Then one file loses
+its last row, and the build is timed again. `--against DIR` times another checkout on the same files.
 """
 
 import argparse
@@ -14,8 +15,10 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import product
 from pathlib import Path
 
 import duckdb
@@ -28,6 +31,7 @@ from dagster_project.study.cities import built_in_cities, load_city
 DATE_FORMATS = {"us": "%m/%d/%Y %I:%M:%S %p", "iso": "%Y-%m-%dT%H:%M:%S.%g"}
 DUPLICATE_EVERY = 200
 MOVE_DEGREES = 0.004
+HERE = Path(__file__).resolve().parents[1]
 
 # The types are settled beforehand, so that the baseline pays for no sniffing.
 BARE_READ = """
@@ -44,11 +48,11 @@ class Cost:
     peak_gb: float
 
 
-def measure(command: list[str]) -> Cost:
+def measure(command: list[str], checkout: Path = HERE) -> Cost:
     """CPU time of the command and its children, and the peak of their summed resident memory."""
     before, started, peak = os.times(), time.perf_counter(), 0
     with tempfile.TemporaryFile() as output:
-        process = psutil.Popen(command, stdout=output, stderr=subprocess.STDOUT)
+        process = psutil.Popen(command, cwd=checkout, stdout=output, stderr=subprocess.STDOUT)
         while process.poll() is None:
             with suppress(psutil.Error):
                 peak = max(
@@ -128,31 +132,41 @@ def bare_read(files: list[Path], folder: Path, dates: str) -> list[str]:
     return [sys.executable, "-c", BARE_READ, json.dumps(statements)]
 
 
-def check_accounting(workspace: Path, rows: int) -> None:
+def check_accounting(workspace: Path, rows: int) -> int:
     with duckdb.connect(workspace / "placebias.duckdb", read_only=True) as warehouse:
         query = "select outcome, sum(incident_count) from marts.incident_accounting group by all"
         outcomes = dict(warehouse.sql(query).fetchall())
     read, duplicates = sum(outcomes.values()), outcomes.get("duplicate", 0)
     if abs(read - rows) > 20 or abs(duplicates - rows / DUPLICATE_EVERY) > 20:
         sys.exit(f"The build is wrong: {outcomes} of {rows:,} rows.")
+    return int(read)
 
 
-def race(sample: Path, scratch: Path, rows: int, dates: str, *, is_even: bool) -> str:
-    source, workspace = scratch / "source", scratch / "workspace"
-    files = write_source(sample, source, rows, dates, is_even=is_even)
+def drop_last_row(file: Path) -> None:
+    with file.open("r+b") as rows:
+        start = rows.seek(-10_000, os.SEEK_END)
+        rows.truncate(start + rows.read().rindex(b"\n", 0, -1) + 1)
+
+
+def race(files: list[Path], scratch: Path, rows: int, dates: str, checkouts: list[Path]) -> Iterator[str]:
     bare = measure(bare_read(files, scratch, dates))
-    placebias = str(Path(sys.executable).with_name("placebias"))
-    command = [placebias, "build", "--source", str(source), "--workspace", str(workspace)]
-    build = measure(command)
-    check_accounting(workspace, rows)
-    with files[0].open("a") as month:
-        month.write("\n")
-    refresh = measure(command)
-    return (
-        f"| {rows:,} | {dates} | {bare.cpu_seconds:.1f} | {build.cpu_seconds:.1f} | "
-        f"{build.cpu_seconds / bare.cpu_seconds:.2f} | {build.wall_seconds:.1f} | {build.peak_gb:.2f} | "
-        f"{refresh.cpu_seconds:.1f} |"
-    )
+    for number, checkout in enumerate(checkouts):
+        workspace = scratch / f"workspace-{number}"
+        # `-m` finds the package in the working folder before the installed one.
+        command = [sys.executable, "-m", "dagster_project.cli", "build"]
+        command += ["--source", str(scratch / "source"), "--workspace", str(workspace)]
+        build = measure(command, checkout)
+        before = check_accounting(workspace, rows)
+        drop_last_row(files[0])
+        refresh = measure(command, checkout)
+        if check_accounting(workspace, rows) != before - 1:
+            sys.exit(f"The refresh of {checkout} missed the change.")
+        shutil.rmtree(workspace)
+        yield (
+            f"| {checkout.name} | {rows:,} | {dates} | {bare.cpu_seconds:.1f} | {build.cpu_seconds:.1f} | "
+            f"{build.cpu_seconds / bare.cpu_seconds:.2f} | {build.wall_seconds:.1f} | {build.peak_gb:.2f} | "
+            f"{refresh.cpu_seconds:.1f} |"
+        )
 
 
 def main() -> None:
@@ -165,15 +179,20 @@ def main() -> None:
         "--dates", choices=list(DATE_FORMATS), action="append", help="repeatable; default both"
     )
     parser.add_argument("--even", action="store_true", help="as many rows in each city, not as in the sample")
+    parser.add_argument("--against", type=Path, metavar="DIR", help="another checkout of placebias")
     arguments = parser.parse_args()
+    checkouts = [HERE, arguments.against.resolve()] if arguments.against else [HERE]
     print(
-        "| Rows | Dates | Bare CPU s | Build CPU s | Ratio | Build wall s | Peak GB | One file changed, CPU s |"
+        "| Code | Rows | Dates | Bare CPU s | Build CPU s | Ratio | Wall s | Peak GB | One file changed, CPU s |"
     )
-    print("|---|---|---|---|---|---|---|---|")
-    for rows in arguments.rows or [22_000_000]:
-        for dates in arguments.dates or DATE_FORMATS:
-            with tempfile.TemporaryDirectory(prefix="placebias-benchmark-") as scratch:
-                print(race(arguments.sample, Path(scratch), rows, dates, is_even=arguments.even), flush=True)
+    print("|---" * 9 + "|")
+    for rows, dates in product(arguments.rows or [22_000_000], arguments.dates or DATE_FORMATS):
+        with tempfile.TemporaryDirectory(prefix="placebias-benchmark-") as scratch:
+            files = write_source(
+                arguments.sample, Path(scratch) / "source", rows, dates, is_even=arguments.even
+            )
+            for line in race(files, Path(scratch), rows, dates, checkouts):
+                print(line, flush=True)
 
 
 if __name__ == "__main__":

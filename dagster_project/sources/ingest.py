@@ -14,8 +14,8 @@ from dagster_project.sources import raw
 from dagster_project.sources.crimes.store import CrimeStore
 from dagster_project.sources.folders import CityFolder, scan
 from dagster_project.sources.formats.checksum import sha256
-from dagster_project.sources.places.boundaries import read_boundaries
-from dagster_project.sources.places.census import ACS_AXES, read_acs, read_tracts
+from dagster_project.sources.places.boundaries import boundary_warnings, read_boundaries
+from dagster_project.sources.places.census import ACS_AXES, acs_axes, read_acs, read_tracts
 from dagster_project.sources.places.coverage import read_coverage
 from dagster_project.sources.places.totals import read_totals
 from dagster_project.sources.provenance import describe, read_provenance
@@ -64,7 +64,7 @@ def _add_settings(folder: CityFolder, batch: Batch) -> None:
     row |= {f"reference_{name}": value for name, value in city.reference or ()}
     is_snapshot = folder.path.resolve().is_relative_to((DATA_DIR / "snapshot").resolve())
     batch.add("cities", [{"city": city.id, "is_snapshot": is_snapshot, **row}])
-    if folder.table is None and (own := [*city.covariates, *(city.axes.keys() - {*ACS_AXES, "pct_asian"})]):
+    if folder.table is None and (own := [*city.covariates, *(city.axes.keys() - acs_axes(city))]):
         raise InputError(
             f"`{min(own)}` of {city.name} is not in the ACS files, which give {', '.join(ACS_AXES)} and pct_asian. "
             f"Put a table `neighborhoods.csv` with a column for it in {folder.path}."
@@ -98,7 +98,7 @@ def _add_boundaries(folder: CityFolder, batch: Batch) -> None:
             [row | {"geometry_wkt": shapely.to_wkt(row["shape"], rounding_precision=-1)} for row in rows],
         )
         _add_file(folder, batch, folder.boundaries, len(rows))
-        batch.warnings += [warning for row in rows for warning in row.get("warnings", ())]
+        batch.warnings += boundary_warnings(folder)
         batch.rows += len(rows)
 
 
@@ -106,7 +106,7 @@ def _add_tracts(folder: CityFolder, batch: Batch) -> None:
     if folder.tracts and folder.acs:
         tracts = read_tracts(folder)
         shapes = shapely.to_wkt(tracts.geometry.array, rounding_precision=-1)
-        table = tracts.filter(["tract_id", "land_area"]).assign(city=folder.city.id, geometry_wkt=shapes)
+        table = tracts[["tract_id", "land_area"]].assign(city=folder.city.id, geometry_wkt=shapes)
         batch.add("tracts", table.to_dict("records"))
         _add_file(folder, batch, folder.tracts, len(tracts))
         batch.rows += len(tracts)
