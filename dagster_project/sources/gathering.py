@@ -3,61 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from dagster_project.core.errors import InputError
-from dagster_project.core.hashing import digest, files_stamp
+from dagster_project.core.hashing import files_stamp
 from dagster_project.core.progress import Progress, no_progress
 from dagster_project.sources.folders import scan
 from dagster_project.sources.formats.checksum import parts_of
 from dagster_project.study.cities import City
-from dagster_project.study.loading import is_mirrored
 from dagster_project.study.portals import Services
-
-if TYPE_CHECKING:
-    from dagster_project.workbench import Workbench
-
-
-@dataclass(frozen=True)
-class Gathered:
-    version: str
-    months_fetched: int
-    warnings: list[str]
-
-
-def gather_sources(bench: "Workbench") -> Gathered:
-    from dagster_project.sources.portals import fetch_city
-
-    fetched = [
-        fetch_city(
-            city,
-            folder,
-            bench.study.services,
-            reconcile=bench.switches.reconcile,
-            on_progress=bench.on_progress,
-        )
-        for city, folder in bench.folders
-        if is_mirrored(bench.study, city)
-    ]
-    return Gathered(
-        version=digest(
-            *(city.model_dump_json() + folder_stamp(city, folder) for city, folder in bench.folders)
-        ),
-        months_fetched=sum(city.months_fetched for city in fetched),
-        warnings=[warning for city in fetched for warning in city.warnings],
-    )
-
-
-def source_stamp(bench: "Workbench") -> str:
-    """Changes when a feed or a file does. It fetches no rows and reads no file."""
-    return digest(
-        *(
-            portal_stamp(city, bench.study.services)
-            if is_mirrored(bench.study, city)
-            else folder_stamp(city, folder)
-            for city, folder in bench.folders
-        )
-    )
 
 
 @dataclass(frozen=True)
