@@ -34,7 +34,7 @@ INCIDENTS = _schema(
     text="row_id incident_id offense area",
     time="occurred_at updated_at",
     real="latitude longitude",
-)
+).append(pa.field("id_hash", pa.uint64()))
 SCHEMAS: dict[str, dict[str, pa.Schema]] = {
     "settings": {
         "cities": _schema(

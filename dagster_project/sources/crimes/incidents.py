@@ -185,11 +185,12 @@ class IncidentParser:
             columns["offense"] = f"case when {is_doubtful} then error('unscreened') else offense end"
         is_filled = "true" if is_screened else f"coalesce({', '.join(roles)}) is not null"
         listed = ", ".join(f"{sql} as {name}" for name, sql in columns.items())
-        if "time" not in roles:
-            return f"select {listed} from ({scan}) where {is_filled}"
+        clock = self._times(scan, layout) if "time" in roles else "null::time"
+        # Stored, the hash spares every later build from reading all ids to find the repeated ones.
         return (
-            "select * exclude (clock) replace (coalesce(occurred_at::date + clock, occurred_at) as occurred_at) "
-            f"from (select {listed}, {self._times(scan, layout)} as clock from ({scan}) where {is_filled})"
+            "select * exclude (clock) replace (coalesce(occurred_at::date + clock, occurred_at) as occurred_at, "
+            "case when row_id is not null then hash(row_id) end as id_hash) "
+            f"from (select {listed}, {clock} as clock from ({scan}) where {is_filled})"
         )
 
     def _copy(self, selects: list[str]) -> None:

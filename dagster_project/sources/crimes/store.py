@@ -35,8 +35,15 @@ _PARSE_SETTINGS = {"id", "columns", "date_order", "crs", "encoding"}
 def parser_version() -> str:
     """A hash of the parsers' code: what another version parsed is parsed again, never trusted."""
     package = Path(__file__).parents[2]
-    patterns = ("study/offenses.py", "sources/raw.py", "sources/crimes/*.py", "sources/formats/*.py")
-    return file_sha256(*sorted(module for pattern in patterns for module in package.glob(pattern)))
+    patterns = (
+        "core/*.py",
+        "study/offenses.py",
+        "sources/raw.py",
+        "sources/crimes/*.py",
+        "sources/formats/*.py",
+    )
+    modules = sorted(module for pattern in patterns for module in package.glob(pattern))
+    return digest(duckdb.__version__, file_sha256(*modules))
 
 
 class CrimeStore:

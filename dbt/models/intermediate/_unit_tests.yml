@@ -10,15 +10,15 @@ unit_tests:
           - {part_id: 2, feed_key: 1, file_rank: 2}
           - {part_id: 3, feed_key: 2, file_rank: 3}
       - input: ref('int_ids__repeated')
-        format: sql
-        rows: select hash(unnest(['revised', 'tied', null])) as id_hash
+        rows: [{id_hash: 1}, {id_hash: 2}]
       - input: ref('stg_crimes__incidents')
         rows:
-          - {part_id: 1, row_index: 0, row_id: revised, updated_at: "2023-02-01"}
-          - {part_id: 2, row_index: 0, row_id: revised, updated_at: "2023-01-01"}
-          - {part_id: 3, row_index: 0, row_id: revised}
-          - {part_id: 1, row_index: 1, row_id: tied}
-          - {part_id: 2, row_index: 1, row_id: tied}
+          - {part_id: 1, row_index: 0, row_id: revised, id_hash: 1, updated_at: "2023-02-01"}
+          - {part_id: 2, row_index: 0, row_id: revised, id_hash: 1, updated_at: "2023-01-01"}
+          - {part_id: 3, row_index: 0, row_id: revised, id_hash: 1}
+          - {part_id: 1, row_index: 1, row_id: tied, id_hash: 2}
+          - {part_id: 2, row_index: 1, row_id: tied, id_hash: 2}
+          - {part_id: 1, row_index: 4, row_id: only_the_same_hash, id_hash: 2}
           - {part_id: 1, row_index: 2}
           - {part_id: 1, row_index: 3}
     expect:

@@ -10,7 +10,7 @@ import pyarrow as pa
 
 
 def model(dbt: Any, _session: Any) -> pa.Table:
-    ids = dbt.ref("stg_crimes__incidents").filter("row_id is not null").select("hash(row_id) as id_hash")
+    ids = dbt.ref("stg_crimes__incidents").filter("id_hash is not null").select("id_hash")
     batches = [batch["id_hash"].to_numpy() for batch in ids.to_arrow_reader()]
     hashes = np.concatenate([np.empty(0, dtype=np.uint64), *batches])
     hashes.sort()
