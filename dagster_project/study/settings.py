@@ -40,7 +40,7 @@ class _StrictLoader(yaml.SafeLoader):
         self._depth = self._values = 0
         self._sizes: dict[yaml.Node | None, int] = {}
 
-    def compose_node(self, parent: yaml.Node | None, index: int) -> yaml.Node | None:
+    def compose_node(self, parent: yaml.Node | None, index: Any) -> Any:
         is_alias, before = self.check_event(yaml.AliasEvent), self._values
         self._depth += 1
         if self._depth > MAX_DEPTH:
@@ -81,9 +81,9 @@ def read_yaml(path: Path) -> Any:
         content = path.read_bytes()
         text = content.decode(encoding_of(content, None), MARK)
         if UNREADABLE in text:
-            line = text.count("\n", 0, text.index(UNREADABLE)) + 1
+            number = text.count("\n", 0, text.index(UNREADABLE)) + 1
             raise InputError(
-                f"{path}, line {line} is not UTF-8, and its code page cannot be told. Save it as UTF-8."
+                f"{path}, line {number} is not UTF-8, and its code page cannot be told. Save it as UTF-8."
             )
         # Text copied from a web page has no-break spaces, which YAML does not take for indentation.
         return yaml.load(_LAYOUT.sub(lambda layout: layout[0].replace("\xa0", " "), text), _StrictLoader)

@@ -110,7 +110,7 @@ def _describe_crimes(
 ) -> list[Part]:
     """Fill in `feeds` and `window`."""
     largest = sorted(files.crimes, key=lambda path: path.stat().st_size, reverse=True)[:5]
-    samples, headers = [guesses.sample_table(path) for path in largest], {}
+    samples, headers = [guesses.sample_table(path) for path in largest], dict[str, str]()
     samples = [one.rename(columns=lambda name: headers.setdefault(header_key(name), name)) for one in samples]
     rows = pd.concat([one.loc[:, ~one.columns.duplicated()] for one in samples], keys=largest).fillna("")
     path, polygons = largest[0], None

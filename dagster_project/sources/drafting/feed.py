@@ -174,7 +174,7 @@ class FeedDraft:
         """Take these columns if their points are in the city."""
         x, y = np.array(x, dtype=float), np.array(y, dtype=float)
         rows, owners = polygons.sindex.query(gpd.points_from_xy(x, y), predicate="intersects")
-        share = len(set(rows)) / max(np.count_nonzero(np.nan_to_num(x * y)), 1)
+        share = len(set(rows)) / max(int(np.count_nonzero(np.nan_to_num(x * y))), 1)
         if share >= 0.5:
             self._polygon_of_row = pd.Series(owners, index=rows)
             self._take(columns, "Sure", f"{share:.0%} of the points lie in the polygons")

@@ -55,7 +55,7 @@ def fetch_city(
         mirror = Mirror(folder)
         if reconcile:
             mirror.distrust_all()
-        names, months = [], {}
+        names, months = [], dict[str, bool]()
         if city.boundaries.portal:
             names.append(
                 fetch_boundaries(city.boundaries.portal, f"{city.name} boundaries", mirror, services)

@@ -53,13 +53,13 @@ class RemoteFeed(Protocol):
         """The query for a month, without its paging."""
 
 
-def grouped_fields(fields: Mapping[FeedRole, str]) -> list[str]:
+def grouped_fields(fields: Mapping[Any, str]) -> list[str]:
     """A month is counted by each of these, so that a reclassified or relocated row shows."""
     return [fields[role] for role in ("offense", "area") if role in fields]
 
 
 def statistics_of(
-    fields: Mapping[FeedRole, str], numeric: Collection[str], key: str, touched: str | None
+    fields: Mapping[Any, str], numeric: Collection[str], key: str, touched: str | None
 ) -> list[Statistic]:
     """Sums of coordinates tell apart two rows that swapped offenses, and show a point that moved."""
     wanted = [("count", key, COUNT)]

@@ -25,11 +25,11 @@ def fetch_prominence(
     """
     from dagster_project.core.web.client import HttpClient
     from dagster_project.sources.prominence.counts import count_in_corpus, count_pageviews
-    from dagster_project.sources.prominence.titles import Neighborhood, find_articles
+    from dagster_project.sources.prominence.titles import PlaceName, find_articles
 
     interval = 60 / services.prominence_requests_per_minute
     connect = partial(HttpClient, impatient=True, least_retry_wait=LEAST_RETRY_SECONDS, interval=interval)
-    named = list(map(Neighborhood, places["name"], places["city_name"]))
+    named = list(map(PlaceName, places["name"], places["city_name"]))
     titles, pageviews, counts, warnings = None, None, None, []
     try:
         with connect("Wikipedia", services) as client:

@@ -20,7 +20,7 @@ PASSING_ERRORS = ("ratelimited", "maxlag", "readonly", "internal_api_error")
 Page = dict[str, Any]  # its title, its redirects and its properties
 
 
-class Neighborhood(NamedTuple):
+class PlaceName(NamedTuple):
     name: str
     city: str
 
@@ -35,14 +35,14 @@ class Neighborhood(NamedTuple):
 
 
 def find_articles(
-    places: Sequence[Neighborhood], client: HttpClient, cache: AnswerCache, url: str
+    places: Sequence[PlaceName], client: HttpClient, cache: AnswerCache, url: str
 ) -> list[list[str]]:
     """For each place, its article's title and the redirects that spell the same name, or nothing.
 
     Those redirects hold the views from before a renaming.
     """
     unknown = [place for place in dict.fromkeys(places) if json.dumps(place) not in cache.answers]
-    size = TITLES_PER_REQUEST // len(Neighborhood("", "").candidates())
+    size = TITLES_PER_REQUEST // len(PlaceName("", "").candidates())
     for batch in (unknown[start : start + size] for start in range(0, len(unknown), size)):
         titles = list(dict.fromkeys(title for place in batch for title in place.candidates()))
         pages = _look_up(titles, client, url) if titles else {}
@@ -58,7 +58,7 @@ def find_articles(
     return [own.get(place, []) for place in places]
 
 
-def _choose(place: Neighborhood, pages: dict[str, Page]) -> dict[str, Any] | None:
+def _choose(place: PlaceName, pages: dict[str, Page]) -> dict[str, Any] | None:
     city, spellings = fold(place.city), set(map(fold, place.candidates()))
     for asked in filter(pages.__contains__, place.candidates()):
         title, description = pages[asked]["title"], pages[asked].get("wikibase-shortdesc", "")
