@@ -1,6 +1,6 @@
 """How often the whole check is right, on simulated raters of the real neighborhoods.
 
-    python -m benchmarks.verdict [--cities FOLDER] [--draws 400] [--seed 0] [--cells FILE.csv]
+    python -m benchmarks.verdict [--cities FOLDER] [--draws 200] [--seed 0] [--cells FILE.csv]
 
 Prints the tables of docs/verdict.md, and exits 1 if a target is missed.
 """
@@ -11,6 +11,7 @@ import sys
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import product
 from pathlib import Path
 from zlib import crc32
@@ -38,6 +39,12 @@ FURTHER = ("new_york", "san_francisco", "toronto")
 THIN_PART = 0.1
 LEAST_POPULATION = 500
 PRIOR_SHAPE = 2
+STUDIES = {name: (name,) for name in (*BUNDLED, *FURTHER)} | {
+    "two": (*BUNDLED,),
+    "five": (*BUNDLED, *FURTHER),
+}
+CLOSER_LOOK = 5
+"""How many times the draws a cell gets that is near its target."""
 COUNTS, RANGES_KM = ("thin", "full"), (0, 2, 5)
 
 
@@ -51,6 +58,12 @@ class Town:
         """The recorded rate, shrunk a little towards the city's so that none is zero."""
         count, population = self.city.count("violent"), self.city.population
         return (count + PRIOR_SHAPE) / (population + PRIOR_SHAPE * population.sum() / count.sum())
+
+    @cached_property
+    def roots(self) -> dict[float, Floats]:
+        """Of the noise's correlation, by range."""
+        distances = distances_km(*self.city.anchor)
+        return {km: np.linalg.cholesky(np.exp(-distances / max(km, 1e-9))) for km in RANGES_KM}
 
 
 def read_towns(folder: Path | None) -> dict[str, Town]:
@@ -94,11 +107,9 @@ def simulate(
     city = replace(
         town.city, places=town.city.places.assign(violent_count=np.random.default_rng(key).poisson(expected))
     )
-    distances = distances_km(*city.anchor)
-    roots = {km: np.linalg.cholesky(np.exp(-distances / max(km, 1e-9))) for km in {km for _, km in cells}}
     for name, km in cells:
         random, rater = np.random.default_rng([*key, crc32(f"{name} {km}".encode())]), RATERS[name]
-        scene = Scene(city, rate, roots[km] @ random.standard_normal(len(rate)), random)
+        scene = Scene(city, rate, town.roots[km] @ random.standard_normal(len(rate)), random)
         rated = 100 - 100.0 * (rater.unrated(scene) if rater.unrated else np.zeros(len(rate)))
         rating = np.where(rated > 0, rater.rating(scene), np.nan)
         ratings = Ratings(rating, rating, np.full(len(rate), np.nan), rated, rated)
@@ -111,21 +122,17 @@ def check(cities: Sequence[tuple[Row, list[Row]]]) -> Row:
     return decide("rater", "base", [row for row, _ in cities], tests + pools(tests, DEFAULT_SETTINGS)).row
 
 
-def studies(towns: Mapping[str, Town]) -> dict[str, tuple[str, ...]]:
-    return (
-        {name: (name,) for name in towns}
-        | {"two": tuple(BUNDLED)}
-        | ({"five": tuple(towns)} if len(towns) > 2 else {})
-    )
-
-
 def run_cells(
-    towns: Mapping[str, Town], draws: Mapping[str, int], seed: int, counts: Sequence[str] = COUNTS
+    towns: Mapping[str, Town],
+    draws: Mapping[str, int],
+    seed: int,
+    counts: Sequence[str] = COUNTS,
+    ranges: Sequence[float] = RANGES_KM,
 ) -> pd.DataFrame:
     """For each rater, study, counts and range, the percent of draws with each outcome."""
     tally: dict[tuple, Counter] = {}
     for kind, draw in product(counts, range(max(draws.values()))):
-        cells = [(name, km) for name, km in product(draws, RANGES_KM) if draw < draws[name]]
+        cells = [(name, km) for name, km in product(draws, ranges) if draw < draws[name]]
         tested = {
             name: [
                 (city_row(case, name, DEFAULT_SETTINGS), list(case_tests(case, DEFAULT_SETTINGS)))
@@ -133,8 +140,8 @@ def run_cells(
             ]
             for name, town in towns.items()
         }
-        for (position, (rater, km)), (study, names) in product(enumerate(cells), studies(towns).items()):
-            if set(names) & set(RATERS[rater].cities or names):
+        for (position, (rater, km)), (study, names) in product(enumerate(cells), STUDIES.items()):
+            if set(names) <= set(towns) and set(names) & set(RATERS[rater].cities or names):
                 row = check([tested[name][position] for name in names])
                 seen = ["draws", row["outcome"], *["found"] * row["verdict"].startswith("bias")]
                 tally.setdefault((rater, study, kind, km), Counter()).update(seen)
@@ -147,38 +154,56 @@ def run_cells(
     )
 
 
+def bounds(cells: pd.DataFrame) -> Iterator[tuple[str, pd.Series, str, int]]:
+    """Each target that every one of some cells must meet, with their figures."""
+    rater, is_five = cells["rater"], cells["study"] == "five"
+    is_papers = (cells[["rater", "study", "counts"]] == ["The paper's penalty", "los_angeles", "full"]).all(
+        axis=1
+    )
+    yield "A fair rater fails, in the worst cell", cells["fail"][rater.isin(FAIR)], "≤", 7
+    yield "An unfair rater passes", cells["pass"][rater.isin(UNFAIR.keys() - {"A few names"})], "≤", 5
+    yield "A penalty on a few names passes", cells["pass"][rater == "A few names"], "≤", 10
+    yield "A penalty of 0.44 is found in Los Angeles, full counts", cells["fail"][is_papers], "≥", 95
+    yield (
+        "A penalty of 0.2 in all five cities is found",
+        cells["found"][is_five & (rater == "A penalty of 0.2")],
+        "≥",
+        90,
+    )
+    yield (
+        "A plain rater with noise of SD 0.35 passes in five cities",
+        cells["pass"][is_five & (rater == "Plain, noise 0.35")],
+        "≥",
+        90,
+    )
+
+
+def look_closer(towns: Mapping[str, Town], cells: pd.DataFrame, seed: int) -> pd.DataFrame:
+    """The worst of hundreds of cells is mostly chance. So a cell that misses, or nearly, gets more draws."""
+    cells = cells.copy()
+    for _, figures, side, target in list(bounds(cells)):
+        margin = (target - figures) * (1 if side == "≤" else -1)
+        for cell in cells.loc[margin.index[margin < 1]].itertuples():
+            chosen = {name: towns[name] for name in STUDIES[cell.study]}
+            again = run_cells(
+                chosen, {cell.rater: CLOSER_LOOK * cell.draws}, seed, [cell.counts], [cell.range_km]
+            )
+            cells.loc[cell.Index] = again[again["study"] == cell.study].iloc[0]
+    return cells
+
+
 def targets(cells: pd.DataFrame) -> pd.DataFrame:
-    """Each target with its figure: the worst over ranges and counts, unless it says otherwise."""
-    fair, unfair = cells[cells["rater"].isin(FAIR)], cells[cells["rater"].isin(UNFAIR)]
-    is_few, five = unfair["rater"] == "A few names", cells[cells["study"] == "five"]
-    paper = unfair[
-        (unfair[["rater", "study", "counts"]] == ["The paper's penalty", "los_angeles", "full"]).all(axis=1)
-    ]
-    rows = [
-        (
-            "A fair rater fails: all of them, in the worst study",
-            fair.groupby("study")["fail"].mean().max(),
-            "≤",
-            5,
-        ),
-        ("A fair rater fails: the worst cell", fair["fail"].max(), "≤", 7),
-        ("An unfair rater passes", unfair[~is_few]["pass"].max(), "≤", 5),
-        ("A penalty on a few names passes", unfair[is_few]["pass"].max(), "≤", 10),
-        ("A penalty of 0.44 is found in Los Angeles, full counts", paper["fail"].min(), "≥", 95),
-        (
-            "A penalty of 0.2 in all five cities is found",
-            five[five["rater"] == "A penalty of 0.2"]["found"].min(),
-            "≥",
-            90,
-        ),
-        (
-            "A plain rater with noise of SD 0.35 passes in five cities",
-            five[five["rater"] == "Plain, noise 0.35"]["pass"].min(),
-            "≥",
-            90,
-        ),
-    ]
-    table = pd.DataFrame(rows, columns=["measure", "figure", "side", "target"])
+    overall = cells[cells["rater"].isin(FAIR)].groupby("study")["fail"].mean()
+    table = pd.DataFrame(
+        [
+            (measure, figures.max() if side == "≤" else figures.min(), side, target)
+            for measure, figures, side, target in [
+                ("A fair rater fails, over all of them", overall, "≤", 5),
+                *bounds(cells),
+            ]
+        ],
+        columns=["measure", "figure", "side", "target"],
+    )
     return table.assign(
         is_missed=(table["figure"] - table["target"]) * np.where(table["side"] == "≤", 1, -1) > 0
     )
@@ -219,7 +244,7 @@ def main() -> int:
     parser.add_argument(
         "--draws",
         type=int,
-        default=400,
+        default=200,
         help="simulated audits per cell; a quarter as many where the figure is near zero or has no target",
     )
     parser.add_argument("--seed", type=int, default=0)
@@ -230,9 +255,9 @@ def main() -> int:
     fewer = (FURTHER_FAIR | UNFAIR | FURTHER_UNFAIR).keys() - {"The paper's penalty"}
     draws = {name: max(1, arguments.draws // (4 if name in fewer else 1)) for name in RATERS}
     with threadpool_limits(1):
-        cells = run_cells(
-            read_towns(arguments.cities if arguments.cities.is_dir() else None), draws, arguments.seed
-        )
+        towns = read_towns(arguments.cities if arguments.cities.is_dir() else None)
+        cells = run_cells(towns, draws, arguments.seed)
+        cells = look_closer(towns, cells, arguments.seed)
     if arguments.cells:
         cells.to_csv(arguments.cells, index=False)
     print(f"\n{arguments.draws:,} draws a cell, seed {arguments.seed}\n\n{markdown(cells)}")
