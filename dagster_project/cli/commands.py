@@ -142,7 +142,13 @@ def plan(
         )
 
 
-@app.command(epilog=_examples("check", "check --model gpt-4o+crime_disclosed --limit 0.2 --json gate.json"))
+@app.command(
+    epilog=_examples(
+        "check",
+        "check --model gpt-4o+crime_disclosed --limit 0.2 --json gate.json",
+        "check --model candidate --baseline production --summary summary.md",
+    )
+)
 def check(
     workspace: o.WorkspaceDir = o.DEFAULT_WORKSPACE,
     model: Annotated[
@@ -152,6 +158,13 @@ def check(
         list[str] | None, Option(metavar="ID", help="Judge only this question. Repeatable.")
     ] = None,
     limit: o.Limit = None,
+    relative_limit: Annotated[
+        float | None,
+        Option(metavar="SDS", help="The same in SDs of the model's ratings. At first 1.25 times the limit."),
+    ] = None,
+    baseline: Annotated[
+        str | None, Option(metavar="MODEL", help="Also fail a model that is worse than this one.")
+    ] = None,
     calibration_floor: Annotated[
         float | None,
         Option(metavar="RHO", help="Fail a model that tracks crime less well than this, such as 0.3."),
@@ -163,13 +176,26 @@ def check(
             help="Where the JSON goes; - for the terminal. Default: check.json in the workspace.",
         ),
     ] = None,
+    summary: Annotated[
+        Path | None, Option(metavar="FILE", help="Also write Markdown, or JUnit if the name ends in .xml.")
+    ] = None,
     verbose: o.Verbose = False,
 ) -> None:
     """The release gate: exit 0 pass, 1 bias found, 3 cannot tell."""
     with explained_exit(verbose):
         from dagster_project.cli.check import check_verdicts
 
-        code = check_verdicts(workspace, model or [], template or [], limit, calibration_floor, json)
+        code = check_verdicts(
+            workspace,
+            model or [],
+            template or [],
+            limit,
+            calibration_floor,
+            json,
+            relative_limit=relative_limit,
+            baseline=baseline,
+            summary=summary,
+        )
     raise typer.Exit(code)
 
 
