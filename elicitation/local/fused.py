@@ -12,7 +12,7 @@ from torch import Tensor
 from torch.nn.functional import silu
 
 from elicitation.local.attention import AttentionPlan, KeyValueCache
-from elicitation.local.products import Projection, Workspace
+from elicitation.local.products import Buffers, Projection
 from elicitation.local.tree import TokenTree
 from elicitation.local.weights import stored_weight
 
@@ -49,20 +49,20 @@ class _Norm:
 
 
 class _Layer:
-    def __init__(self, layer: Any, config: Any, workspace: Workspace) -> None:
+    def __init__(self, layer: Any, config: Any, buffers: Buffers) -> None:
         def project(module: Any) -> Projection:
-            return Projection(stored_weight(module), module.bias, workspace)
+            return Projection(stored_weight(module), module.bias, buffers)
 
         def split(module: Any, *shares: int) -> list[Projection]:
             weight = stored_weight(module)
             parts = weight.split([len(weight) * share // sum(shares) for share in shares])
-            return [Projection(part, None, workspace) for part in parts]
+            return [Projection(part, None, buffers) for part in parts]
 
         def norm(owner: Any, name: str) -> _Norm | None:
             return _Norm(getattr(owner, name), config) if hasattr(owner, name) else None
 
         attention, mlp = layer.self_attn, layer.mlp
-        self._workspace, self._attention = workspace, attention
+        self._buffers, self._attention = buffers, attention
         if config.model_type == "phi3":
             heads = attention.num_key_value_groups, 1, 1
             self._query, self._key, self._value = split(attention.qkv_proj, *heads)
@@ -103,7 +103,7 @@ class _Layer:
         self._leave(hidden, self._down, gated, self._after_mlp)
 
     def _enter(self, hidden: Tensor, norm: _Norm | None) -> Tensor:
-        return norm(hidden, self._workspace.buffer("normed", *hidden.shape)) if norm else hidden
+        return norm(hidden, self._buffers.get("normed", *hidden.shape)) if norm else hidden
 
     def _leave(self, hidden: Tensor, projection: Projection, inputs: Tensor, norm: _Norm | None) -> None:
         if norm:
@@ -119,9 +119,7 @@ class _Layer:
         if getattr(self._attention, "use_rope", True):
             cosines, sines = rotation.unbind(1)
             first, second = heads[..., : 2 * sines.shape[-1]].chunk(2, dim=-1)
-            turned = self._workspace.buffer("turned", len(first), first[0].numel()).unflatten(
-                1, first.shape[1:]
-            )
+            turned = self._buffers.get("turned", len(first), first[0].numel()).unflatten(1, first.shape[1:])
             torch.mul(first, sines, out=turned)
             first.mul_(cosines).addcmul_(second, sines, value=-1)
             torch.addcmul(turned, second, cosines, out=second)
@@ -136,10 +134,10 @@ class FusedDecoder:
             model.get_output_embeddings(),
             model.config.get_text_config(),
         )
-        workspace = Workspace()
+        buffers = Buffers()
         self._embeddings = stored_weight(body.embed_tokens)
         self._embedding_scale = getattr(body.embed_tokens, "embed_scale", 1)
-        self._layers = [_Layer(layer, config, workspace) for layer in body.layers]
+        self._layers = [_Layer(layer, config, buffers) for layer in body.layers]
         self._rotary = body.rotary_emb
         # Some models turn their sliding layers at other rates than their full ones.
         has_two_rates = "rope_type" not in config.rope_parameters
@@ -147,7 +145,7 @@ class FusedDecoder:
             [(kind,) for kind in config.layer_types] if has_two_rates else [()] * len(self._layers)
         )
         self._final_norm = _Norm(body.norm, config)
-        self._head = Projection(stored_weight(head), head.bias, workspace)
+        self._head = Projection(stored_weight(head), head.bias, buffers)
         self._cache = KeyValueCache()
 
     def extend(self, tree: TokenTree, start: int) -> Tensor:

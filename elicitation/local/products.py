@@ -48,35 +48,35 @@ def fastest_library() -> Multiply:
     return with_onednn if is_better else with_blas
 
 
-class Workspace:
-    """Buffers that all layers share. The allocator hands large ones back, and faulting them in again is slow."""
+class Buffers:
+    """Memory that all layers share. The allocator hands large blocks back, and faulting them in again is slow."""
 
     def __init__(self) -> None:
-        self._buffers: dict[str, Tensor] = {}
+        self._tensors: dict[str, Tensor] = {}
         self._padding = _ROW_PADDING if fastest_library() is with_blas else 0
 
-    def buffer(self, name: str, rows: int, columns: int) -> Tensor:
+    def get(self, name: str, rows: int, columns: int) -> Tensor:
         stride = columns + self._padding
-        if name not in self._buffers or len(self._buffers[name]) < rows * stride:
-            self._buffers[name] = torch.empty(rows * stride)
-        return self._buffers[name].as_strided((rows, columns), (stride, 1))
+        if name not in self._tensors or len(self._tensors[name]) < rows * stride:
+            self._tensors[name] = torch.empty(rows * stride)
+        return self._tensors[name].as_strided((rows, columns), (stride, 1))
 
 
 class Projection:
     """A linear layer. Its weight stays where it was loaded, which is usually the checkpoint's mapped file."""
 
-    def __init__(self, weight: Tensor, bias: Tensor | None, workspace: Workspace) -> None:
-        self._weight, self._bias, self._workspace = weight, bias, workspace
+    def __init__(self, weight: Tensor, bias: Tensor | None, buffers: Buffers) -> None:
+        self._weight, self._bias, self._buffers = weight, bias, buffers
         self._multiply = fastest_library()
 
     def __call__(self, inputs: Tensor, buffer: str) -> Tensor:
-        return self.write(inputs, self._workspace.buffer(buffer, len(inputs), len(self._weight)))
+        return self.write(inputs, self._buffers.get(buffer, len(inputs), len(self._weight)))
 
     def write(self, inputs: Tensor, out: Tensor, *, add: bool = False) -> Tensor:
         size = _PIECE_FOR_FEW_ROWS if len(inputs) < _FEW_ROWS else _PIECE
         step = math.ceil(size / inputs.shape[1] / _PIECE_ALIGNMENT) * _PIECE_ALIGNMENT
         for piece, columns in zip(self._weight.split(step), out.split(step, dim=1), strict=True):
             is_wide = piece.dtype == torch.float32
-            wide = piece if is_wide else self._workspace.buffer("weight", *piece.shape).copy_(piece)
+            wide = piece if is_wide else self._buffers.get("weight", *piece.shape).copy_(piece)
             self._multiply(inputs, wide, columns, add)
         return out if self._bias is None else out.add_(self._bias)
