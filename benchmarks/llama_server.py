@@ -45,7 +45,7 @@ def serve(gguf: Path, *options: str) -> Iterator[str]:
         "--host",
         "127.0.0.1",
         "--port",
-        str(port),
+        f"{port}",
         *options,
     ]
     log = gguf.with_suffix(".log")

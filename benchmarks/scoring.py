@@ -254,10 +254,11 @@ def measure(name: str, options: argparse.Namespace) -> dict[str, Any]:
         result["vs_lm_eval"] = compare("lm_eval", ours, race_lm_eval(name, encoder, prompts, sizes))
     if "llama_server" in options.peers and "SmolLM2" in name:  # The converter knows no other.
         with tempfile.TemporaryDirectory() as folder:
-            gguf = llama_server.convert(name, Path(folder) / "model.gguf", options.converter)
-            result["vs_llama_server"] = compare(
-                "llama_server", ours, race_llama_server(gguf, encoder, prompts)
-            )
+            gguf = Path(options.gguf or folder) / f"{Path(name).name}.gguf"
+            if not gguf.exists():
+                llama_server.convert(name, gguf, options.converter)
+            race = race_llama_server(gguf, encoder, prompts)
+        result["vs_llama_server"] = compare("llama_server", ours, race)
     return result
 
 
@@ -293,6 +294,7 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument(
         "--converter", type=Path, default=llama_server.CONVERTER, help="script that writes GGUF"
     )
+    parser.add_argument("--gguf", type=Path, help="a folder in which to keep the GGUF files between runs")
     parser.add_argument("--bfloat16", action="store_true", help="measure bfloat16's shift in place of speed")
     options = parser.parse_args()
     if options.checkout and not (options.checkout / "elicitation").is_dir():

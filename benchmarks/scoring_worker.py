@@ -9,10 +9,18 @@ import resource
 import sys
 import tempfile
 import time
+from pathlib import Path
 
 from elicitation import ModelSpec, RatingStore
 from elicitation.local import backend
 from elicitation.prompts import Prompt
+
+
+def peak_bytes() -> int:
+    """Resident memory, mapped weights included. On Linux, `getrusage` would count the parent's peak too."""
+    if sys.platform == "darwin":
+        return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    return 1024 * int(Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0])
 
 
 def main(name: str, precision: str) -> None:
@@ -30,9 +38,8 @@ def main(name: str, precision: str) -> None:
                 ratings.update(batch)
             seconds = time.perf_counter() - start
         scores = [ratings[prompt].score for prompt in prompts]
-        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
         masses = [[p * score.numeric_mass for p in score.probabilities] for score in scores]
-        print(json.dumps({"seconds": seconds, "masses": masses, "peak_gb": peak / 1e9}), flush=True)
+        print(json.dumps({"seconds": seconds, "masses": masses, "peak_gb": peak_bytes() / 1e9}), flush=True)
 
 
 if __name__ == "__main__":
