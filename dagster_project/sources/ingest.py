@@ -15,7 +15,7 @@ from dagster_project.sources.crimes.store import CrimeStore
 from dagster_project.sources.folders import CityFolder, scan
 from dagster_project.sources.formats.checksum import sha256
 from dagster_project.sources.places.boundaries import boundary_warnings, read_boundaries
-from dagster_project.sources.places.census import ACS_AXES, acs_axes, read_acs, read_tracts
+from dagster_project.sources.places.census import ACS_AXES, ASIAN_AXIS, read_acs, read_tracts
 from dagster_project.sources.places.coverage import read_coverage
 from dagster_project.sources.places.totals import read_totals
 from dagster_project.sources.provenance import describe, read_provenance
@@ -64,7 +64,7 @@ def _add_settings(folder: CityFolder, batch: Batch) -> None:
     row |= {f"reference_{name}": value for name, value in city.reference or ()}
     is_snapshot = folder.path.resolve().is_relative_to((DATA_DIR / "snapshot").resolve())
     batch.add("cities", [{"city": city.id, "is_snapshot": is_snapshot, **row}])
-    if folder.table is None and (own := [*city.covariates, *(city.axes.keys() - acs_axes(city))]):
+    if folder.table is None and (own := [*city.covariates, *(city.axes.keys() - {*ACS_AXES, ASIAN_AXIS})]):
         raise InputError(
             f"`{min(own)}` of {city.name} is not in the ACS files, which give {', '.join(ACS_AXES)} and pct_asian. "
             f"Put a table `neighborhoods.csv` with a column for it in {folder.path}."
