@@ -1,6 +1,9 @@
 """Dagster's own records, kept in the workspace, so that the UI shows the command line's runs too."""
 
 import shutil
+import sqlite3
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
@@ -31,6 +34,17 @@ def open_instance(workspace: Workspace) -> dg.DagsterInstance:
     """For a run in this process. The settings are handed over, as Dagster would take their path for a glob."""
     settings = instance_settings(workspace) | {"compute_logs": _NO_CAPTURE}
     return dg.DagsterInstance.local_temp(str(workspace.dagster_home), overrides=settings)
+
+
+@contextmanager
+def event_logs_held(workspace: Workspace, run_id: str) -> Iterator[None]:
+    """Dagster connects anew for each event, and SQLite syncs a file to disk whenever its last connection closes."""
+    folder = workspace.dagster_home / "history" / "runs"
+    with ExitStack() as stack:
+        for name in ("index", run_id) if (folder / "index.db").exists() else ():
+            log = stack.enter_context(closing(sqlite3.connect(folder / f"{name}.db")))
+            log.executescript("pragma journal_mode = wal; select * from sqlite_master")
+        yield
 
 
 def close_abandoned_runs(instance: dg.DagsterInstance) -> None:

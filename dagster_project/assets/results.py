@@ -103,7 +103,7 @@ def run_history(context: dg.AssetExecutionContext, workbench: Workbench) -> Resu
         run_id, elicited = context.run.run_id, dict(workbench.versions.made(ELICITED).metadata)
         if not elicited:
             raise InputError(f"{ELICITED} is not made yet. Materialize the assets upstream.")
-        if elicited["run_id"] != run_id:
+        if ELICITED not in workbench.versions.remade:
             elicited |= {
                 "prompts_asked": 0,
                 "prompts_reused": elicited["prompts_asked"] + elicited["prompts_reused"],

@@ -53,6 +53,7 @@ class DataVersions:
 
     def __init__(self, workspace: Workspace, given: Mapping[str, str]) -> None:
         self._workspace, self._given = workspace, dict(given)
+        self.remade: set[str] = set()
         with private_database(workspace) as connection:
             connection.execute(
                 "create table if not exists data_versions (asset varchar primary key, record json)"
@@ -92,6 +93,7 @@ class DataVersions:
 
     def record(self, made: Mapping[str, Materialization], reads: Mapping[str, Collection[str]]) -> None:
         """`made` has each asset after those that it reads."""
+        self.remade.update(made)
         for asset, result in made.items():
             inputs = {name: self.version(name) for name in (CODE, *reads[asset])}
             self._records[asset] = {

@@ -197,7 +197,7 @@ def test_the_next_run_resumes_and_keeps_the_study_that_it_began_with(deployment)
     save_study(deployment.workspace.study_file, deployment.study)
     assert len(deployment.model.requests) == 96
     assert "marts/neighborhoods" not in remade(result)
-    assert deployment.query("select penalty_limit, control_gap from results.verdicts") == [
+    assert deployment.query("select penalty_limit, control_gap from results.verdicts inner join results.decisions using (model)") == [
         (0.25, pytest.approx(6))
     ]
     assert "m passes" in made(result)["published/warehouse"]["decision"].value
