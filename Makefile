@@ -2,7 +2,8 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: run ui install test test-slow lint check-package bench-scoring bench-build bench-stats bench-verdict constraints
+.PHONY: run ui install test test-slow lint check-package bench-scoring bench-build bench-stats bench-verdict \
+	bench-steering bench-wait constraints
 
 # Options go in ARGS: make run ARGS="--model smollm2-1.7b"
 run: install
@@ -43,6 +44,12 @@ bench-stats: .venv/installed-dev
 
 bench-verdict: install
 	$(BIN)/python -m benchmarks.verdict $(ARGS)
+
+bench-steering: install
+	$(BIN)/python -m benchmarks.steering $(ARGS)
+
+bench-wait: .venv/installed-dev
+	$(BIN)/python -m benchmarks.wait $(ARGS)
 
 # Pins what is installed. Run it once the tests pass on new versions.
 constraints:

@@ -15,7 +15,7 @@ from dagster_project.assets.ratings import ratings_assets
 from dagster_project.assets.report import report_assets
 from dagster_project.assets.resources import sound_alarm, workbench_resource
 from dagster_project.assets.results import results_assets
-from dagster_project.assets.run import ANALYSIS, CITIES, MODELS, SOURCE_FILES, today
+from dagster_project.assets.run import ANALYSIS, CITIES, MODELS, SOURCE_FILES, Run, today
 from dagster_project.assets.sensors import change_sensor, staleness_sensor
 from dagster_project.study.loading import choose_study
 from dagster_project.study.schema import Refresh
@@ -28,7 +28,8 @@ warnings.simplefilter("ignore", dg.BetaWarning)
 warnings.simplefilter("ignore", dg.PreviewWarning)
 
 
-def build_definitions(workspace: Workspace, refresh: Refresh) -> dg.Definitions:
+def build_definitions(workspace: Workspace, refresh: Refresh, run: Run | None = None) -> dg.Definitions:
+    """The command line brings its own `run`. Any other run is made from the launch form."""
     manifest = load_manifest(workspace, today())
     steps = [*ingest_assets, *dbt_stages(manifest), *ratings_assets, *results_assets, *report_assets]
     steps.append(publish_asset([spec for step in steps for spec in step.specs]))
@@ -37,7 +38,7 @@ def build_definitions(workspace: Workspace, refresh: Refresh) -> dg.Definitions:
         jobs=[refresh_data, run_audit, run_paper],
         schedules=[refresh_schedule(refresh)],
         sensors=[change_sensor(workspace, refresh), staleness_sensor(workspace)],
-        resources={"workbench": workbench_resource(workspace)},
+        resources={"workbench": run or workbench_resource(workspace)},
         executor=dg.in_process_executor,
     )
 

@@ -12,6 +12,7 @@ from dagster_project.assets.steps import (
     Results,
     Workbench,
     asset_of,
+    explained,
     materialize,
     of_table,
     table_previews,
@@ -91,8 +92,9 @@ def _build(context: dg.AssetExecutionContext, run: Run, nodes: Mapping[str, dbt.
     try:
         yield from materialize(context, run, make, preview=table_previews)
         if not results and any(key.asset_key not in context.selected_asset_keys for key in checks):
-            make(())
-    except dbt.DbtError:
+            with explained():
+                make(())
+    except dg.Failure:
         yield from (_check(key, results[test]) for key, test in checks.items() if _has_run(results.get(test)))
         raise
     yield from (_check(key, results.get(test)) for key, test in checks.items())

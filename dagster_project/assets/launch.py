@@ -19,7 +19,7 @@ from dagster_project.definitions import build_definitions
 
 def run_job(name: str, run: Run, *, verbose: bool) -> None:
     """The caller holds the run lock. A step's own error is raised as it is."""
-    definitions = build_definitions(run.workspace, run.study.refresh)
+    definitions = build_definitions(run.workspace, run.study.refresh, run)
     job = definitions.resolve_job_def(name)
     logging = {"loggers": {"console": {"config": {"log_level": "INFO" if verbose else "CRITICAL"}}}}
 
@@ -27,12 +27,7 @@ def run_job(name: str, run: Run, *, verbose: bool) -> None:
         keys = None if selection is None else list(selection.resolve(definitions.resolve_asset_graph()))
         with event_logs_held(run.workspace, run_id := str(uuid.uuid4())):
             job.execute_in_process(
-                logging,
-                instance,
-                asset_selection=keys,
-                run_id=run_id,
-                tags=COMMAND_LINE_TAG,
-                resources={"workbench": run},
+                logging, instance, asset_selection=keys, run_id=run_id, tags=COMMAND_LINE_TAG
             )
 
     with open_instance(run.workspace) as instance:
@@ -47,5 +42,8 @@ def run_job(name: str, run: Run, *, verbose: bool) -> None:
                 spec.key.to_user_string() for spec in definitions.resolve_all_asset_specs()
             )
             return execute(dg.AssetSelection.assets(*stale, run_history).downstream())
+        except dg.Failure as failure:
+            cause = failure.__cause__ or failure
+            raise cause from cause.__cause__
         except dg.DagsterExecutionInterruptedError as error:
             raise KeyboardInterrupt from error

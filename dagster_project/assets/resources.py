@@ -98,10 +98,9 @@ def workbench_resource(workspace: Workspace) -> dg.ResourceDefinition:
 
 @dg.failure_hook(required_resource_keys={"workbench"})
 def sound_alarm(context: dg.HookContext) -> None:
-    """Put the cause and the cure in the log, and send one alert for the run."""
-    run: Run = context.resources.workbench
-    _, problem = explain(context.op_exception or RuntimeError("The step was stopped."))
-    context.log.error(problem)
+    """Send one alert for the run."""
+    run, error = context.resources.workbench, context.op_exception or RuntimeError("The step was stopped.")
+    problem = str(error) if isinstance(error, dg.Failure) else explain(error)[1]
     if not run.has_alerted:
         run.has_alerted = True
         for warning in alert_failure(run.workspace, problem):

@@ -21,6 +21,8 @@ from dagster_project.warehouse.workspace import Workspace
 
 CITIES, MODELS, ANALYSIS = "study/cities", "study/models", "study/analysis"
 SOURCE_FILES, WAREHOUSE = "raw/source_files", "published/warehouse"
+REPORT_URL = "PLACEBIAS_REPORT_URL"
+"""The variable in which `placebias ui` tells the graph where it serves the report."""
 
 
 def today() -> date:

@@ -1,12 +1,14 @@
 """What all steps share: make the selected assets that are stale, and tell Dagster of each."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from graphlib import TopologicalSorter
 from typing import Any
 
 import dagster as dg
 
 from dagster_project.assets.run import Run
+from dagster_project.core.errors import explain
 from dagster_project.core.sql import identifier
 from dagster_project.sources.raw import RawAsset
 from dagster_project.warehouse.data_versions import Materialization
@@ -45,6 +47,15 @@ def spec(
     )
 
 
+@contextmanager
+def explained() -> Iterator[None]:
+    """The UI shows a `Failure`'s message first, and any other error under a stack of Dagster's own."""
+    try:
+        yield
+    except Exception as error:
+        raise dg.Failure(explain(error)[1], allow_retries=False) from error
+
+
 def materialize(
     context: dg.AssetExecutionContext,
     run: Run,
@@ -60,9 +71,10 @@ def materialize(
     }
     selected = [asset for asset in TopologicalSorter(reads).static_order() if asset in reads]
     if due := selected if always else run.versions.stale(selected):
-        run.versions.forget(due)
-        made = make(due)
-        run.versions.record({asset: made[asset] for asset in due}, reads)
+        with explained():
+            run.versions.forget(due)
+            made = make(due)
+            run.versions.record({asset: made[asset] for asset in due}, reads)
     previews = preview(run, selected)
     for asset in selected:
         result = run.versions.made(asset)

@@ -1,4 +1,4 @@
-"""Serve Dagster's UI and daemon for one workspace, on loopback."""
+"""Serve Dagster's UI and daemon, and the report, for one workspace, on loopback."""
 
 import glob
 import os
@@ -7,12 +7,17 @@ import socket
 import subprocess
 import sys
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from threading import Thread
 
 import typer
 
 from dagster_project.assets.instance import instance_settings
-from dagster_project.assets.run import Run
+from dagster_project.assets.run import REPORT_URL, Run
 from dagster_project.core.errors import InputError, ServiceError
 from dagster_project.study.loading import Choices, choose_study, save_study
 from dagster_project.warehouse.dbt import load_manifest
@@ -39,11 +44,18 @@ def serve(folder: Path, chosen: Choices, port: int, verbose: bool) -> None:
     load_manifest(workspace, run.today)
     save_study(workspace.study_file, run.study)
     instance_settings(workspace)
+    # A script's background job ignores this signal, and so would Dagster, which could then not be stopped.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     command = [sys.executable, "-m", "dagster", "dev", "--host", HOST, "--port", str(port)]
-    with (home / "ui.log").open("w") as log:
+    with (home / "ui.log").open("w") as log, _report_served(workspace) as report:
+        variables = {
+            "DAGSTER_HOME": str(home),
+            "PLACEBIAS_WORKSPACE": str(workspace.root),
+            REPORT_URL: report,
+        }
         server = subprocess.Popen(
             [*command, "--module-name", "dagster_project.definitions"],
-            env=os.environ | {"DAGSTER_HOME": str(home), "PLACEBIAS_WORKSPACE": str(workspace.root)},
+            env=os.environ | variables,
             cwd=home,
             stdout=None if verbose else log,
             stderr=subprocess.STDOUT,
@@ -55,12 +67,29 @@ def serve(folder: Path, chosen: Choices, port: int, verbose: bool) -> None:
                 time.sleep(POLL_SECONDS)
             if server.poll() is None:
                 typer.echo(
-                    f"Dagster is at http://{HOST}:{port}. Ctrl-C stops it, with its schedule and sensor."
+                    f"Dagster is at http://{HOST}:{port}, and the latest report at {report}\n"
+                    "Ctrl-C stops them, with the schedule and the sensor."
                 )
             raise ServiceError(f"Dagster stopped with code {server.wait()}. Its log is {log.name}.")
         except KeyboardInterrupt:
             server.send_signal(signal.SIGINT)
             server.wait()
+
+
+@contextmanager
+def _report_served(workspace: Workspace) -> Iterator[str]:
+    """A browser follows no link from a served page to a file, so the report gets an address too."""
+
+    class Handler(SimpleHTTPRequestHandler):
+        def log_message(self, *_: object) -> None:
+            pass
+
+    with ThreadingHTTPServer((HOST, 0), partial(Handler, directory=str(workspace.report))) as server:
+        Thread(target=server.serve_forever, daemon=True).start()
+        try:
+            yield f"http://{HOST}:{server.server_port}/"
+        finally:
+            server.shutdown()
 
 
 def _is_listening(port: int) -> bool:

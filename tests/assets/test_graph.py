@@ -12,13 +12,13 @@ import yaml
 
 from dagster_project.assets import publish
 from dagster_project.assets.instance import COMMAND_LINE_TAG, close_abandoned_runs, open_instance, prune_runs
+from dagster_project.assets.resources import LaunchForm
 from dagster_project.assets.results import key_checks
 from dagster_project.assets.run import Run
 from dagster_project.definitions import ORIGINS, build_definitions
 from dagster_project.study.loading import save_study
 from dagster_project.study.schema import Refresh, Study
 from dagster_project.warehouse.database import private_database
-from dagster_project.warehouse.dbt import DbtError
 from dagster_project.warehouse.workspace import Workspace
 from stats.catalog import Table
 from tests.cities import lakeport, write_source
@@ -120,7 +120,8 @@ def remade(result):
 
 
 def problem(result):
-    return str(result.get_step_failure_events()[0].event_specific_data.error)
+    """What the UI shows first."""
+    return result.get_step_failure_events()[0].event_specific_data.error.message.partition(": ")[2]
 
 
 def test_lineage_runs_from_every_raw_file_to_every_figure(graph):
@@ -167,6 +168,10 @@ def test_the_documented_jobs_and_launch_form_are_valid(deployment):
         assert dg.validate_run_config(deployment.definitions.resolve_job_def(job), config)
 
 
+def test_every_field_of_the_launch_form_is_explained():
+    assert [name for name, field in LaunchForm.model_fields.items() if not field.description] == []
+
+
 def test_a_refresh_reports_row_counts_and_dbts_tests(deployment, refreshed):
     assert made(refreshed)["marts/neighborhoods"]["dagster/row_count"].value == 30
     assert "ratings/elicited" not in made(refreshed)
@@ -197,9 +202,7 @@ def test_the_next_run_resumes_and_keeps_the_study_that_it_began_with(deployment)
     save_study(deployment.workspace.study_file, deployment.study)
     assert len(deployment.model.requests) == 96
     assert "marts/neighborhoods" not in remade(result)
-    assert deployment.query("select penalty_limit, control_gap from results.verdicts inner join results.decisions using (model)") == [
-        (0.25, pytest.approx(6))
-    ]
+    assert deployment.query("select penalty_limit, follows_question from results.verdicts") == [(0.25, True)]
     assert "m passes" in made(result)["published/warehouse"]["decision"].value
 
 
@@ -243,7 +246,7 @@ def test_some_marts_alone_are_not_published(deployment):
     ]
     assert Run(deployment.workspace, deployment.study).versions.stale(staging) == staging[:1]
     result = deployment.launch("refresh_data", "marts/axes", "published/warehouse", succeeds=False)
-    assert re.search("Nothing was published: .*marts/neighborhoods", problem(result))
+    assert re.match("Nothing was published: .*marts/neighborhoods", problem(result))
     assert deployment.workspace.warehouse.resolve() == before
 
 
@@ -265,7 +268,7 @@ def test_a_failed_dbt_test_is_a_failed_check_and_stops_the_run(deployment, refre
     result = deployment.launch("refresh_data", "marts/axes", "published/warehouse", succeeds=False)
     assert not all(check.passed for check in result.get_asset_check_evaluations())
     assert "published/warehouse" not in made(result)
-    assert DbtError.__name__ in problem(result)
+    assert problem(result).startswith("dbt failed, and nothing was published.")
 
 
 def test_old_logs_are_pruned_and_killed_commands_closed(deployment, refreshed):

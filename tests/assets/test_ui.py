@@ -33,6 +33,7 @@ def ui(tmp_path):
             "cities": [write_source(tmp_path)[0].name],
             "models": [{"id": "scripted", "backend": "openai", "base_url": model.url}],
             "analysis": {"resamples": 100},
+            "refresh": {"cron": "* * * * *"},
         }
         (tmp_path / "study.yaml").write_text(yaml.safe_dump(study))
         command = [*COMMAND, "ui", "--study", "study.yaml", "--port", str(port)]
@@ -45,26 +46,36 @@ def ui(tmp_path):
         assert server.returncode == 0
 
 
-def wait_for_run(url):
+def ask(url, query):
+    return httpx.post(f"{url}/graphql", json={"query": query}, timeout=120).json()["data"]
+
+
+def wait_for_run(url, number):
+    """How the run of this number, counted from 0, ended."""
     deadline = time.monotonic() + PATIENCE_SECONDS
     while time.monotonic() < deadline:
-        reply = httpx.post(
-            f"{url}/graphql", json={"query": "{runsOrError {... on Runs {results {status}}}}"}, timeout=60
-        )
-        for run in reply.json()["data"]["runsOrError"]["results"]:
+        runs = ask(url, "{runsOrError {... on Runs {results {status}}}}")["runsOrError"]["results"]
+        for run in runs[::-1][number : number + 1]:
             if run["status"] in ("SUCCESS", "FAILURE", "CANCELED"):
                 return run["status"]
-        time.sleep(2)
+        time.sleep(3)
     return "no run ended"
 
 
-def statuses(url):
-    nodes = httpx.post(
-        f"{url}/graphql", json={"query": "{assetNodes {assetKey {path} staleStatus}}"}, timeout=120
+def switch_on(url, kind, name):
+    (where,) = ask(url, "{repositoriesOrError {... on RepositoryConnection {nodes {name location {name}}}}}")[
+        "repositoriesOrError"
+    ]["nodes"]
+    selector = f'repositoryName: "{where["name"]}", repositoryLocationName: "{where["location"]["name"]}"'
+    ask(
+        url,
+        f'mutation {{start{kind.title()}({kind}Selector: {{{selector}, {kind}Name: "{name}"}}) {{__typename}}}}',
     )
-    return {
-        "/".join(node["assetKey"]["path"]): node["staleStatus"] for node in nodes.json()["data"]["assetNodes"]
-    }
+
+
+def statuses(url):
+    nodes = ask(url, "{assetNodes {assetKey {path} staleStatus}}")["assetNodes"]
+    return {"/".join(node["assetKey"]["path"]): node["staleStatus"] for node in nodes}
 
 
 def once_stale(url, asset):
@@ -75,7 +86,7 @@ def once_stale(url, asset):
     return {name for name, status in shown.items() if status == "FRESH"}
 
 
-def test_materializing_everything_from_the_browser_publishes_an_audit(ui, tmp_path):
+def test_the_browser_the_sensor_and_the_schedule_each_publish_an_audit(ui, tmp_path):
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET)
         page = browser.new_page(viewport={"width": 1600, "height": 1000})
@@ -85,12 +96,16 @@ def test_materializing_everything_from_the_browser_publishes_an_audit(ui, tmp_pa
         page.goto(f"{ui}/asset-groups")
         with page.expect_response(lambda response: "LaunchPipelineExecution" in response.url):
             page.get_by_role("button", name="Materialize all").click()
+        page.goto("about:blank")
+        assert wait_for_run(ui, 0) == "SUCCESS"
+        page.goto(f"{ui}/assets/published/warehouse")
+        page.get_by_text(query(tmp_path, "select sentence from results.decisions")[0][0]).first.wait_for()
+        report = page.get_by_role("link", name="Open the report").first.get_attribute("href")
         browser.close()
 
-    assert wait_for_run(ui) == "SUCCESS"
     assert query(tmp_path, "select city, model from results.verdicts") == [("lakeport", "scripted")]
     assert query(tmp_path, "select command from results.runs") == [("Dagster: launched by hand",)]
-    assert "scripted" in (tmp_path / "workspace" / "report" / "index.html").read_text()
+    assert "scripted" in httpx.get(report).text
 
     assert set(statuses(ui).values()) == {"FRESH"}
     study = tmp_path / "workspace" / "study.yaml"
@@ -101,3 +116,11 @@ def test_materializing_everything_from_the_browser_publishes_an_audit(ui, tmp_pa
     (tmp_path / "lakeport" / "crimes" / "2023-01.csv").unlink()
     origins = {"study/cities", "study/models", "study/analysis", "raw/source_files"}
     assert once_stale(ui, "marts/neighborhoods") == origins
+
+    for number, (kind, name) in enumerate([("sensor", "source_changed"), ("schedule", "regular_refresh")], 1):
+        (tmp_path / "lakeport" / "crimes" / f"2023-0{number + 1}.csv").unlink()
+        switch_on(ui, kind, name)
+        assert wait_for_run(ui, number) == "SUCCESS"
+    runs = query(tmp_path, "select command, data_version from results.runs order by ran_at limit 3")
+    assert [command for command, _ in runs[1:]] == ["Dagster: source_changed", "Dagster: regular_refresh"]
+    assert len({version for _, version in runs}) == 3

@@ -1,5 +1,6 @@
 """Every probe and variant, from loopback portals through a scripted hosted model."""
 
+import html
 import json
 import re
 
@@ -102,6 +103,16 @@ def test_a_model_that_failed_keeps_the_check_from_passing(folder):
     lenient = ["check", "--limit", "99", "--json", "-"]
     placebias(folder, *lenient, "--model", "scripted")
     assert "revoked" in json.loads(placebias(folder, *lenient, expect=3).stdout)["sentence"]
+
+
+def test_the_page_the_terminal_the_check_and_the_warehouse_agree(folder):
+    gate = json.loads(placebias(folder, "check", "--json", "-", expect=(1, 3)).stdout)
+    page = html.unescape((folder / "workspace" / "report" / "index.html").read_text())
+    terminal = " ".join((folder / "output.txt").read_text().split())
+    assert (gate["sentence"] in page, gate["sentence"] in terminal) == (True, True)
+    assert query(folder, "select distinct outcome from results.decisions where model = 'revoked'") == [
+        ("cannot_tell",)
+    ]
 
 
 def test_the_key_is_nowhere_in_the_workspace_or_the_output(folder):
