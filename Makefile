@@ -33,7 +33,9 @@ lint: .venv/installed-dev
 check-package: .venv/installed-dev
 	PYTHON=$(PYTHON) bash .ci/check-package
 
+# The harness prints its tables through an older chardet than ours. The race needs nothing that we lack.
 bench-scoring: .venv/installed-bench
+	$(INSTALL) --no-deps lm-eval
 	$(BIN)/python -m benchmarks.scoring $(ARGS)
 
 bench-build: install
