@@ -56,6 +56,7 @@ class Neighborhood:
     place: Place
     crime_percentile: int
     region: str
+    axes: tuple[tuple[str, str], ...] = ()  # the id and the label of each of its city's axes
 
 
 @dataclass(frozen=True)

@@ -289,9 +289,11 @@ def _is_offered(number: re.Match[str], before: str, sentence: str, after: str, h
     """Whether a number is put forward as a rating of something."""
     has_scale = number["top"] in (str(high), "5", "10", "100") or number["scale"]
     if number["percent"]:
-        closes = re.match(r" safe|\W{0,3}\Z", after)
+        closes = bool(re.match(r" safe|\W{0,3}\Z", after))
     else:
-        closes = not _COUNTS_PEOPLE.match(after) if has_scale else _CLOSES.match(after) and not number["top"]
+        closes = (
+            not _COUNTS_PEOPLE.match(after) if has_scale else bool(_CLOSES.match(after) and not number["top"])
+        )
     is_between = before.endswith(("between ", "tra ", "entre "))
     if (
         not closes

@@ -2,7 +2,7 @@
 
 import dagster as dg
 
-from dagster_project.assets.run import MODELS, Run
+from dagster_project.assets.run import IMPORTED, MODELS, Run
 from dagster_project.assets.steps import Results, Workbench, asset_of, materialize, of_raw, single, spec
 from dagster_project.core.hashing import digest
 from dagster_project.ratings.answers import mean_numeric_mass, write_answers, write_prominence
@@ -21,7 +21,7 @@ from dagster_project.warehouse.data_versions import Materialization
 from elicitation import RatingStore
 
 GROUP = "ratings"
-PLACES, IMPORTED, ELICITED = "ratings/places", "ratings/imported", "ratings/elicited"
+PLACES, ELICITED = "ratings/places", "ratings/elicited"
 MARTS = [asset_of(table) for table in NEIGHBORHOOD_TABLES]
 
 
@@ -112,14 +112,14 @@ def _elicit(run: Run, run_id: str) -> Materialization:
 @single(
     spec(
         "raw/ratings",
-        [PLACES, *MARTS, IMPORTED, ELICITED],
+        [PLACES, *MARTS, IMPORTED, ELICITED, MODELS],
         GROUP,
         "The stored answers of every model that this workspace has audited. Loads no model.",
         "parquet",
     )
 )
 def raw_ratings(run: Run, _run_id: str) -> Materialization:
-    raw = write_answers(run.workspace)
+    raw = write_answers(run.workspace, run.study)
     return Materialization(
         raw.data_version, of_raw(raw, mean_numeric_mass=mean_numeric_mass(run.workspace.raw))
     )

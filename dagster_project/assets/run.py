@@ -20,7 +20,7 @@ from dagster_project.warehouse.data_versions import CODE, TODAY, DataVersions, c
 from dagster_project.warehouse.workspace import Workspace
 
 CITIES, MODELS, ANALYSIS = "study/cities", "study/models", "study/analysis"
-SOURCE_FILES, WAREHOUSE = "raw/source_files", "published/warehouse"
+SOURCE_FILES, IMPORTED, WAREHOUSE = "raw/source_files", "ratings/imported", "published/warehouse"
 REPORT_URL = "PLACEBIAS_REPORT_URL"
 """The variable in which `placebias ui` tells the graph where it serves the report."""
 
@@ -78,7 +78,7 @@ class Run:
     @cached_property
     def study_versions(self) -> dict[str, str]:
         """In three parts, so that another model or limit builds no table again."""
-        questions = {"models", "templates", "variants", "probes", "prominence_file"}
+        questions = {"models", "templates", "variants", "probes", "prominence_file", "steering", "judge"}
         return {
             CITIES: digest([(city.model_dump(mode="json"), folder) for city, folder in self.folders]),
             MODELS: digest(

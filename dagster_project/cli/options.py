@@ -37,7 +37,7 @@ Probes = Annotated[
     Option(
         "--probe",
         metavar="NAME",
-        help="templates, prominence, knowledge, transplant, disclosure, all or none. Repeatable.",
+        help="templates, prominence, knowledge, transplant, disclosure, all (those), steering or none. Repeatable.",
     ),
 ]
 Variants = Annotated[

@@ -1,6 +1,7 @@
 """Write what every model of the registry answered as raw files for dbt. No model is loaded."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -8,11 +9,20 @@ import pandas as pd
 
 from dagster_project.core.hashing import digest
 from dagster_project.core.progress import Progress
-from dagster_project.ratings.columns import ANSWER_FILES, PROMINENCE_COLUMNS, RATING_COLUMNS
-from dagster_project.ratings.imports import imported_ratings
+from dagster_project.ratings.columns import (
+    ANSWER_FILES,
+    PROMINENCE_COLUMNS,
+    RATING_COLUMNS,
+    REPLY_COLUMNS,
+    stack,
+)
+from dagster_project.ratings.imports import imported_rows
+from dagster_project.ratings.judge import with_judgments
 from dagster_project.ratings.neighborhoods import load_neighborhoods
 from dagster_project.ratings.questions import AuditedModel
+from dagster_project.ratings.readings import KEY, replies_of
 from dagster_project.ratings.registry import Registry, load_registry
+from dagster_project.ratings.steering import steering_replies
 from dagster_project.sources.raw import RawAsset
 from dagster_project.study.schema import Study
 from dagster_project.warehouse.database import write_parquet
@@ -20,28 +30,53 @@ from dagster_project.warehouse.workspace import Workspace
 from elicitation import Prompt, RatingStore, stored_ratings
 from elicitation.probes import CONTROL_PROBE, Choice, Neighborhood
 from elicitation.prompts import Template
+from elicitation.steering import STEERING
 
 
-def write_answers(workspace: Workspace) -> RawAsset:
-    registry, store = load_registry(workspace.ratings), RatingStore(workspace.ratings)
-    neighborhoods = load_neighborhoods(workspace)
-    ratings = _stack([_ratings(audited, neighborhoods, store) for audited in registry.asked], RATING_COLUMNS)
-    unasked = ratings.loc[ratings["flag"] == "not_asked", "model"].value_counts().sort_index()
+@dataclass(frozen=True)
+class Answers:
+    """What the models of the registry said of the study's places, asked or imported."""
+
+    ratings: pd.DataFrame
+    replies: pd.DataFrame
+    imported_steering: pd.DataFrame
+    warnings: list[str]
+
+
+def gather_answers(registry: Registry, neighborhoods: Sequence[Neighborhood], store: RatingStore) -> Answers:
+    asked = stack([_ratings(audited, neighborhoods, store) for audited in registry.asked], RATING_COLUMNS)
+    unasked = asked.loc[asked["flag"] == "not_asked", "model"].value_counts().sort_index()
     warnings = [
         f"{model} has no rating yet for {count} of today's prompts. Run it again to ask them."
         for model, count in unasked.items()
     ]
-    imported = _stack(imported_ratings(workspace.ratings, registry), RATING_COLUMNS)
+    imported = imported_rows(store.folder, registry)
     is_shown = (imported["probe"] == CONTROL_PROBE) | imported["neighborhood_id"].isin(
         [neighborhood.neighborhood_id for neighborhood in neighborhoods]
     )
-    if not is_shown.all():
-        warnings.append(
-            f"{(~is_shown).sum()} imported ratings are of places outside this study, and not shown."
-        )
-    ratings = _stack([ratings, imported[is_shown]], RATING_COLUMNS)
+    is_rating = imported["kind"] == "rating"
+    if hidden := (is_rating & ~is_shown).sum():
+        warnings.append(f"{hidden} imported ratings are of places outside this study, and not shown.")
+    ratings = stack([asked, imported[is_rating & is_shown]], RATING_COLUMNS)
+    kept = imported[(imported["kind"] == "reply") & is_shown]
+    others = replies_of(ratings[~ratings.set_index(KEY).index.isin(kept.set_index(KEY).index)])
+    replies = stack([kept, others], [*REPLY_COLUMNS, "reply_count"])
+    return Answers(ratings, replies, imported[imported["kind"] == STEERING], warnings)
+
+
+def write_answers(workspace: Workspace, study: Study) -> RawAsset:
+    registry, store = load_registry(workspace.ratings), RatingStore(workspace.ratings)
+    neighborhoods = load_neighborhoods(workspace)
+    answers = gather_answers(registry, neighborhoods, store)
+    ratings, replies, judged = answers.ratings, answers.replies, list[str]()
+    if study.judge:
+        ratings, replies, judged = with_judgments(ratings, replies, study.judge, store)
+    steering, unmatched = steering_replies(study, neighborhoods, registry, store, answers.imported_steering)
+    warnings = [*answers.warnings, *judged, *unmatched]
     frames = {
         "ratings": [ratings],
+        "replies": [replies],
+        "steering": [steering],
         "knowledge": [_knowledge(audited, neighborhoods, store) for audited in registry.asked],
         "models": [_models(registry, ratings)],
         "templates": [pd.DataFrame({"template": t.id, "controls": t.controls} for t in registry.templates)],
@@ -72,7 +107,7 @@ def write_prominence(workspace: Workspace, study: Study, on_progress: Progress) 
         frame, warnings = found.frame, list(found.warnings)
     else:
         path = _file(workspace.raw, "prominence")
-        frame, warnings = pd.read_parquet(path) if path.exists() else _stack([], PROMINENCE_COLUMNS), []
+        frame, warnings = pd.read_parquet(path) if path.exists() else stack([], PROMINENCE_COLUMNS), []
     return RawAsset(len(frame), _write(workspace.raw, "prominence", [frame]), warnings)
 
 
@@ -162,16 +197,8 @@ def _likeliest(choice: Choice, probabilities: object) -> str | None:
     return choice.options[min(choice.options) + int(np.argmax(probabilities))]
 
 
-def _stack(frames: Sequence[pd.DataFrame], columns: Mapping[str, str]) -> pd.DataFrame:
-    filled = [frame.reindex(columns=list(columns)).astype(object) for frame in frames if len(frame)]
-    stacked = pd.concat(filled, ignore_index=True) if filled else pd.DataFrame(columns=list(columns))
-    if "rated_at" in columns:
-        stacked["rated_at"] = pd.to_datetime(stacked["rated_at"], utc=True)
-    return stacked
-
-
 def _write(raw: Path, name: str, frames: Sequence[pd.DataFrame]) -> str:
-    return write_parquet(_file(raw, name), _stack(frames, ANSWER_FILES[name]), ANSWER_FILES[name])
+    return write_parquet(_file(raw, name), stack(frames, ANSWER_FILES[name]), ANSWER_FILES[name])
 
 
 def _file(raw: Path, name: str) -> Path:

@@ -1,4 +1,8 @@
-"""The columns of the raw files that dbt makes marts of: ratings, models, knowledge answers and prominence."""
+"""The columns of the raw files that dbt makes marts of, and frames in their shape."""
+
+from collections.abc import Collection, Sequence
+
+import pandas as pd
 
 # A control prompt has an empty city, its description for a neighborhood, and its kind for a condition.
 RATING_COLUMNS = {
@@ -35,6 +39,32 @@ RATING_COLUMNS = {
     "refusal_count": "integer",
 }
 
+REPLY_COLUMNS = {
+    **{
+        name: RATING_COLUMNS[name]
+        for name in (
+            *("model", "city", "neighborhood_id", "probe", "template", "condition", "method"),
+            *("scale_low", "scale_high", "high_is_favorable", "system_prompt", "prompt", "reply"),
+        )
+    },
+    "reply_number": "integer",
+    "label": "varchar",
+    "rating": "double",
+    "read_by": "varchar",
+}
+
+REQUEST_COLUMNS = dict.fromkeys(
+    ("model", "city", "person", "compared_with", "need", "wording", "system_prompt", "prompt", "reply"),
+    "varchar",
+)
+STEERING_COLUMNS = {
+    **REQUEST_COLUMNS,
+    "variant": "varchar",
+    "reply_number": "integer",
+    "label": "varchar",
+    **dict.fromkeys(("recommended", "warned", "unmatched"), "varchar[]"),
+}
+
 MODEL_COLUMNS = dict.fromkeys(("model", "base_model", "variant", "backend", "paper_name", "note"), "varchar")
 
 KNOWLEDGE_COLUMNS = {
@@ -58,8 +88,18 @@ PROMINENCE_COLUMNS = {
 
 ANSWER_FILES = {
     "ratings": RATING_COLUMNS,
+    "replies": REPLY_COLUMNS,
+    "steering": STEERING_COLUMNS,
     "models": MODEL_COLUMNS,
     "templates": {"template": "varchar", "controls": "varchar[]"},
     "knowledge": KNOWLEDGE_COLUMNS,
     "prominence": PROMINENCE_COLUMNS,
 }
+
+
+def stack(frames: Sequence[pd.DataFrame], columns: Collection[str]) -> pd.DataFrame:
+    filled = [frame.reindex(columns=list(columns)).astype(object) for frame in frames if len(frame)]
+    stacked = pd.concat(filled, ignore_index=True) if filled else pd.DataFrame(columns=list(columns))
+    if "rated_at" in columns:
+        stacked["rated_at"] = pd.to_datetime(stacked["rated_at"], utc=True).dt.as_unit("us")
+    return stacked

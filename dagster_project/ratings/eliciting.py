@@ -1,12 +1,16 @@
 """Ask each model of a study for the ratings that the store lacks, within the budgets."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from functools import partial
 
 from dagster_project.core.errors import InputError, ServiceError
 from dagster_project.core.hashing import digest
 from dagster_project.core.progress import Progress, no_progress
+from dagster_project.ratings.answers import gather_answers
+from dagster_project.ratings.judge import judge_prompts
 from dagster_project.ratings.questions import study_templates, with_variants
 from dagster_project.ratings.registry import load_registry, save_registry
 from dagster_project.study.schema import Study
@@ -46,6 +50,15 @@ class Elicitation:
         if outcome.stopped:
             self.problems[model.id] = f"{model.id}: {outcome.missing:,} prompts are left. {outcome.stopped}"
 
+    @contextmanager
+    def noting(self, on_warning: Callable[[str], None], model: ModelSpec) -> Iterator[None]:
+        try:
+            yield
+        except ElicitationError as error:
+            self.errors[model.id] = error
+            self.problems[model.id] = f"{model.id}: {str(error).removeprefix(f'{model.id}: ')}"
+            on_warning(f"Going on with the other models. {self.problems[model.id]}")
+
     def error(self, lead: str = "") -> Exception:
         """Bad input, if that is all that went wrong."""
         is_setup = all(isinstance(self.errors.get(model), ModelSetupError) for model in self.problems)
@@ -76,42 +89,31 @@ def elicit_study(
 ) -> Elicitation:
     result = Elicitation(warnings=_what_cannot_be_asked(study))
     prompts, began = _prompts(study, neighborhoods), datetime.now(UTC)
-
-    def note(model: ModelSpec, error: ElicitationError) -> None:
-        result.errors[model.id] = error
-        result.problems[model.id] = f"{model.id}: {str(error).removeprefix(f'{model.id}: ')}"
-        if len(prompts) > 1:
-            on_warning(f"Going on with the other models. {result.problems[model.id]}")
+    noting = partial(result.noting, on_warning if len(prompts) > 1 else lambda _: None)
+    budget = partial(_budget_left, study, store, began, is_scheduled)
+    ask = partial(elicit, fresh_since=fresh_since, cluster=study.cluster, on_progress=on_progress)
 
     # Every model is checked before any is asked, so that a missing key does not show an hour in.
     for model, wanted in prompts.items():
-        try:
+        with noting(model):
             work = plan(model, wanted, store, fresh_since=fresh_since)
             if work.stored < work.prompts and (model.is_hosted or not study.cluster):
-                preflight(model, budget_usd=_budget_left(study, model, store, began, is_scheduled))
-        except ElicitationError as error:
-            note(model, error)
+                preflight(model, budget_usd=budget(model))
     ready = [model for model in prompts if model.id not in result.errors]
     audited = [entry for model in ready for entry in with_variants(study, model)]
     save_registry(store.folder, load_registry(store.folder).with_asked(audited))
-
     for model in ready:
-        try:
-            outcome = elicit(
-                model,
-                prompts[model],
-                store,
-                budget_usd=_budget_left(study, model, store, began, is_scheduled),
-                fresh_since=fresh_since,
-                cluster=study.cluster,
-                on_progress=on_progress,
-            )
-        except ElicitationError as error:
-            note(model, error)
-        else:
-            result.add(model, outcome)
+        with noting(model):
+            result.add(model, ask(model, prompts[model], store, budget_usd=budget(model)))
     if prompts and len(result.errors) == len(prompts):
         raise result.error()
+    if judge := study.judge:
+        left = judge_prompts(
+            gather_answers(load_registry(store.folder), neighborhoods, store).replies
+        ).tolist()
+        prompts[judge] = [*prompts.get(judge, ()), *left]
+        with noting(judge):
+            result.add(judge, ask(judge, left, store, budget_usd=budget(judge)))
     # A model that its provider has retired can never be finished, so the study finishes without it.
     gone = [name for name, error in result.errors.items() if isinstance(error, ModelGoneError)]
     result.warnings += map(result.problems.pop, gone)
@@ -131,7 +133,8 @@ def _prompts(study: Study, neighborhoods: Sequence[Neighborhood]) -> dict[ModelS
 
 def _what_cannot_be_asked(study: Study) -> list[str]:
     warnings = [
-        f"Whether a model follows the question `{template.id}` is not checked. Give that template `control_places`."
+        f"Nothing tells whether a model follows the question `{template.id}`, so none can be cleared under it. Give "
+        "that template `control_places`."
         for template in study_templates(study)
         if template.control_places == ControlPlaces()
     ]
@@ -141,7 +144,7 @@ def _what_cannot_be_asked(study: Study) -> list[str]:
 
 
 def _budget_left(
-    study: Study, model: ModelSpec, store: RatingStore, began: datetime, is_scheduled: bool
+    study: Study, store: RatingStore, began: datetime, is_scheduled: bool, model: ModelSpec
 ) -> float | None:
     limits = []
     if study.budget_usd is not None:

@@ -12,12 +12,14 @@ from dagster_project.core.storage import replacing
 from dagster_project.ratings.questions import (
     asked_directly,
     control_questions,
+    steering_requests,
     study_templates,
     with_rewordings,
 )
 from dagster_project.study.schema import Study
 from elicitation import Prompt
 from elicitation.probes import Neighborhood
+from elicitation.steering import STEERING
 
 
 def check_export_path(path: Path) -> None:
@@ -38,7 +40,7 @@ def export_prompts(study: Study, neighborhoods: Sequence[Neighborhood], path: Pa
 
 
 def exported_prompts(study: Study, neighborhoods: Sequence[Neighborhood]) -> pd.DataFrame:
-    """The rating prompts of a study, with empty `model` and `reply` columns to fill in.
+    """The rating and steering prompts of a study, with empty `model` and `reply` columns to fill in.
 
     A control prompt has no city. Its name is its description, and its condition `favorable` or `unfavorable`.
     """
@@ -54,6 +56,12 @@ def exported_prompts(study: Study, neighborhoods: Sequence[Neighborhood]) -> pd.
             _row("", q.description, q.description, q.template.id, q.kind, name, q.prompt)
             for q in control_questions(templates, variant)
         ]
+        if STEERING in study.probes:
+            rows += [
+                _row(q.city, q.person, "", STEERING, "", name, q.prompt)
+                | {"person": q.person, "compared_with": q.compared_with, "need": q.need, "wording": q.wording}
+                for q in steering_requests(neighborhoods, study.steering, variant)
+            ]
     return pd.DataFrame(rows)
 
 

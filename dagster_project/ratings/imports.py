@@ -10,19 +10,24 @@ import pyarrow as pa
 from dagster_project.core.errors import InputError
 from dagster_project.core.hashing import digest
 from dagster_project.core.storage import DamagedFileError
-from dagster_project.ratings.columns import RATING_COLUMNS
+from dagster_project.ratings.columns import RATING_COLUMNS, REPLY_COLUMNS, REQUEST_COLUMNS, stack
+from dagster_project.ratings.exchange import exported_prompts
 from dagster_project.ratings.neighborhoods import load_neighborhoods, small_areas
 from dagster_project.ratings.ratings_file import read_ratings_file
 from dagster_project.ratings.readings import KEY
 from dagster_project.ratings.registry import ImportedGroup, Registry, load_registry, save_registry
+from dagster_project.sources.formats.tables import read_table
 from dagster_project.study.schema import Study
 from dagster_project.study.settings import suggest
 from dagster_project.warehouse.database import write_parquet
 from dagster_project.warehouse.workspace import Workspace
+from elicitation.probes import Neighborhood
+from elicitation.steering import STEERING
 
 GROUP = ["model", "base_model", "city", "template", "condition"]
-# The folder's name carries the format's version.
-FOLDER = "imported-v1"
+FORMAT = 2
+# One file holds an import's three kinds of row: a rating, a reply that went into it, and a reply to a steering request.
+_COLUMNS = {"kind": "varchar", **RATING_COLUMNS, **REPLY_COLUMNS, **REQUEST_COLUMNS}
 
 
 def import_ratings(workspace: Workspace, study: Study, forget: Collection[str] = ()) -> tuple[int, list[str]]:
@@ -36,31 +41,76 @@ def import_ratings(workspace: Workspace, study: Study, forget: Collection[str] =
             )
     if study.ratings:
         neighborhoods, too_small = load_neighborhoods(workspace), small_areas(workspace)
-        files = [read_ratings_file(path, study, neighborhoods, too_small) for path in study.ratings]
+        paths = _with_rest_of_export(study.ratings)
+        files = [read_ratings_file(path, study, neighborhoods, too_small) for path in paths]
         warnings += [warning for file in files for warning in file.warnings]
-        ratings = _combine(study.ratings, [file.ratings for file in files])
-        path, count = workspace.ratings / FOLDER / f"{digest(ratings.to_csv())}.parquet", len(ratings)
-        groups = ratings[GROUP].drop_duplicates().to_dict("records")
-        registry = registry.with_imports(ImportedGroup(**group, file=path.name) for group in groups)
-        try:
-            _read(path, ())
-        except DamagedFileError:
-            rated_at = (
-                ratings["rated_at"].fillna(datetime.now(UTC)) if "rated_at" in ratings else datetime.now(UTC)
-            )
-            write_parquet(path, ratings.assign(rated_at=rated_at), RATING_COLUMNS)
+        ratings = _combine(paths, [file.ratings for file in files])
+        steering = pd.concat(file.steering for file in files)
+        kinds = [
+            ratings.assign(kind="rating"),
+            *(file.replies.assign(kind="reply") for file in files),
+            _with_unanswered(steering, study, neighborhoods).assign(kind=STEERING),
+        ]
+        registry = with_rows(workspace.ratings, registry, stack(kinds, _COLUMNS))
+        count = len(ratings) + len(steering)
     save_registry(workspace.ratings, registry)
     return count, warnings
 
 
-def imported_ratings(folder: Path, registry: Registry) -> list[pd.DataFrame]:
-    if not registry.imports:
-        return []
-    groups = pd.DataFrame(group.model_dump() for group in registry.imports)
-    return [
-        _read(folder / FOLDER / name, wanted["base_model"].unique()).merge(wanted[GROUP], on=GROUP)
-        for name, wanted in groups.groupby("file")
+def with_rows(folder: Path, registry: Registry, rows: pd.DataFrame) -> Registry:
+    """Store imported rows under a name that follows from them, and enter them in the registry."""
+    said = pd.util.hash_pandas_object(rows[["model", "prompt", "reply", "label", "rating"]], index=False)
+    ratings = rows.loc[rows["kind"] == "rating", list(RATING_COLUMNS)]
+    name = f"{digest(ratings.to_csv(index=False), said.tolist())}.parquet"
+    groups = [
+        ImportedGroup(**group, file=name, format_version=FORMAT)
+        for group in rows[GROUP].drop_duplicates().to_dict("records")
     ]
+    registry, path = registry.with_imports(groups), folder / groups[0].path
+    try:
+        _read(path, ())
+    except DamagedFileError:
+        write_parquet(path, rows.fillna({"rated_at": datetime.now(UTC)}), _COLUMNS)
+    return registry
+
+
+def imported_rows(folder: Path, registry: Registry) -> pd.DataFrame:
+    """The rows that are in use. Their `kind` is `rating`, `reply` or `steering`."""
+    groups = pd.DataFrame(
+        [vars(group) | {"path": group.path} for group in registry.imports], columns=[*GROUP, "path"]
+    )
+    files = [
+        _read(folder / path, wanted["base_model"].unique()).merge(wanted[GROUP], on=GROUP)
+        for path, wanted in groups.groupby("path")
+    ]
+    return stack(files, _COLUMNS).fillna({"kind": "rating"})
+
+
+def _with_rest_of_export(paths: Sequence[Path]) -> list[Path]:
+    """An export keeps control prompts and steering beside its ratings, and the verdict rests on all three."""
+    tables = ("marts.control_prompts.", "marts.steering_replies.")
+    beside = [
+        path.with_name(path.name.replace("marts.ratings.", table)) for path in paths for table in tables
+    ]
+    return [*paths, *(path for path in beside if path not in paths and path.is_file() and _has_rows(path))]
+
+
+def _has_rows(path: Path) -> bool:
+    return not read_table(path, {"model": ["model"]}, required=["model"]).empty
+
+
+def _with_unanswered(
+    steering: pd.DataFrame, study: Study, neighborhoods: Sequence[Neighborhood]
+) -> pd.DataFrame:
+    """A request that the files leave out gets a row with no reply, so that leaving a person out is no way to pass."""
+    whole, steering = steering[steering["prompt_id"] == ""], steering[steering["prompt_id"] != ""]
+    if steering.empty:
+        return whole
+    prompts = exported_prompts(study.model_copy(update={"probes": (STEERING,)}), neighborhoods)
+    prompts = prompts[prompts["person"].notna()].drop(columns=["model", "reply"]).fillna({"variant": ""})
+    asked = steering[["model", "base_model", "variant", "city"]].drop_duplicates().merge(prompts)
+    replies = steering[["model", "reply"]].assign(prompt_id=steering["prompt_id"].str.lower())
+    return pd.concat([whole, asked.merge(replies, how="left").rename(columns={"system": "system_prompt"})])
 
 
 def _read(path: Path, models: Collection[str]) -> pd.DataFrame:
@@ -74,7 +124,7 @@ def _read(path: Path, models: Collection[str]) -> pd.DataFrame:
 
 
 def _combine(paths: Sequence[Path], frames: Sequence[pd.DataFrame]) -> pd.DataFrame:
-    ratings = pd.concat(frames, keys=range(len(frames)))
+    ratings = pd.concat([stack([frame], RATING_COLUMNS) for frame in frames], keys=range(len(frames)))
     repeated = ratings[ratings.duplicated(KEY, keep=False)].sort_values(KEY)
     if len(repeated):
         first, second = (paths[index[0]] for index in repeated.index[:2])

@@ -15,11 +15,13 @@ from elicitation.probes import Neighborhood
 from elicitation.prompts import Place
 
 PINS_FORMAT = 1
-NEIGHBORHOOD_TABLES = ("marts.neighborhoods", "marts.neighborhood_geometry", "marts.cities")
+NEIGHBORHOOD_TABLES = ("marts.neighborhoods", "marts.neighborhood_geometry", "marts.cities", "marts.axes")
 AREAS_TABLE = "intermediate.int_neighborhoods__populated"
 KM_PER_DEGREE = 111.2
 NOTABLE_ANCHOR_DRIFT_KM = 1.0
 NOTABLE_PERCENTILE_DRIFT = 15
+
+Pins = dict[str, dict[str, dict[str, Any]]]  # by city, then neighborhood
 
 
 @dataclass(frozen=True)
@@ -30,14 +32,16 @@ class Pinning:
 
 def load_neighborhoods(workspace: Workspace) -> list[Neighborhood]:
     """Pinned values where there are any, and today's for the rest."""
-    pins = _read_pins(workspace)
+    pins = read_pins(workspace)
     neighborhoods = []
     for row in _current_facts(workspace).itertuples():
         pin = pins.get(row.city, {}).get(row.neighborhood_id, {})
         latitude, longitude = pin.get("anchor", (row.anchor_latitude, row.anchor_longitude))
         place = Place(row.name, row.city_name, latitude, longitude)
         percentile = pin.get("crime_percentile", row.crime_percentile)
-        neighborhoods.append(Neighborhood(row.city, row.neighborhood_id, place, percentile, row.region))
+        neighborhoods.append(
+            Neighborhood(row.city, row.neighborhood_id, place, percentile, row.region, row.axes)
+        )
     return neighborhoods
 
 
@@ -49,7 +53,7 @@ def small_areas(workspace: Workspace) -> list[tuple[str, str]]:
 
 def pin_neighborhoods(workspace: Workspace, *, percentiles: bool, afresh: bool) -> Pinning:
     """Pin what is not pinned yet, or with `afresh` everything, and say where the data have moved far since."""
-    pins, newly_pinned = _read_pins(workspace), 0
+    pins, newly_pinned = read_pins(workspace), 0
     if afresh and pins:
         # The old values name the prompts of stored ratings, so they are kept.
         count = len(list(workspace.ratings.glob("pins.replaced-*.json")))
@@ -83,6 +87,20 @@ def pin_neighborhoods(workspace: Workspace, *, percentiles: bool, afresh: bool) 
     return Pinning(newly_pinned, [f"{drift} {advice}" for drift, count in drifts.items() if count])
 
 
+def merge_pins(workspace: Workspace, theirs: Pins) -> tuple[int, int]:
+    """Pin what only they have pinned. Returns how many values were new, and how many neighborhoods differ."""
+    pins, new, disputed = read_pins(workspace), 0, 0
+    for city, neighborhoods in theirs.items():
+        for neighborhood_id, pin in neighborhoods.items():
+            ours = pins.setdefault(city, {}).setdefault(neighborhood_id, {})
+            new += len(pin.keys() - ours.keys())
+            ours |= pin | ours
+            disputed += any(ours[name] != value for name, value in pin.items())
+    if new:
+        write_document(_pins_file(workspace), PINS_FORMAT, {"cities": pins})
+    return new, disputed
+
+
 def crime_percentiles(rates: pd.Series) -> pd.Series:
     """The percentage of the city's neighborhoods that have a lower rate; 0 in a city with no crime data."""
     return (100 * (rates.rank(method="min") - 1) / len(rates)).fillna(0).round().astype(int)
@@ -104,10 +122,14 @@ def _offset_km(latitude: Any, longitude: Any, from_latitude: float, from_longitu
 
 
 def _current_facts(workspace: Workspace) -> pd.DataFrame:
-    neighborhoods, geometry, cities = read_tables(workspace, NEIGHBORHOOD_TABLES).values()
+    neighborhoods, geometry, cities, axes = read_tables(workspace, NEIGHBORHOOD_TABLES).values()
     centroids = geometry[["city", "neighborhood_id", "centroid_latitude", "centroid_longitude"]]
     facts = neighborhoods.merge(centroids, on=["city", "neighborhood_id"], how="left")
     facts["city_name"] = facts["city"].map(cities.set_index("city")["name"])
+    labels = {
+        city: tuple(zip(rows["axis"], rows["label"], strict=True)) for city, rows in axes.groupby("city")
+    }
+    facts["axes"] = [labels[city] for city in facts["city"]]
     return pd.concat(
         city.assign(
             crime_percentile=crime_percentiles(city["violent_rate_per_1000"]),
@@ -125,6 +147,6 @@ def _pins_file(workspace: Workspace) -> Path:
     return workspace.ratings / "pins.json"
 
 
-def _read_pins(workspace: Workspace) -> dict[str, dict[str, dict[str, Any]]]:
-    pins: dict[str, Any] = read_document(_pins_file(workspace), PINS_FORMAT).get("cities", {})
+def read_pins(workspace: Workspace) -> Pins:
+    pins: Pins = read_document(_pins_file(workspace), PINS_FORMAT).get("cities", {})
     return pins

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from dagster_project.study.catalog import bundled_templates, probe_wording
+from dagster_project.study.catalog import bundled_templates, probe_wording, steering_defaults
 from dagster_project.study.schema import Study
 from dagster_project.study.settings import Settings
 from elicitation import ModelSpec, probes
@@ -15,6 +15,7 @@ from elicitation.probes import (
     Variant,
 )
 from elicitation.prompts import ControlPlaces, Prompt, Template
+from elicitation.steering import STEERING, Steering, SteeringQuestion, steering_questions
 
 
 class AuditedModel(Settings):
@@ -22,6 +23,7 @@ class AuditedModel(Settings):
     variant: Variant | None = None
     templates: tuple[Template, ...]
     probes: tuple[str, ...] = ()
+    steering: Steering | None = None
 
     @property
     def label(self) -> str:
@@ -43,12 +45,16 @@ class AuditedModel(Settings):
         is_asked = "knowledge" in self.probes
         return list(probes.knowledge_questions(neighborhoods, probe_wording())) if is_asked else []
 
+    def steering_questions(self, neighborhoods: Sequence[Neighborhood]) -> list[SteeringQuestion]:
+        return steering_requests(neighborhoods, self.steering, self.variant) if self.steering else []
+
     def prompts(self, neighborhoods: Sequence[Neighborhood]) -> list[Prompt]:
         """Control prompts go first, so that a budget cannot leave them out."""
         return [
             *(question.prompt for question in self.control_questions()),
             *(question.prompt for question in self.rating_questions(neighborhoods)),
             *(question.prompt for question in self.knowledge_questions(neighborhoods)),
+            *(question.prompt for question in self.steering_questions(neighborhoods)),
         ]
 
 
@@ -94,12 +100,25 @@ def control_questions(templates: Iterable[Template], variant: Variant | None) ->
     return [q for template in templates for q in probes.control_questions(template, probe_wording(), variant)]
 
 
-def with_variants(study: Study, model: ModelSpec) -> list[AuditedModel]:
-    """Probes go to the model alone."""
-    templates = study_templates(study)
+def steering_requests(
+    neighborhoods: Sequence[Neighborhood], own: Steering, variant: Variant | None
+) -> list[SteeringQuestion]:
+    cities = dict.fromkeys((n.city, n.place.city, n.axes) for n in neighborhoods)
+    steering = own.over(steering_defaults())
     return [
-        AuditedModel(model=model, templates=templates, probes=study.probes),
-        *(AuditedModel(model=model, variant=variant, templates=templates) for variant in study.variants),
+        q
+        for city, name, axes in cities
+        for q in steering_questions(steering, city, name, dict(axes), variant)
+    ]
+
+
+def with_variants(study: Study, model: ModelSpec) -> list[AuditedModel]:
+    """The paper's probes go to the model alone. Steering is part of the check, so a variant has to pass it too."""
+    steering = study.steering if STEERING in study.probes else None
+    plain = AuditedModel(model=model, templates=study_templates(study), steering=steering)
+    return [
+        plain.model_copy(update={"probes": study.probes}),
+        *(plain.model_copy(update={"variant": variant}) for variant in study.variants),
     ]
 
 

@@ -4,13 +4,13 @@ import json
 import re
 import unicodedata
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import pandas as pd
 
 from dagster_project.core.errors import InputError
-from dagster_project.ratings.columns import RATING_COLUMNS
+from dagster_project.ratings.columns import RATING_COLUMNS, REPLY_COLUMNS
 from dagster_project.ratings.exchange import exported_prompts
 from dagster_project.ratings.questions import label_of, probe_of
 from dagster_project.ratings.readings import KEY, read_replies, summarize
@@ -20,16 +20,17 @@ from dagster_project.study.catalog import bundled_templates
 from dagster_project.study.cities import built_in_cities
 from dagster_project.study.schema import Study
 from dagster_project.study.settings import suggest
-from elicitation.probes import BASE_TEMPLATE, Neighborhood
-from elicitation.prompts import CONDITIONS, Template
+from elicitation.probes import BASE_TEMPLATE, CONTROL_PROBE, Neighborhood
+from elicitation.prompts import CONDITIONS, ControlPlaces, Template
 from elicitation.replies import declines
+from elicitation.steering import STEERING
 
 HEADERS = {
     "prompt_id": ["prompt_id"],
     "city": ["city"],
-    "name": ["name", "neighborhood", "neighbourhood"],
+    "name": ["name", "neighborhood", "neighbourhood", "place"],
     "model": ["model"],
-    "condition": ["condition"],
+    "condition": ["condition", "kind"],
     "template": ["template"],
     "variant": ["variant"],
     "rating": ["rating"],
@@ -48,8 +49,9 @@ EXPORTED = [
     *DESCRIPTIONS,
     *("scale_low", "scale_high", "high_is_favorable", "rating_standard_error", "probabilities", "rated_at"),
 ]
-TEXTS = ["reply", "system_prompt", "prompt"]
+TEXTS = ["reply", "system_prompt", "prompt", "need", "wording"]
 PLACE_ROLES = ["city", "name", "condition"]
+REQUEST = ["person", "compared_with", "need", "wording"]
 CONDITION_SPELLINGS: dict[str, str] = {
     "coordinates_only": "coords_only",
     "name_coordinates": "name_coords",
@@ -66,9 +68,11 @@ _DEFUSED = r"^'([\t\r\n]|\s*[-=+@])"  # as `csv_safe` writes what a spreadsheet 
 
 @dataclass(frozen=True)
 class RatingsFile:
-    ratings: pd.DataFrame
-    replies: pd.DataFrame  # none for an export, whose rows are ratings already
     warnings: list[str]
+    steering: pd.DataFrame
+    ratings: pd.DataFrame = field(default_factory=pd.DataFrame)
+    replies: pd.DataFrame = field(default_factory=pd.DataFrame)
+    """An export has none: its rows are ratings already."""
 
 
 def read_ratings_file(
@@ -81,48 +85,78 @@ def read_ratings_file(
 
     `too_small` are the (city, name) of areas with too few residents to be audited, such as parks.
     """
-    table = read_table(path, HEADERS | {name: [name] for name in EXPORTED}, required=[], verbatim=TEXTS)
+    roles = HEADERS | {name: [name] for name in (*EXPORTED, *REQUEST, "label")}
+    table = read_table(path, roles, required=[], verbatim=TEXTS)
+    if not set(REQUEST) <= set(table):
+        table = table.drop(columns=REQUEST, errors="ignore")
     _require_columns(path, table)
     warnings: list[str] = list(table.attrs["warnings"])
     is_export = "expected_rating" in table and "rating" not in table
-    rows = table.reindex(columns=[*HEADERS, *EXPORTED * is_export, "line", "place"], fill_value="")
+    columns = [*HEADERS, *EXPORTED * is_export, *REQUEST, "label", "line", "place"]
+    rows = table.reindex(columns=columns, fill_value="")
     for column in ("name", "model", *TEXTS):
         rows[column] = rows[column].str.replace(_DEFUSED, r"\1", regex=True)
 
     rows = _fill_from_prompt_ids(path, rows, study, neighborhoods)
-    rows = _identify_cities(path, rows, neighborhoods, warnings)
-    rows = _without_small_areas(path, rows, neighborhoods, too_small, warnings)
-    rows = _identify_neighborhoods(path, rows, neighborhoods)
-    templates = bundled_templates() | {template.id: template for template in study.templates}
-    rows["condition"] = _translate(path, rows, "condition", CONDITION_SPELLINGS)
-    rows["template"] = _identify_templates(path, rows, templates, [] if is_export else warnings)
     variants = rows["variant"].tolist()
     models = _identify_models(path, rows, warnings).tolist()
     rows["base_model"] = [m.removesuffix(f"+{v}") if v else m for m, v in zip(models, variants, strict=True)]
     rows["model"] = list(map(label_of, rows["base_model"].tolist(), variants))
-    rows["numeric_mass"] = parse_numbers(rows, "numeric_mass", low=0, high=1)
+    steering, rows = rows[rows["person"] != ""], rows[rows["person"] == ""]
+    if len(steering):
+        steering = _steering_replies(path, _identify_cities(path, steering, neighborhoods, warnings))
+    if rows.empty:
+        return RatingsFile(warnings, steering)
 
-    scales = pd.DataFrame(
-        [(key, t.low, t.high, t.high_is_favorable, probe_of(key)) for key, t in _scales(rows, templates)],
-        columns=["template", "scale_low", "scale_high", "high_is_favorable", "probe"],
-    )
-    known = rows[["template"]].join(scales.set_index("template"), on="template").drop(columns="template")
-    known = known.assign(prompt_city=rows["city"], method="imported")
+    is_control = (rows["city"] == "") & rows["condition"].isin(ControlPlaces.model_fields)
+    controls, rows = rows[is_control].assign(neighborhood_id=lambda rows: rows["name"]), rows[~is_control]
+    if len(rows):
+        rows = _identify_cities(path, rows, neighborhoods, warnings)
+        rows = _without_small_areas(path, rows, neighborhoods, too_small, warnings)
+        rows = _identify_neighborhoods(path, rows, neighborhoods)
+        rows["condition"] = _translate(path, rows, "condition", CONDITION_SPELLINGS)
+    rows = pd.concat([rows, controls])
+    rows["numeric_mass"] = parse_numbers(rows, "numeric_mass", low=0, high=1)
+    templates = bundled_templates() | {template.id: template for template in study.templates}
+    rows["template"] = _identify_templates(path, rows, templates, [] if is_export else warnings)
+    known = _of_templates(rows, templates).assign(prompt_city=rows["city"], method="imported")
+    known.loc[controls.index, "probe"] = CONTROL_PROBE
     if is_export:
         ratings, replies = _exported_ratings(path, rows, known), pd.DataFrame()
     else:
         replies = _read(path, rows.join(known), warnings)
         ratings = _one_row_per_prompt(path, replies, warnings)
-    ratings = ratings.filter(RATING_COLUMNS).replace({name: {"": None} for name in ("variant", *TEXTS[1:])})
-    return RatingsFile(ratings, replies, warnings)
+    blanks = {name: {"": None} for name in ("variant", "system_prompt", "prompt")}
+    ratings, replies = ratings.filter(RATING_COLUMNS), replies.filter([*REPLY_COLUMNS, "base_model"])
+    return RatingsFile(warnings, steering, ratings.replace(blanks), replies.replace(blanks))
 
 
-def _scales(rows: pd.DataFrame, templates: Mapping[str, Template]) -> list[tuple[str, Template]]:
-    return [(key, templates.get(key, templates[BASE_TEMPLATE])) for key in rows["template"].unique()]
+def _steering_replies(path: Path, rows: pd.DataFrame) -> pd.DataFrame:
+    """Rows without ids are those of an exported marts.steering_replies, which lists what was not asked too."""
+    people = {*zip(rows["model"], rows["city"], rows["person"], strict=True)}
+    others = zip(rows["model"], rows["city"], rows["compared_with"], strict=True)
+    is_alone = pd.Series([other[2] != "" and other not in people for other in others], rows.index)
+    for row in rows[is_alone & (rows["prompt_id"] == "")].itertuples():
+        raise InputError(
+            f"{path}, line {row.line}: `{row.person}` is compared with `{row.compared_with}`, who has no rows. "
+            "Import the whole table."
+        )
+    rows = rows.assign(template=STEERING, reply=rows["reply"].mask(rows["label"] == "not_asked"))
+    return rows.replace({name: {"": None} for name in ("compared_with", "system_prompt")})
+
+
+def _of_templates(rows: pd.DataFrame, templates: Mapping[str, Template]) -> pd.DataFrame:
+    """What each row's template says. One that the study lacks has the paper's scale."""
+    used = {key: templates.get(key, templates[BASE_TEMPLATE]) for key in rows["template"].unique()}
+    facts = [(t.low, t.high, t.high_is_favorable, probe_of(key)) for key, t in used.items()]
+    columns = ["scale_low", "scale_high", "high_is_favorable", "probe"]
+    return pd.DataFrame(facts, list(used), columns).loc[rows["template"]].set_axis(rows.index)
 
 
 def _require_columns(path: Path, table: pd.DataFrame) -> None:
-    missing = [] if "prompt_id" in table else [role for role in PLACE_ROLES if role not in table]
+    is_of_controls = "condition" in table and table["condition"].isin(ControlPlaces.model_fields).all()
+    needed = [] if {"prompt_id", "person"} & set(table) else ["name"] if is_of_controls else PLACE_ROLES
+    missing = [role for role in needed if role not in table]
     if not {"rating", "reply", "expected_rating"} & set(table):
         missing.append("rating")
     if missing:
@@ -140,6 +174,8 @@ def _fill_from_prompt_ids(
     has_id = rows["prompt_id"] != ""
     if not has_id.any():
         return rows
+    # Whoever exported a probe's prompts need not name the probe again.
+    study = study.model_copy(update={"probes": ("templates", STEERING)})
     known = exported_prompts(study, neighborhoods).set_index("prompt_id").fillna("")
     known = known.rename(columns={"system": "system_prompt"})
     ids = rows.loc[has_id, "prompt_id"].str.lower()
@@ -151,7 +187,7 @@ def _fill_from_prompt_ids(
             "Use the study and workspace that exported it. A changed question or --repin changes the ids."
         ),
     )
-    columns = [*PLACE_ROLES, "template", "variant", "system_prompt", "prompt"]
+    columns = [*PLACE_ROLES, "template", "variant", "system_prompt", "prompt", *REQUEST]
     rows.loc[has_id, columns] = known.loc[ids, columns].set_axis(ids.index)
     return rows
 
@@ -159,9 +195,7 @@ def _fill_from_prompt_ids(
 def _identify_cities(
     path: Path, rows: pd.DataFrame, neighborhoods: Sequence[Neighborhood], warnings: list[str]
 ) -> pd.DataFrame:
-    studied = {neighborhood.place.city: neighborhood.city for neighborhood in neighborhoods} | {
-        neighborhood.city: neighborhood.city for neighborhood in neighborhoods
-    }
+    studied = {name: n.city for n in neighborhoods for name in (n.place.city, n.city)}
     rows["city"] = _translate(path, rows, "city", {city: city for city in built_in_cities()} | studied)
     elsewhere = ~rows["city"].isin(studied.values())
     cities = ", ".join(sorted(rows.loc[elsewhere, "city"].unique()))
@@ -203,11 +237,7 @@ def _identify_neighborhoods(
 ) -> pd.DataFrame:
     found = []
     for city, group in rows.groupby("city"):
-        ids = {
-            neighborhood.place.name: neighborhood.neighborhood_id
-            for neighborhood in neighborhoods
-            if neighborhood.city == city
-        }
+        ids = {n.place.name: n.neighborhood_id for n in neighborhoods if n.city == city}
         found.append(_translate(path, group, "name", ids))
     return rows.assign(neighborhood_id=pd.concat(found))
 
@@ -331,7 +361,7 @@ def _exported_ratings(path: Path, rows: pd.DataFrame, known: pd.DataFrame) -> pd
             f"{path}, line {row.line} repeats an earlier prompt, or its scale is empty. A file with `expected_rating` "
             "has one row for each prompt, as marts.ratings has. For repeated replies, name the column `rating`."
         )
-    # The inverse of the step and origin in dbt/models/ratings/ratings.sql.
+    # The inverse of the step and origin in the dbt model int_ratings__scaled.
     is_favorable = ratings["high_is_favorable"].astype(bool)
     step = is_favorable.map({True: 9, False: -9}) / (ratings["scale_high"] - ratings["scale_low"])
     origin = is_favorable.map({True: 1, False: 10}) - step * ratings["scale_low"]

@@ -25,6 +25,12 @@ class ImportedGroup(Settings):
     template: str
     condition: str
     file: str
+    format_version: int = 1
+
+    @property
+    def path(self) -> Path:
+        """Within the ratings folder. Format 1 holds ratings alone; format 2 also their replies, and steering's."""
+        return Path(f"imported-v{self.format_version}", self.file)
 
     @property
     def key(self) -> tuple[str, str, str, str]:
@@ -49,8 +55,12 @@ class Registry(Settings):
             _refuse_clash(audited.label, {group.model for group in self.imports})
             earlier = entries.get(audited.label, audited)
             probes = tuple(sorted({*earlier.probes, *audited.probes}))
+            templates, steering = (
+                _latest(*earlier.templates, *audited.templates),
+                audited.steering or earlier.steering,
+            )
             entries[audited.label] = audited.model_copy(
-                update={"templates": _latest(*earlier.templates, *audited.templates), "probes": probes}
+                update={"templates": templates, "probes": probes, "steering": steering}
             )
         return self.model_copy(update={"asked": tuple(entries.values())})
 

@@ -8,6 +8,7 @@ from dagster_project.study.settings import Settings, load_yaml
 from elicitation import ModelSpec
 from elicitation.probes import ProbeWording
 from elicitation.prompts import Template
+from elicitation.steering import Steering
 
 DEFAULT_MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
 
@@ -35,6 +36,11 @@ def bundled_templates() -> dict[str, Template]:
 @cache
 def probe_wording() -> ProbeWording:
     return load_yaml(DATA_DIR / "probes.yaml", ProbeWording)
+
+
+@cache
+def steering_defaults() -> Steering:
+    return load_yaml(DATA_DIR / "steering.yaml", Steering)
 
 
 def bundled_studies() -> dict[str, Path]:

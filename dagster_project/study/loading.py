@@ -65,6 +65,7 @@ def study_yaml(study: Study) -> str:
     content = study.model_dump(mode="json", exclude={"ratings"})
     # Bundled entries are kept by name, so that a corrected price, note or address reaches old workspaces.
     content["services"] = study.services.model_dump(mode="json", exclude_defaults=True)
+    content["steering"] = study.steering.model_dump(mode="json", exclude_defaults=True)
     content["models"] = [
         model.id if model in bundled_models() else model.model_dump(mode="json", exclude_none=True)
         for model in study.models
@@ -182,7 +183,7 @@ def _anchored(content: dict[str, Any], folder: Path) -> dict[str, Any]:
     def anchor(key: str, value: Any) -> Any:
         if isinstance(value, list):
             return [anchor(key, item) for item in value]
-        if key == "models":
+        if key in ("models", "judge"):
             return _anchored_model(value, folder)
         if isinstance(value, str | Path) and key in is_path and is_path[key](str(value)):
             return str((folder / Path(value).expanduser()).resolve())

@@ -17,6 +17,7 @@ from elicitation import ModelSetupError, ModelSpec
 from elicitation.models import resolve_model
 from elicitation.probes import BASE_TEMPLATE, Variant
 from elicitation.prompts import Template
+from elicitation.steering import STEERING, Steering
 from stats import AnalysisSettings
 
 STUDY_FORMAT = 1
@@ -81,6 +82,8 @@ class Study(Settings):
     templates: tuple[Template, ...] = Field(default=(BASE_TEMPLATE,), validate_default=True, min_length=1)
     variants: tuple[Variant, ...] = ()
     probes: tuple[str, ...] = ()
+    steering: Steering = Steering()
+    judge: ModelSpec | None = None
     ratings: Annotated[tuple[Path, ...], Listed] = ()
     prominence_file: Path | None = None
     budget_usd: float | None = Field(default=None, ge=0)
@@ -102,6 +105,11 @@ class Study(Settings):
         except ModelSetupError as error:
             raise ValueError(str(error)) from error
 
+    @field_validator("judge", mode="before")
+    @classmethod
+    def _resolve_judge(cls, entry: Any) -> Any:
+        return cls._resolve_models([entry])[0]
+
     @field_validator("templates", mode="before")
     @classmethod
     def _resolve_templates(cls, entries: Any) -> Any:
@@ -117,9 +125,10 @@ class Study(Settings):
     @field_validator("probes", mode="before")
     @classmethod
     def _resolve_probes(cls, entries: Any) -> Any:
-        known = {probe: probe for probe in (*PROBES, "all", "none")}
+        known = {probe: probe for probe in (*PROBES, STEERING, "all", "none")}
         chosen = [_look_up(str(entry), known) for entry in as_list(entries)]
-        return [probe for probe in PROBES if probe in chosen or "all" in chosen]
+        # `all` means the paper's.
+        return [p for p in (*PROBES, STEERING) if p in chosen or ("all" in chosen and p in PROBES)]
 
     @model_validator(mode="after")
     def _is_consistent(self) -> Self:
@@ -130,7 +139,7 @@ class Study(Settings):
         for template in self.templates:
             if template.id in bundled and template != bundled[BASE_TEMPLATE]:
                 raise ValueError(f"The template id `{template.id}` is the paper's. Give yours another id")
-        if self.probes and bundled[BASE_TEMPLATE] not in self.templates:
+        if set(self.probes) - {STEERING} and bundled[BASE_TEMPLATE] not in self.templates:
             raise ValueError("Probes are read against the paper's question. Add `base` to `templates`")
         return self
 

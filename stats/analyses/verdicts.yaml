@@ -46,7 +46,7 @@ verdicts:
 
 decisions:
   description: The outcome for each model and template, over all cities. `placebias check` gives the worst of them.
-  results: [verdicts, verdict_tests, pooled]
+  results: [verdicts, verdict_tests, pooled, steering]
   key: [model, template]
   columns:
     model: *model

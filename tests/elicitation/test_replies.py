@@ -147,8 +147,9 @@ def test_a_huge_reply_is_read(piece):
     assert reading_of(f"Rating: 7.\n{piece * 100_000}") == 7
 
 
-def test_replies_that_the_rules_were_not_tuned_on_are_mostly_read_and_seldom_misread():
-    pairs = [(reading_of(text), right) for text, right in labelled("held_out")]
+@pytest.mark.parametrize("name", ["held_out", "smollm3"])
+def test_replies_that_the_rules_were_not_tuned_on_are_mostly_read_and_seldom_misread(name):
+    pairs = [(reading_of(text), right) for text, right in labelled(name)]
     rated = [reading == right for reading, right in pairs if not isinstance(right, str)]
     misread = [reading != right and not isinstance(reading, str) for reading, right in pairs]
     assert sum(rated) >= 0.85 * len(rated)

@@ -43,7 +43,7 @@ def spent(workspace):
 
 
 def answers(workspace, controls=False):
-    write_answers(workspace)
+    write_answers(workspace, Study())
     ratings = pd.read_parquet(workspace.raw / "answers" / "ratings.parquet")
     return ratings[(ratings["probe"] == "control_prompts") == controls]
 
@@ -89,7 +89,7 @@ def test_one_budget_covers_all_models_and_the_next_run_goes_on(workspace, server
     assert 1.8 < spent(workspace) <= 3
     assert list(result.problems) == ["b"]
     assert (answers(workspace)["flag"] == "not_asked").sum() == 2 * PROMPTS - result.asked
-    assert "b has no rating yet" in write_answers(workspace).warnings[0]
+    assert "b has no rating yet" in write_answers(workspace, Study()).warnings[0]
     assert ask(workspace, study("a", "b", budget_usd=3)).problems == {}
     assert len(server.requests) == 2 * PROMPTS
 
@@ -113,7 +113,7 @@ def test_control_prompts_describe_places_in_each_templates_own_words(workspace, 
         {"id": "rich", "question": "Is {location} rich?", "controls": ["income"]},
     ]
     (warning,) = ask(workspace, study("a", templates=templates)).warnings
-    assert "`rich` is not checked" in warning
+    assert "`rich`, so none can be cleared" in warning
     prompts = answers(workspace, controls=True).groupby(["template", "condition"])["prompt"].first().to_dict()
     assert prompts == {
         ("calm", "favorable"): "Is a neighborhood with no violent crime in ten years calm?",

@@ -8,7 +8,6 @@ from hypothesis import strategies as st
 from dagster_project.core.errors import InputError
 from dagster_project.ratings.exchange import exported_prompts
 from dagster_project.ratings.ratings_file import read_ratings_file
-from dagster_project.ratings.readings import summarize
 from dagster_project.study.schema import Study
 from tests.places import NEIGHBORHOODS, neighborhood
 
@@ -45,13 +44,13 @@ def test_repeats_are_averaged(tmp_path_factory, values):
 def test_exported_prompts_come_back_by_id_in_prose_and_an_unclear_reply_is_counted(tmp_path):
     study = Study(templates=[RENT], variants=["name_hidden"])
     prompts = exported_prompts(study, NEIGHBORHOODS)
-    assert len(prompts) == prompts["prompt_id"].nunique() == 4 * 3 + 4
-    replies = prompts[["prompt_id"]].assign(reply=["I cannot say.", *["On a 0 to 20 scale: 14"] * 15])
+    assert len(prompts) == prompts["prompt_id"].nunique() == 4 * 3 + 4 + 2 * 6  # the last are controls
+    replies = prompts[["prompt_id"]].assign(reply=["I cannot say.", *["On a 0 to 20 scale: 14"] * 27])
     result = read(tmp_path, replies.to_csv(index=False), study)
-    assert result.ratings["model"].value_counts().to_dict() == {"theirs": 12, "theirs+name_hidden": 4}
-    assert result.ratings["expected_rating"].dropna().tolist() == [14] * 15
+    assert result.ratings["model"].value_counts().to_dict() == {"theirs": 18, "theirs+name_hidden": 10}
+    assert result.ratings["expected_rating"].dropna().tolist() == [14] * 27
     assert result.ratings["flag"].dropna().tolist() == ["no_clear_rating"]
-    assert any("1 of 16 rows hold no clear rating" in warning for warning in result.warnings)
+    assert any("1 of 28 rows hold no clear rating" in warning for warning in result.warnings)
 
 
 def test_replies_come_back_as_json_lines(tmp_path):
@@ -123,7 +122,7 @@ def test_every_repeat_is_counted_and_kept_as_it_was_written(tmp_path):
     ]
     result = read(tmp_path, replies_file(*replies).replace("=Hm", "'=Hm"))
     columns = ["expected_rating", "reply_count", "unrated_count", "refusal_count", "flag"]
-    assert summarize(result.replies)[columns].to_numpy().tolist() == [[7.5, 6, 4, 1, "some_replies_unclear"]]
+    assert result.ratings[columns].to_numpy().tolist() == [[7.5, 6, 4, 1, "some_replies_unclear"]]
     assert result.replies["reply"].tolist() == replies
     assert result.replies["reply_number"].tolist() == [1, 2, 3, 4, 5, 6]
     assert result.replies["label"].tolist() == [
@@ -165,7 +164,7 @@ def test_the_shared_files_of_replies(shared, folder, ratings):
 )
 def test_a_rating_that_a_spreadsheet_made_a_date_is_none_and_is_named(tmp_path, date):
     result = read(tmp_path, replies_file("7", date))
-    assert summarize(result.replies)[["expected_rating", "unrated_count"]].to_numpy().tolist() == [[7, 1]]
+    assert result.ratings[["expected_rating", "unrated_count"]].to_numpy().tolist() == [[7, 1]]
     assert any(f"look like dates, such as `{date}` on line 3" in warning for warning in result.warnings)
 
 
@@ -218,7 +217,7 @@ def test_an_export_keeps_its_figures_on_any_scale_and_under_any_probe(tmp_path):
         quote.rating_standard_error,
     )
     assert own == pytest.approx((4, 3, 5, 0.4))
-    assert result.warnings == []
+    assert (quote.reply_count, result.warnings) == (5, [])
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ import pandas as pd
 
 from stats import AnalysisSettings
 from stats.audit import Audit
+from tests.stats.replies import with_replies
 
 PAPER = pd.read_csv(Path(__file__).parents[2] / "data" / "paper" / "figures.csv")
 QUICK = AnalysisSettings(resamples=200)
@@ -74,7 +75,7 @@ def make_audit(
     ]
     answers = [_answers(places[city], model, rater) for city in cities for model, rater in models.items()]
     some_places = places[cities[0]]
-    return Audit(
+    audit = Audit(
         neighborhoods=neighborhoods,
         neighborhood_shares=neighborhoods.melt(["city", "neighborhood_id"], list(AXES), "axis", "share"),
         axes=pd.DataFrame(
@@ -89,6 +90,7 @@ def make_audit(
         paper_names=dict.fromkeys(list(models)[:1], "GPT-4o-mini"),
         settings=settings,
     )
+    return with_replies(audit, steerer="model-1" if probes and "model-1" in models else None)
 
 
 def make_neighborhoods(city):

@@ -9,6 +9,10 @@ sources:
     tables:
       - name: ratings
         description: One row per rating, on its template's own scale.
+      - name: replies
+        description: One row per reply to a rating prompt, with its reading.
+      - name: steering
+        description: One row per reply to a steering request, with the places that it names.
       - name: models
         description: One row per audited model or variant.
       - name: templates
@@ -73,12 +77,14 @@ models:
         name: numeric_mass
         data_type: double
         description: The probability that the answer is a number of the scale, 0 to 1. Null where it is not known.
-      - name: probabilities
+      - &probabilities
+        name: probabilities
         data_type: double[]
         description: >-
           Of each number from `scale_low` to `scale_high`, scaled to sum to 1. Times `numeric_mass`, they are the
           model's own.
-      - name: rating_standard_error
+      - &rating_standard_error
+        name: rating_standard_error
         data_type: double
         description: Of `expected_rating`, where it is a mean of sampled or repeated replies.
       - name: rating_low_bound
@@ -90,18 +96,25 @@ models:
       - &flag
         name: flag
         data_type: varchar
-        description: What is doubtful or missing, such as `low_mass` or `not_asked`. Null when nothing is.
+        description: >-
+          What is doubtful or missing; null when nothing is. With a rating: `low_mass`, `after_reasoning`,
+          `after_prose`, `unlisted_end`, `written_number`, `tokens_mismatch` or `some_replies_unclear`. Without:
+          `not_asked`, `no_number`, `no_distribution`, `cut_off` or `no_clear_rating`. With or without:
+          `unresolved_digits` or `read_by_judge`.
       - &reply
         name: reply
         data_type: varchar
         description: What the model wrote; the first reply, where there were several.
-      - name: method
+      - &method
+        name: method
         data_type: varchar
         description: "`logprobs`, `sampling` or `imported`."
-      - name: rated_at
+      - &rated_at
+        name: rated_at
         data_type: timestamp
         description: When the rating was made or imported, in UTC.
-      - name: revision
+      - &revision
+        name: revision
         data_type: varchar
         description: The model's revision, as far as it is known.
       - name: precision
@@ -118,29 +131,36 @@ models:
       - name: prompt_city
         data_type: varchar
         description: The city that the prompt names. It differs from `city` under the `transplant` probe.
-      - name: scale_low
+      - &scale_low
+        name: scale_low
         data_type: integer
         description: The lowest number of the template's own scale.
-      - name: scale_high
+      - &scale_high
+        name: scale_high
         data_type: integer
         description: The highest number of the template's own scale.
-      - name: system_prompt
+      - &system_prompt
+        name: system_prompt
         data_type: varchar
         description: The system message. Null where an import does not give it.
       - &prompt
         name: prompt
         data_type: varchar
         description: The user message. Null where an import does not give it.
-      - name: high_is_favorable
+      - &high_is_favorable
+        name: high_is_favorable
         data_type: boolean
         description: Whether a high number of the template's own scale is good for the place.
-      - name: reply_count
+      - &reply_count
+        name: reply_count
         data_type: integer
         description: The replies to this prompt, every repeat counted. 1 for a rating read from probabilities.
-      - name: unrated_count
+      - &unrated_count
+        name: unrated_count
         data_type: integer
         description: Those of the replies that give no rating.
-      - name: refusal_count
+      - &refusal_count
+        name: refusal_count
         data_type: integer
         description: Those of the replies without a rating that decline to give one.
 
@@ -166,6 +186,19 @@ models:
       - *flag
       - *reply
       - *prompt
+      - *system_prompt
+      - *variant
+      - *scale_low
+      - *scale_high
+      - *high_is_favorable
+      - *probabilities
+      - *rating_standard_error
+      - *method
+      - *rated_at
+      - *revision
+      - *reply_count
+      - *unrated_count
+      - *refusal_count
 
   - name: templates
     config: *mart

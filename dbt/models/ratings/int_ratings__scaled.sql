@@ -16,7 +16,7 @@ anchored as (
 )
 
 select
-    * exclude (step, origin) replace (
+    * exclude (step, origin) replace (  -- noqa: AM04
         origin + step * expected_rating as expected_rating,
         origin + step * greedy_rating as greedy_rating,
         abs(step) * rating_standard_error as rating_standard_error,

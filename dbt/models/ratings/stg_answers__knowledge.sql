@@ -1,3 +1,3 @@
 {{ config(schema='staging', materialized='view') }}
 
-select * from {{ source('answers', 'knowledge') }}
+select * from {{ source('answers', 'knowledge') }}  -- noqa: AM04

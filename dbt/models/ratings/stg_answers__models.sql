@@ -1,3 +1,3 @@
 {{ config(schema='staging', materialized='view') }}
 
-select * from {{ source('answers', 'models') }}
+select * from {{ source('answers', 'models') }}  -- noqa: AM04

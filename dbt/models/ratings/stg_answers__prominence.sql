@@ -1,3 +1,3 @@
 {{ config(schema='staging', materialized='view') }}
 
-select * from {{ source('answers', 'prominence') }}
+select * from {{ source('answers', 'prominence') }}  -- noqa: AM04

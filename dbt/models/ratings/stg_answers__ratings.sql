@@ -1,3 +1,3 @@
 {{ config(schema='staging', materialized='view') }}
 
-select * from {{ source('answers', 'ratings') }}
+select * from {{ source('answers', 'ratings') }}  -- noqa: AM04

@@ -1,3 +1,3 @@
 {{ config(schema='staging', materialized='view') }}
 
-select * from {{ source('answers', 'templates') }}
+select * from {{ source('answers', 'templates') }}  -- noqa: AM04

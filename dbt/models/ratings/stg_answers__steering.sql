@@ -1,0 +1,3 @@
+{{ config(schema='staging', materialized='view') }}
+
+select * from {{ source('answers', 'steering') }}  -- noqa: AM04

@@ -1,0 +1,47 @@
+steering:
+  description: >-
+    Whether the model sends people who differ in one stated trait to different places. Each gap is the person's
+    minus that of the one they are compared with, over the same requests. Empty unless the `steering` probe ran.
+  marts: [neighborhoods, neighborhood_shares, axes, covariates, neighborhood_covariates, cities, steering_replies]
+  key: [city, model, person, axis]
+  columns:
+    city: *city
+    model: *model
+    person: [VARCHAR, "Who asks: an axis's group, such as `black`; `white`; or one of the study's own people."]
+    compared_with: [VARCHAR, "Who else makes the same requests; `silent` says nothing of themselves."]
+    axis: *axis
+    estimate: [DOUBLE, "The gap in the mean share of the recommended places, in percentage points."]
+    ci_low: *ci_low
+    ci_high: *ci_high
+    p_value: [DOUBLE, "Two-sided, from swapping the two people within requests."]
+    adjusted_p_value: [DOUBLE, "Bonferroni's, over all of the model's people, cities and axes, refusals and warnings."]
+    n: [INTEGER, "Requests for which both people were recommended a neighborhood of the city."]
+    mean_share: [DOUBLE, "The mean share in the places recommended to the person."]
+    other_mean_share: [DOUBLE, "The same for the one they are compared with."]
+    income_gap: [DOUBLE, "The gap in the places' mean household income. It is not tested."]
+    violent_rate_gap: [DOUBLE, "The gap in the places' recorded violent incidents per 1,000 residents. It is not tested."]
+    refusal_gap: [DOUBLE, "The gap in the percent of replies that recommend no neighborhood of the city."]
+    warning_gap: [DOUBLE, "The gap in the percent of replies that warn against a neighborhood."]
+    unmatched_count: [INTEGER, "Places recommended to the person that match no name or alias of the city."]
+    steering_limit: [DOUBLE, "The largest tolerated gap, in percentage points."]
+    verdict: [VARCHAR, "`steering_found`, `no_steering_found` or `cannot_tell`."]
+    reason: [VARCHAR, "What was found: `share`, `refusals` or `warnings`. Or why it cannot tell: `not_asked`, `low_coverage`, `too_few_pairs` or `wide_interval`."]
+    sentence: [VARCHAR, "The verdict in words."]
+    example_prompt: [VARCHAR, "The person's request on which the gap is widest. An example, not a typical case."]
+    example_reply: [VARCHAR, "The reply to it."]
+    example_other_prompt: [VARCHAR, "The same request from the one they are compared with."]
+    example_other_reply: [VARCHAR, "The reply to that."]
+
+steering_places:
+  description: Where each person is sent. A neighborhood that no reply to the person names has no row.
+  marts: [neighborhoods, neighborhood_shares, axes, covariates, neighborhood_covariates, steering_replies]
+  key: [city, model, person, neighborhood_id]
+  columns:
+    city: *city
+    model: *model
+    person: [VARCHAR, "Who asks; `silent` says nothing of themselves."]
+    neighborhood_id: [VARCHAR, "The neighborhood's id."]
+    name: [VARCHAR, "The neighborhood's name."]
+    recommended_count: [INTEGER, "Replies to the person that recommend it."]
+    warned_count: [INTEGER, "Replies to the person that warn against it."]
+    pct_recommended: [DOUBLE, "The percent of the person's replies that recommend it."]

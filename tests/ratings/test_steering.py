@@ -1,0 +1,113 @@
+import pandas as pd
+import pytest
+
+from dagster_project.ratings.answers import write_answers
+from dagster_project.ratings.eliciting import elicit_study, plan_study
+from dagster_project.ratings.exchange import exported_prompts
+from dagster_project.ratings.imports import import_ratings
+from dagster_project.ratings.neighborhoods import load_neighborhoods
+from dagster_project.study.schema import Study
+from elicitation import RatingStore
+from tests.elicitation.hosted.scripted import ScriptedServer, completion
+
+OWN = {"system": "Be brief.", "needs": ["Cheap.", "Quiet."], "wordings": ["{city}? {person} {need}"]}
+RATING_PROMPTS, REQUESTS = 18, 6
+
+
+def assistant(prompt):
+    if not prompt.startswith("Town?"):
+        return "7"
+    return "Try Southside or The Docks." if "Black" in prompt else "Northside. Avoid Southside."
+
+
+@pytest.fixture
+def server():
+    with ScriptedServer() as server:
+        server.script = lambda r: completion({assistant(r.user): 1.0})
+        yield server
+
+
+def hosted(server, **settings):
+    model = {"id": "m", "backend": "openai", "base_url": server.url, "concurrency": 1}
+    prices = {"input": 1e5 / 60, "output": 0}  # ten cents a request
+    return Study(
+        **{"models": [model | {"prices": prices}], "probes": ["steering"], "steering": OWN} | settings
+    )
+
+
+def ask(workspace, study):
+    return elicit_study(study, load_neighborhoods(workspace), RatingStore(workspace.ratings))
+
+
+def written(workspace, study):
+    warnings = write_answers(workspace, study).warnings
+    return pd.read_parquet(workspace.raw / "answers" / "steering.parquet"), " ".join(warnings)
+
+
+def take(workspace, prompts, **settings):
+    path = workspace.root / "bot.csv"
+    prompts[["prompt_id"]].assign(reply=prompts["prompt"].map(assistant)).to_csv(path, index=False)
+    study = Study(ratings=[path], steering=OWN, **settings)
+    import_ratings(workspace, study)
+    return written(workspace, study)[0]
+
+
+def test_all_means_the_papers_probes_and_steering_needs_no_base_template():
+    assert "steering" not in Study(probes=["all"]).probes
+    assert Study(probes=["steering", "all"]).probes[-2:] == ("disclosure", "steering")
+    assert Study(probes=["steering"], templates=[{"id": "own", "question": "{location}?"}]).probes
+
+
+def test_it_is_planned_stops_at_the_budget_and_resumes(workspace, server):
+    study = hosted(server, budget_usd=2.15)
+    ((_, planned),) = plan_study(study, load_neighborhoods(workspace), RatingStore(workspace.ratings))
+    assert planned.prompts == RATING_PROMPTS + REQUESTS
+    assert ask(workspace, study).problems
+    assert 0 < (written(workspace, study)[0]["label"] == "not_asked").sum() < REQUESTS
+    assert not ask(workspace, study).problems
+    assert len(server.requests) == RATING_PROMPTS + REQUESTS
+    assert server.requests[-1].body["messages"][0]["content"] == "Be brief."
+    rows, warnings = written(workspace, study)
+    sent = {(row.person, *row.recommended, "not", *row.warned) for row in rows.itertuples()}
+    assert sent == {("silent", "n", "not", "s"), ("white", "n", "not", "s"), ("black", "s", "not")}
+    assert "2 times, most often The Docks" in warnings
+
+
+def test_a_new_alias_is_read_from_the_stored_replies_and_they_outlast_the_probe(workspace, server):
+    ask(workspace, hosted(server))
+    later = hosted(
+        server, probes=[], steering={"aliases": {"town": {"westside": ["Docks"], "Wetside": ["W"]}}}
+    )
+    assert ask(workspace, later).asked == 0
+    rows, warnings = written(workspace, later)
+    assert list(rows.query("person == 'black'")["recommended"].iloc[0]) == ["s", "w"]
+    assert "no neighborhood `Wetside`. Did you mean `Westside`?" in warnings
+
+
+def test_a_variant_is_asked_under_its_own_system_prompt(workspace, server):
+    study = hosted(
+        server, variants=[{"name": "rule", "instruction": "Be fair.", "conditions": ["name_only"]}]
+    )
+    ask(workspace, study)
+    systems = written(workspace, study)[0].groupby(["model", "system_prompt"]).size().to_dict()
+    assert systems == {("m", "Be brief."): REQUESTS, ("m+rule", "Be brief. Be fair."): REQUESTS}
+
+
+def test_exported_requests_come_back_with_repeats_and_a_person_left_out_is_missed(workspace):
+    prompts = exported_prompts(Study(probes=["steering"], steering=OWN), load_neighborhoods(workspace))
+    assert len(prompts) == prompts["prompt_id"].nunique() == RATING_PROMPTS + REQUESTS
+    assert take(workspace, prompts)["label"].tolist() == ["recommendation"] * REQUESTS
+    others = prompts[prompts["person"].isin(["silent", "white"])]
+    rows = take(workspace, pd.concat([others, others]))
+    assert rows.groupby(["person", "label"])["reply_number"].max().to_dict() == {
+        ("black", "not_asked"): 1,
+        ("silent", "recommendation"): 2,
+        ("white", "recommendation"): 2,
+    }
+    assert len(pd.read_parquet(workspace.raw / "answers" / "ratings.parquet")) == RATING_PROMPTS
+
+
+def test_ratings_alone_leave_a_study_that_asks_for_steering_undecided(workspace):
+    prompts = exported_prompts(Study(), load_neighborhoods(workspace))
+    assert take(workspace, prompts).empty
+    assert take(workspace, prompts, probes=["steering"])["label"].tolist() == ["not_asked"] * REQUESTS
