@@ -2,6 +2,7 @@
 
 import codecs
 import re
+from itertools import filterfalse
 
 # Stands for a byte that the encoding lacks. Unlike U+FFFD, no real text holds it.
 UNREADABLE = "\uffff"
@@ -10,46 +11,42 @@ codecs.register_error(MARK, lambda error: (UNREADABLE, error.end))  # type: igno
 
 UTF8 = "utf-8-sig"
 CURE = "Save the file as UTF-8 or, for a city's files, name their code page in the city file (`encoding: cp1250`)."
-# A few names leave chardet's scores close together, and a single accented letter tells nothing. So a Western
-# code page, by far the commonest, is taken unless its score is well below the best.
-LIKELY, UNLIKELY = 0.92, 0.3
-_SIGN_FOR_A_LETTER = re.compile(rf"[™£³¹¯¾¼‰ˆ˜†‡{UNREADABLE}][^\W\d]")  # noqa: RUF001
-
 _CANDIDATES = [
     *("utf-8", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "mac_roman"),
     *("cp874", "cp932", "euc_kr", "gb18030", "big5", *(f"cp{page}" for page in range(1250, 1257))),
 ]
+# No name has a sign or a capital inside a word, or a change of script. Nor has it ñ or à as Windows-1250 reads them.
+_GARBLED = re.compile(
+    rf"[™£³¹¯¾¼‰ˆ˜†‡{UNREADABLE}][^\W\d]|[A-Za-z][À-ÞŽŸ][a-z]|"  # noqa: RUF001
+    r"[a-z][\u0370-\u0e7f]|[\u0370-\u0e7f][a-z]|[ńŃ][aeiou]|ŕ\b"
+)
+CLEAR_LEAD = 1.5
 
 
 def encoding_of(sample: bytes, stated: str | None) -> str:
-    """Unicode if the sample is, even with stray bytes; else `stated`; else the library's guess, if it is safe.
+    """UTF-8 if the sample is, but for stray bytes; else `stated`; else chardet's best reading.
 
-    A file whose code page cannot be told is read as UTF-8. That marks its accented letters, and it is refused
-    if they are in a column that is used.
+    Where that is hardly better than the Western one, the file is read as UTF-8. That marks its accented
+    letters, and it is refused if they are in a column that is used.
     """
     text = sample.decode("utf-8", MARK)
-    wrong = text.count(UNREADABLE)
+    wrong, is_wide = text.count(UNREADABLE), b"\0" in sample[:200]
     right = len(text) - len(text.encode("ascii", "ignore")) - wrong
-    if b"\0" not in sample[:200] and (not wrong or wrong + bool(stated) <= right):
+    if not is_wide and (not wrong or wrong + bool(stated) <= right):
         return UTF8
+    if stated and not is_wide:
+        return stated
     import chardet
 
+    if not is_wide:  # English headers and codes would outvote a few names
+        sample = b" ".join(filterfalse(bytes.isascii, re.split(rb"[\r\n,;\t]", sample)))
     guesses = chardet.detect_all(sample, ignore_threshold=True, include_encodings=_CANDIDATES)
-    scores = {codecs.lookup(guess["encoding"] or "utf-8").name: guess["confidence"] for guess in guesses}
-    best = next(iter(scores))
-    if best.startswith(("utf-16", "utf-32")):
+    scores = {codecs.lookup(guess["encoding"] or UTF8).name: guess["confidence"] for guess in guesses}
+    readings = {name: text for name in scores if not _GARBLED.search(text := sample.decode(name, MARK))}
+    best = next(iter(readings), UTF8)
+    if "cp1252" not in readings or scores[best] >= CLEAR_LEAD * scores["cp1252"]:
         return best
-    if stated or not wrong:
-        return stated if stated and wrong else UTF8
-    has_rival = best == "mac-roman" or (
-        best in ("cp1250", "cp1254") and len(set(sample) - set(range(128))) > 1
-    )
-    for name, bar in (("cp1252", LIKELY if has_rival else UNLIKELY), ("mac-roman", LIKELY)):
-        text = sample.decode(name, MARK)
-        is_likely = scores.get(name, 0) >= bar * scores[best] or text == sample.decode(best, MARK)
-        if is_likely and not _SIGN_FOR_A_LETTER.search(text):
-            return name
-    return best if scores.get("cp1252", 0) < UNLIKELY * scores[best] and best != "utf-8" else UTF8
+    return "cp1252" if readings[best] == readings["cp1252"] else UTF8
 
 
 def guess_warnings(label: str, encoding: str, stated: str | None, texts: list[str]) -> list[str]:

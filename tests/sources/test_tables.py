@@ -94,16 +94,23 @@ def test_other_scripts_are_read_from_their_code_pages(tmp_path, encoding, name):
 
 
 @pytest.mark.parametrize("names", [["Praga Południe", "Wola"], ["Libeň", "Holešovice", "Břevnov"], ["Łódź"]])
-def test_a_code_page_that_cannot_be_told_is_asked_for(tmp_path, names):
+def test_central_european_names_are_not_read_as_western(tmp_path, names):
     text = "name,safety_rating\n" + "".join(f"{name},1\n" for name in names)
+    assert list(read(tmp_path, text.encode("cp1250"))["name"]) == names
+
+
+def test_a_code_page_that_cannot_be_told_is_asked_for(tmp_path):
+    text = "name,safety_rating\nKőbánya,1\nÚjpest,1\n"
     with pytest.raises(InputError, match=r"table.csv, line 2: .* is not UTF-8.*`encoding: cp1250`"):
         read(tmp_path, text.encode("cp1250"))
     for saved_as in ("cp1250", "utf-8", "utf-16"):
         table = read(tmp_path, text.encode(saved_as), encoding="cp1250")
-        assert (list(table["name"]), table.attrs["warnings"]) == (names, [])
+        assert (list(table["name"]), table.attrs["warnings"]) == (["Kőbánya", "Újpest"], [])
 
 
-@pytest.mark.parametrize("name", ["Røveri", "Città Studi", "Café Zürich ñ", "Saint-Médard, Père Lachaise"])
+@pytest.mark.parametrize(
+    "name", ["Røveri", "Città Studi", "Café Zürich ñ", "Saint-Médard, Père Lachaise", "Opañel, Peña Alta"]
+)
 def test_a_few_western_accents_need_no_key(tmp_path, name):
     assert list(read(tmp_path, f"name;safety_rating\n{name};1\n".encode("cp1252"))["name"]) == [name]
 

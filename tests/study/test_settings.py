@@ -46,7 +46,7 @@ def test_a_file_reads_the_same_however_notepad_saved_it(tmp_path, encoding):
 
 def test_a_code_page_that_cannot_be_told_is_refused(tmp_path):
     with pytest.raises(InputError, match=r"line 2 is not UTF-8.*Save it as UTF-8"):
-        load(tmp_path, "cities: chicago\nname: Śródmieście".encode("cp1250"))
+        load(tmp_path, "cities: chicago\nname: Kőbánya, Újpest".encode("cp1250"))
 
 
 def test_aliases_within_the_limit_are_read(tmp_path):
