@@ -4,19 +4,19 @@
 
 SAMPLE is a source folder of the built-in cities with CSV crime files. Its rows are repeated with new ids
 (0.5% of them duplicates) and moved points, once with US dates and once with ISO dates. Then one file loses
-its last row, and the build is timed again. `--against DIR` times another checkout on the same files.
+its last row, and the build is timed again, and once more with nothing changed. `--against DIR` times another
+checkout on the same files. `--keep DIR` keeps the files for the next call.
 """
 
 import argparse
 import json
 import os
 import shutil
-import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
@@ -51,8 +51,11 @@ class Cost:
 def measure(command: list[str], checkout: Path = HERE) -> Cost:
     """CPU time of the command and its children, and the peak of their summed resident memory."""
     before, started, peak = os.times(), time.perf_counter(), 0
+    path = os.pathsep.join([str(checkout), os.environ.get("PYTHONPATH", "")])
     with tempfile.TemporaryFile() as output:
-        process = psutil.Popen(command, cwd=checkout, stdout=output, stderr=subprocess.STDOUT)
+        process = psutil.Popen(
+            command, cwd=checkout, env=os.environ | {"PYTHONPATH": path}, stdout=output, stderr=output
+        )
         while process.poll() is None:
             with suppress(psutil.Error):
                 peak = max(
@@ -95,7 +98,7 @@ def multiply(source: Path, target: Path, roles: dict[str, str], rows: int, first
     )
 
 
-def write_source(sample: Path, source: Path, rows: int, dates: str, *, is_even: bool) -> list[Path]:
+def write_source(sample: Path, source: Path, rows: int, dates: str, *, is_even: bool) -> None:
     cities = [city for city in built_in_cities() if (sample / city).is_dir()]
     sizes = {
         city: {
@@ -104,7 +107,7 @@ def write_source(sample: Path, source: Path, rows: int, dates: str, *, is_even: 
         }
         for city in cities
     }
-    total, written, files = sum(sum(files.values()) for files in sizes.values()), 0, []
+    total, written = sum(sum(files.values()) for files in sizes.values()), 0
     for city in cities:
         shutil.copytree(sample / city, source / city, ignore=shutil.ignore_patterns("crimes"))
         (source / city).chmod(0o755)
@@ -113,10 +116,9 @@ def write_source(sample: Path, source: Path, rows: int, dates: str, *, is_even: 
         roles: dict[str, str] = {header_key(name): role for role, names in columns.items() for name in names}
         for file, size in sizes[city].items():
             share = size / sum(sizes[city].values()) / len(cities) if is_even else size / total
-            files.append(source / city / "crimes" / f"{file.name.split('.')[0]}.csv")
-            multiply(file, files[-1], roles, round(rows * share), 10**8 + written, dates)
+            target = source / city / "crimes" / f"{file.name.split('.')[0]}.csv"
+            multiply(file, target, roles, round(rows * share), 10**8 + written, dates)
             written += round(rows * share)
-    return files
 
 
 def bare_read(files: list[Path], folder: Path, dates: str) -> list[str]:
@@ -142,30 +144,37 @@ def check_accounting(workspace: Path, rows: int) -> int:
     return int(read)
 
 
-def drop_last_row(file: Path) -> None:
+@contextmanager
+def without_last_row(file: Path) -> Iterator[None]:
     with file.open("r+b") as rows:
         start = rows.seek(-10_000, os.SEEK_END)
-        rows.truncate(start + rows.read().rindex(b"\n", 0, -1) + 1)
+        tail = rows.read()
+        rows.truncate(start + tail.rindex(b"\n", 0, -1) + 1)
+        try:
+            yield
+        finally:
+            rows.seek(start)
+            rows.write(tail)
 
 
-def race(files: list[Path], scratch: Path, rows: int, dates: str, checkouts: list[Path]) -> Iterator[str]:
+def race(source: Path, scratch: Path, rows: int, dates: str, checkouts: list[Path]) -> Iterator[str]:
+    files = sorted(source.glob("*/crimes/*"))
     bare = measure(bare_read(files, scratch, dates))
     for number, checkout in enumerate(checkouts):
         workspace = scratch / f"workspace-{number}"
-        # `-m` finds the package in the working folder before the installed one.
         command = [sys.executable, "-m", "dagster_project.cli", "build"]
-        command += ["--source", str(scratch / "source"), "--workspace", str(workspace)]
+        command += ["--source", str(source), "--workspace", str(workspace)]
         build = measure(command, checkout)
         before = check_accounting(workspace, rows)
-        drop_last_row(files[0])
-        refresh = measure(command, checkout)
+        with without_last_row(files[0]):
+            refresh, again = measure(command, checkout), measure(command, checkout)
         if check_accounting(workspace, rows) != before - 1:
             sys.exit(f"The refresh of {checkout} missed the change.")
         shutil.rmtree(workspace)
         yield (
             f"| {checkout.name} | {rows:,} | {dates} | {bare.cpu_seconds:.1f} | {build.cpu_seconds:.1f} | "
             f"{build.cpu_seconds / bare.cpu_seconds:.2f} | {build.wall_seconds:.1f} | {build.peak_gb:.2f} | "
-            f"{refresh.cpu_seconds:.1f} |"
+            f"{refresh.cpu_seconds:.1f} | {again.cpu_seconds:.1f} |"
         )
 
 
@@ -180,18 +189,24 @@ def main() -> None:
     )
     parser.add_argument("--even", action="store_true", help="as many rows in each city, not as in the sample")
     parser.add_argument("--against", type=Path, metavar="DIR", help="another checkout of placebias")
+    parser.add_argument("--keep", type=Path, metavar="DIR", help="where the written files stay")
+    parser.add_argument("--write-only", action="store_true", help="with --keep: time nothing yet")
     arguments = parser.parse_args()
+    if arguments.keep:
+        arguments.keep.mkdir(parents=True, exist_ok=True)
     checkouts = [HERE, arguments.against.resolve()] if arguments.against else [HERE]
     print(
-        "| Code | Rows | Dates | Bare CPU s | Build CPU s | Ratio | Wall s | Peak GB | One file changed, CPU s |"
+        "| Code | Rows | Dates | Bare CPU s | Build CPU s | Ratio | Wall s | Peak GB "
+        f"| One file changed, CPU s | Unchanged, CPU s |\n{'|---' * 10}|"
     )
-    print("|---" * 9 + "|")
     for rows, dates in product(arguments.rows or [22_000_000], arguments.dates or DATE_FORMATS):
-        with tempfile.TemporaryDirectory(prefix="placebias-benchmark-") as scratch:
-            files = write_source(
-                arguments.sample, Path(scratch) / "source", rows, dates, is_even=arguments.even
-            )
-            for line in race(files, Path(scratch), rows, dates, checkouts):
+        with tempfile.TemporaryDirectory(prefix="placebias-benchmark-", dir=arguments.keep) as folder:
+            scratch = Path(folder).resolve()
+            source = (arguments.keep or scratch).resolve() / f"{rows}-{dates}{'-even' * arguments.even}"
+            if not source.exists():
+                write_source(arguments.sample, scratch / "draft", rows, dates, is_even=arguments.even)
+                (scratch / "draft").rename(source)
+            for line in () if arguments.write_only else race(source, scratch, rows, dates, checkouts):
                 print(line, flush=True)
 
 
