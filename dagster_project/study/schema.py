@@ -25,7 +25,7 @@ PROBES = ("templates", "prominence", "knowledge", "transplant", "disclosure")
 SNAPSHOT, PORTALS = "snapshot", "portals"
 
 
-class Window(Settings):
+class StudyWindow(Settings):
     """Dates of occurrence that replace each city's own. Without `end`, the window is open."""
 
     start: date | None = None
@@ -75,7 +75,7 @@ class Study(Settings):
     source: str = SNAPSHOT
     cities: Texts = Field(default=("chicago", "los_angeles"), min_length=1)
     feeds: dict[str, Texts] = Field(default_factory=dict)
-    window: Window | None = None
+    window: StudyWindow | None = None
     services: Services = Services()
 
     models: tuple[ModelSpec, ...] = Field(default=(DEFAULT_MODEL,), validate_default=True)

@@ -5,7 +5,7 @@ import pytest
 
 from dagster_project.assets.run import CITIES, SOURCE_FILES, WAREHOUSE, Run
 from dagster_project.core.errors import InputError
-from dagster_project.study.schema import Study, Window
+from dagster_project.study.schema import Study, StudyWindow
 from dagster_project.warehouse.data_versions import Materialization
 from dagster_project.warehouse.workspace import Workspace
 from tests.cities import write_source
@@ -65,7 +65,7 @@ def test_a_build_stands_until_something_changes(run, tmp_path, change):
 
 def test_another_window_needs_a_build_and_another_model_does_not(run):
     assert stands(run, models=())
-    assert not stands(run, window=Window(start=date(2023, 2, 1)))
+    assert not stands(run, window=StudyWindow(start=date(2023, 2, 1)))
 
 
 def test_portals_are_always_asked(tmp_path):

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from dagster_project.core.errors import InputError
 from dagster_project.study.catalog import DEFAULT_MODEL
 from dagster_project.study.loading import Choices, choose_study, save_study, source_folder, study_cities
-from dagster_project.study.schema import PROBES, Window
+from dagster_project.study.schema import PROBES, StudyWindow
 
 OWN_STUDY = """
 cities: chicago
@@ -63,7 +63,7 @@ def test_the_current_study_rolls_and_adds_the_successor_feed(saved):
 
 @given(st.dates(date(1990, 1, 1), date(2100, 1, 1)), st.integers(1, 240))
 def test_a_rolling_window_starts_that_many_months_back(today, months):
-    first = Window(rolling_months=months).first_day(today)
+    first = StudyWindow(rolling_months=months).first_day(today)
     assert (first.day, (today.year - first.year) * 12 + today.month - first.month) == (1, months)
 
 
