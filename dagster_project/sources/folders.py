@@ -27,9 +27,15 @@ class CityFolder:
     coverage: Path | None
 
     @property
+    def covariates(self) -> Path | None:
+        """A snapshot's table holds totals, and the city's own table may add covariates to them."""
+        return self.city.table.path if self.coverage and self.city.covariates else None
+
+    @property
     def small_files(self) -> list[Path]:
         """All but the crime files."""
-        return list(filter(None, (self.boundaries, self.tracts, self.table, self.coverage, *self.acs)))
+        files = (self.boundaries, self.tracts, self.table, self.coverage, self.covariates, *self.acs)
+        return list(filter(None, files))
 
     def name_of(self, file: Path) -> str:
         return file.relative_to(self.path).as_posix() if file.is_relative_to(self.path) else file.name

@@ -143,3 +143,5 @@ def _add_totals(folder: CityFolder, batch: Batch) -> None:
             "accounting", [key | {"outcome": outcome, "incident_count": count} for outcome, count in left_out]
         )
         _add_file(folder, batch, folder.coverage, 1)
+    if folder.covariates:
+        _add_file(folder, batch, folder.covariates, len(rows))

@@ -42,7 +42,7 @@ TableRole = Literal[
 Headers = Annotated[Texts, Field(min_length=1)]
 
 # The built-in controls, and the columns of marts.neighborhoods.
-_TAKEN_IDS = re.compile(
+TAKEN_IDS = re.compile(
     "crime|income|city|neighborhood_id|pct_(white|black|hispanic)|anchor_method|violent_rate_per_1000_per_year|"
     "(violent|homicide|other_violent|property|discretionary|night_violent)_rate_per_1000|"
     + "|".join(role for role in get_args(TableRole) if role != "area")
@@ -198,7 +198,7 @@ class City(Settings):
             raise ValueError("two feeds have the same `id`")
         for name, covariate in self.covariates.items():
             axis = self.axes.get(name)
-            if _TAKEN_IDS.fullmatch(name) or (
+            if TAKEN_IDS.fullmatch(name) or (
                 axis and (axis.column, axis.unit) != (covariate.column, "percent")
             ):
                 raise ValueError(

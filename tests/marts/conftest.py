@@ -25,20 +25,11 @@ FAULTS = (
     "epoch-without-zone",
     "month-dates",
     "split-dates",
+    "shapefile-without-cpg",
 )
-COUNTED_OFFENSES = {
-    "toronto": {
-        "homicide": ["homicide"],
-        "other_violent": ["assault", "robbery"],
-        "property": ["auto_theft", "bicycle_theft", "break_and_enter", "theft_from_vehicle", "theft_over"],
-        "other": ["shooting"],
-    },
-    "san_francisco": {
-        "homicide": ["homicide"],
-        "other_violent": ["assault", "robbery", "rape", "sex_offense", "human_trafficking"],
-        "property": ["larceny_theft", "burglary", "motor_vehicle_theft", "arson"],
-    },
-}
+REAL = ("toronto", "new_york", "san_francisco")
+DRAFTS = ("day-of-month-as-area", "row-per-offense", "row-per-offense-no-row-id")
+EXAMPLES = DATA_DIR.with_name("docs") / "examples"
 
 
 def case(root, name, made_up, **changes):
@@ -240,7 +231,7 @@ def renamed(pair, suffix):
     return pair[0].model_copy(update={"id": pair[0].id + suffix}), pair[1]
 
 
-def real_cities():
+def real_cities(root):
     """The sample and its snapshot, the other real cities from tables and from counts, and the known faults."""
     folders = []
     for name in ("chicago", "los_angeles"):
@@ -249,20 +240,25 @@ def real_cities():
             (city, SHARED / "sample" / name),
             renamed((city, DATA_DIR / "snapshot" / name), "_snapshot"),
         ]
-    files = [SHARED / "cities" / name / "city.yaml" for name in ("toronto", "new_york", "san_francisco")]
+    files = [SHARED / "cities" / name / "city.yaml" for name in REAL]
     files += [SHARED / "faults" / name / "city.yaml" for name in FAULTS]
     for city in map(load_city, [*files, SHARED / "faults" / FAULTS[0] / "with-spelling.yaml"]):
         folders.append((city.select(), city.source))
-        if offenses := COUNTED_OFFENSES.get(city.id):
-            columns = {"area": "neighborhood", "date": "period", "offense": "offense", "count": "count"}
-            feeds = (Feed(columns=columns, offenses=offenses),)
-            folders.append(
-                renamed((city.model_copy(update={"feeds": feeds}).select(), city.source), "_counts")
-            )
         if city.id == "epoch":
             zoned = city.model_copy(update={"time_zone": "America/Chicago"})
             folders.append(renamed((zoned.select(), city.source), "_zoned"))
-    return folders
+    for city in (load_city(EXAMPLES / f"{name}.yaml") for name in REAL):
+        folders.append(renamed((city.select(), SHARED / "cities" / city.id), "_example"))
+    return folders + [drafted_fault(root, name) for name in DRAFTS]
+
+
+def drafted_fault(root, name):
+    """The draft, with nothing added but the tiers."""
+    path = draft_city(SHARED / "faults" / name, name.replace("-", "_"), root / f"{name}.yaml").path
+    settings = yaml.safe_load(path.read_text())
+    settings["feeds"][0]["offenses"] = {"other_violent": ["Assault", "Robbery"], "property": ["Theft"]}
+    path.write_text(yaml.safe_dump(settings))
+    return load_city(path).select(), SHARED / "faults" / name
 
 
 @pytest.fixture(scope="package")
@@ -306,7 +302,7 @@ def database(root):
             (load_city("chicago").select(start=date(2022, 1, 1)), DATA_DIR / "snapshot" / "chicago"), "_later"
         ),
         *(write(root) for write in writers),
-        *(real_cities() if SHARED.is_dir() else ()),
+        *(real_cities(root) if SHARED.is_dir() else ()),
     ]
     ingest(folders, raw_dir)
     dbt_runs.dbt(root, "build", "--exclude", "path:models/ratings+")

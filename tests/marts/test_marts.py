@@ -20,6 +20,7 @@ from tests.marts import nordhavn
 pytestmark = pytest.mark.slow
 
 COUNTS = ["homicide_count", "other_violent_count", "property_count", "discretionary_count", "incident_count"]
+COVARIATES = {"flood_risk", "order", "renters", "poverty"}
 
 
 def outcomes(mart, city):
@@ -168,7 +169,7 @@ def test_every_table_and_column_of_the_marts_is_described(database):
         node = manifest["nodes"][f"model.placebias.{table}"]
         assert node["description"]
         described = {name for name, column in node["columns"].items() if column["description"]}
-        assert described == set(columns) - {"flood_risk", "order"}
+        assert described == set(columns) - COVARIATES
         assert node["config"]["contract"]["enforced"]
 
 
@@ -180,7 +181,7 @@ def test_each_source_has_one_staging_model_and_no_other_reader(database):
 
 
 def test_no_covariate_can_take_the_place_of_a_column(mart):
-    for name in set(mart("neighborhoods", "flooding")) - {"flood_risk", "order"}:
+    for name in set(mart("neighborhoods", "flooding")) - COVARIATES:
         with pytest.raises(ValueError, match="already names another figure"):
             City.model_validate(cities.lakeport().settings | {"covariates": {name: {"label": "Taken"}}})
 

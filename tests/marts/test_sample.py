@@ -64,10 +64,11 @@ def test_the_bundled_snapshot_is_what_the_product_writes(database, tmp_path):
     ("city", "kept", "violent", "rows", "years"),
     [
         ("toronto", 158, 117_846, 158, 5),
-        ("toronto_counts", 158, 117_846, 12_539, 5),
+        ("toronto_example", 158, 117_846, 12_539, 5),
         ("new_york", 197, 46_390, 197, 1),
+        ("new_york_example", 197, 46_390, 197, 1),
         ("san_francisco", 38, 42_930, 41, 4),
-        ("san_francisco_counts", 38, 42_930, 10_071, 4),
+        ("san_francisco_example", 38, 42_930, 10_071, 4),
     ],
 )
 def test_real_cities_have_their_published_totals(mart, city, kept, violent, rows, years):
@@ -79,7 +80,7 @@ def test_real_cities_have_their_published_totals(mart, city, kept, violent, rows
     same = [
         name for name in ("violent_count", "homicide_count", "property_count") if places[name].notna().any()
     ]
-    assert places[same].equals(mart("neighborhoods", city.removesuffix("_counts"), "name")[same])
+    assert places[same].equals(mart("neighborhoods", city.removesuffix("_example"), "name")[same])
 
 
 def by_name(mart, city, column):
@@ -121,3 +122,35 @@ def test_dates_as_months_and_over_several_columns(mart, city):
     }
     assert mart("incident_accounting", city, "outcome").loc["outside_window", "incident_count"] == 1
     assert mart("neighborhoods", city)["night_violent_count"].isna().all()
+
+
+def test_a_shapefile_without_a_code_page_has_its_names(mart):
+    assert {"Peña Alta", "Côte-Fleurie", "Mühlgrün"} <= set(mart("neighborhoods", "no_cpg")["name"])
+
+
+def test_drafted_cities_count_each_case_once_and_where_it_happened(mart):
+    counts = {
+        name: count for name, count in by_name(mart, "day_of_month_as_area", "violent_count").items() if count
+    }
+    assert counts == {
+        "Ashfield": 16,
+        "Birchgate": 12,
+        "Hazelhill": 6,
+        "Cedargate": 5,
+        "Elmhill": 5,
+        "Oakwood": 4,
+    }
+    for city in ("row_per_offense", "row_per_offense_no_row_id"):
+        assert mart("neighborhoods", city)["violent_count"].sum() == 10
+
+
+@pytest.mark.parametrize(
+    ("city", "black", "renters", "poverty"),
+    [("toronto", 0.40, 0.50, 0.50), ("new_york", 0.62, 0.69, 0.68), ("san_francisco", 0.55, 0.46, 0.68)],
+)
+def test_shares_and_covariates_go_with_the_violent_rate_as_published(mart, city, black, renters, poverty):
+    places = mart("neighborhoods", f"{city}_example")
+    found = places[["pct_black", "renters", "poverty"]].corrwith(
+        places["violent_rate_per_1000"], method="spearman"
+    )
+    assert list(found) == pytest.approx([black, renters, poverty], abs=0.005)

@@ -84,15 +84,14 @@ FAULTS = {
 
 
 @pytest.mark.parametrize(("message", "change"), FAULTS.items(), ids=FAULTS)
-def test_a_refused_file_changes_nothing_stored(lakeport, raw_dir, message, change):
-    ingest([lakeport], raw_dir)
-    before, folder = contents(raw_dir), lakeport[1] / "crimes"
+def test_a_refused_file_changes_nothing_stored(lakeport, raw_dir, ingested, message, change):
+    folder = lakeport[1] / "crimes"
     edit(lakeport[1] / "acs.csv", lambda rows: rows.assign(B11001_001E="7"))
     edit(folder / "2023-01.csv", lambda rows: rows.iloc[1:])
     edit(folder / "2023-02.csv", change)
     with pytest.raises(InputError, match=rf"2023-02\.csv.*{message}"):
         ingest([lakeport], raw_dir)
-    assert contents(raw_dir) == before
+    assert contents(raw_dir) == ingested
 
 
 def test_what_does_little_harm_is_a_warning(lakeport, raw_dir):

@@ -8,7 +8,9 @@ import pytest
 
 from dagster_project.core.errors import InputError
 from dagster_project.sources.drafting.draft import draft_city
+from dagster_project.sources.folders import scan
 from dagster_project.sources.formats.layout import header_key
+from dagster_project.sources.places.totals import read_totals
 from dagster_project.study.cities import load_city
 from tests import cities
 
@@ -44,6 +46,18 @@ def test_a_column_that_cannot_be_guessed_is_asked_for(lakeport, tmp_path):
     with pytest.raises(InputError, match="cannot tell which column is the date"):
         draft_city(lakeport[1], "lakeport", tmp_path / "city.yaml")
     assert not (tmp_path / "city.yaml").exists()
+
+
+def test_without_crime_data_the_tables_other_figures_are_covariates(tmp_path):
+    header = ["Name", "Code", "Population", "% Black", "Flood risk", "Crime", "lat", "lon"]
+    rows = [["Ash", 1, 900, 10, 0.5, 3, 43.5, -85.5], ["Elm", 2, 800, 50, "", 4, 43.6, -85.6]]
+    cities.write_csv(tmp_path / "town" / "neighborhoods.csv", header, rows)
+    city = load_city(draft_city(tmp_path / "town", "town", tmp_path / "town.yaml").path)
+    assert list(city.axes) == ["pct_black"]
+    assert [row["covariates"] for row in read_totals(scan(city, city.source))[0]] == [
+        {"flood_risk": 0.5, "covariate_2": 3},
+        {"flood_risk": None, "covariate_2": 4},
+    ]
 
 
 def drafted(folder, tmp_path):

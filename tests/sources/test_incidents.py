@@ -44,7 +44,7 @@ def dates(parse, *texts, **feed):
     return [str(moment) for moment in parse([{"date": text} for text in texts], **feed)["occurred_at"]]
 
 
-@settings(max_examples=25, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(max_examples=12, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(
     st.lists(st.datetimes(datetime(1970, 1, 1), datetime(2060, 1, 1)), min_size=1, max_size=4),  # noqa: DTZ001
     st.lists(

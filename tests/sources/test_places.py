@@ -10,13 +10,15 @@ import pandas as pd
 import pytest
 
 from dagster_project.core.errors import InputError
+from dagster_project.core.paths import DATA_DIR
 from dagster_project.sources.folders import scan
 from dagster_project.sources.ingest import ingest
 from dagster_project.sources.places.boundaries import boundary_warnings, read_boundaries
 from dagster_project.sources.places.census import read_acs
+from dagster_project.sources.places.coverage import read_coverage
 from dagster_project.sources.places.names import neighborhood_id, spell
 from dagster_project.sources.places.totals import read_totals
-from dagster_project.study.cities import Axis, Boundaries, load_city
+from dagster_project.study.cities import Axis, Boundaries, City, load_city
 from tests import cities
 from tests.sources.raw_layer import contents
 
@@ -108,7 +110,7 @@ def test_places_that_share_a_name_far_apart_are_named_but_not_one_that_a_river_c
     [
         (["Peña Alta", "Côte-Fleurie", "Mühlgrün"], "utf-8", None, False),
         (["Peña Alta", "Côte-Fleurie", "Mühlgrün"], "cp1252", None, True),
-        (["Praga Południe", "Libeň", "Wola"], "cp1250", "cp1250", False),
+        (["Kőbánya", "Újpest", "Csepel"], "cp1250", "cp1250", False),
     ],
 )
 def test_a_shapefile_that_declares_no_encoding(lakeport, names, saved_as, stated, is_guess):
@@ -118,7 +120,7 @@ def test_a_shapefile_that_declares_no_encoding(lakeport, names, saved_as, stated
     assert {row["name"] for row in read_boundaries(scan(city, folder))} == set(names)
     assert bool(boundary_warnings(scan(city, folder))) == is_guess
     if stated:
-        with pytest.raises(InputError, match=r"feature 1: `Praga Po\?udnie`.*`encoding: cp1250`"):
+        with pytest.raises(InputError, match=r"feature 1: `K\?b\?nya`.*`encoding: cp1250`"):
             read_boundaries(scan(*lakeport))
 
 
@@ -219,13 +221,11 @@ FAULTS = {
 
 
 @pytest.mark.parametrize(("message", "spoil"), FAULTS.items(), ids=FAULTS)
-def test_a_refused_place_file_changes_nothing_stored(lakeport, raw_dir, message, spoil):
-    ingest([lakeport], raw_dir)
-    before = contents(raw_dir)
+def test_a_refused_place_file_changes_nothing_stored(lakeport, raw_dir, ingested, message, spoil):
     spoil(lakeport[1])
     with pytest.raises(InputError, match=message):
         ingest([lakeport], raw_dir)
-    assert contents(raw_dir) == before
+    assert contents(raw_dir) == ingested
 
 
 def test_a_version_changes_only_with_its_own_content(lakeport, raw_dir):
@@ -271,6 +271,30 @@ def test_a_table_must_name_the_neighborhoods_of_the_boundaries(lakeport):
     (lakeport[1] / "neighborhoods.csv").write_text("name,population\nFairveiw,900\n")
     with pytest.raises(InputError, match=r"line 2: .* no neighborhood `Fairveiw`\. Did you mean `Fairview`"):
         read_totals(scan(*lakeport))
+
+
+def test_the_citys_own_table_adds_covariates_to_a_snapshot(tmp_path):
+    path = tmp_path / "rents.csv"
+    path.write_text("Area;Rent\nOHARE;1.250,5\nHYDE PARK;n/a\nLOOP;2000\nGRANT PARK;1\n")
+    own = {
+        "covariates": {"rent": {"label": "rent", "column": "Rent"}},
+        "table": {"path": path, "columns": {"name": "Area"}},
+    }
+    city = City.model_validate(load_city("chicago").model_dump() | own)
+    rows, [warning] = read_totals(scan(city, DATA_DIR / "snapshot" / "chicago"))
+    rents = {row["name"]: row["covariates"]["rent"] for row in rows if row["covariates"]["rent"] is not None}
+    assert (len(rows), rents) == (77, {"O'Hare": 1250.5, "Loop": 2000})
+    assert "name no neighborhood of the snapshot: GRANT PARK" in warning
+    path.write_text("Area,Rent\nLoop,1\nLOOP,2\n")
+    with pytest.raises(InputError, match="line 3 repeats `LOOP`"):
+        read_totals(scan(city, DATA_DIR / "snapshot" / "chicago"))
+
+
+@pytest.mark.parametrize(("count", "message"), [(10**5, "not valid JSON"), (6 * 10**6, "the limit")])
+def test_an_outsize_coverage_file_is_refused(tmp_path, count, message):
+    (tmp_path / "coverage.json").write_text("[" * count)
+    with pytest.raises(InputError, match=message):
+        read_coverage(tmp_path / "coverage.json")
 
 
 def test_a_newer_snapshot_is_refused(lakeport, tmp_path, raw_dir):

@@ -65,7 +65,7 @@ def draft_city(folder: Path, city_id: str, out: Path, name: str | None = None) -
     places = _describe_places(files, settings, notes)
     parts = _describe_crimes(files, places, settings, notes) if files.crimes else []
     if not parts:
-        notes.append("Set `window` to the days that the counts cover.")
+        notes.append("Set `window` to the days that the table's figures cover.")
     if files.acs:
         settings["census"] = _census(scan(_as_city(settings), folder))
     unmapped = _unmapped(_as_city(settings), parts)
@@ -89,7 +89,9 @@ def _describe_places(
         }
     if files.table:
         places["table"] = guesses.sample_table(files.table)
-        columns, axes = guesses.guess_table(places["table"], files.table)
+        columns, axes, covariates = guesses.guess_table(
+            places["table"], files.table, has_crimes=bool(files.crimes)
+        )
         if not axes and not files.acs:
             raise InputError(
                 f"{files.table} has no column that looks like a share. Put `pct` or `%` in its header."
@@ -97,6 +99,12 @@ def _describe_places(
         settings["table"] = {"columns": columns}
         settings["axes"] = axes | (_ACS_AXES if files.acs else {})
         settings["main_axis"] = next(iter(settings["axes"]))
+        if covariates:
+            settings["covariates"] = covariates
+            notes.append(
+                "There are no crime data, so the table's other figures are `covariates`. "
+                "List those that may rightly move a rating under the study's `analysis.controls`."
+            )
         if axes:
             notes.append(
                 "`low` and `high` of the table's axes are the thirds of the data. Check each `label`."

@@ -15,6 +15,7 @@ from dagster_project.sources.formats import numbers
 from dagster_project.sources.formats.layout import find_layout, header_key, read_head, records
 from dagster_project.sources.formats.polygons import WKT_HEADERS, read_layers
 from dagster_project.sources.formats.sheets import open_sheets
+from dagster_project.study.cities import TAKEN_IDS
 
 SAMPLE_ROWS = 10_000
 
@@ -23,6 +24,7 @@ _NAME_PATTERNS = (
     r"name|neighbou?rhood(name)?|nhood|community|district|ward|quartier|barrio|stadtteil",
     r".*(name|nom).*",
 )
+_NO_FIGURE = r"(anchor)?(lat|lng|long?)(itude)?|(area|object|geo|f)?(id|code|no)"
 _TABLE_PATTERNS = {
     "population": (r"(total)?(population|pop|residents|inhabitants|einwohner|habitants|habitantes)\d*",),
     "households": (r"households|haushalte",),
@@ -77,28 +79,41 @@ def guess_name(sample: pd.DataFrame, path: Path) -> str:
     return [*headers_like(worded, _NAME_PATTERNS), *worded][0]
 
 
-def guess_table(sample: pd.DataFrame, path: Path) -> tuple[dict[str, str], dict[str, dict[str, Any]]]:
-    """The roles of a neighborhood table's columns, and an axis for each column that looks like a share."""
+def guess_table(sample: pd.DataFrame, path: Path, *, has_crimes: bool) -> tuple[dict[str, Any], ...]:
+    """The roles of a table's columns, its shares as axes and, without crime data, the rest as covariates."""
     columns = {"name": guess_name(sample, path)}
     figures = {name: np.array(numbers.to_numbers(filled(sample[name])), dtype=float) for name in sample}
     figures = {name: values for name, values in figures.items() if len(values) and not np.isnan(values).any()}
     for role, patterns in _TABLE_PATTERNS.items():
         if found := headers_like(figures, patterns):
             columns[role] = found[0]
+    has_crimes = has_crimes or "violent_count" in columns
     axes: dict[str, dict[str, Any]] = {}
+    covariates: dict[str, dict[str, str]] = {}
     for name, values in figures.items():
-        if name in columns.values() or values.min() < 0 or values.max() > 100:
+        key = header_key(name)
+        if name in columns.values() or re.fullmatch(_NO_FIGURE, key):
             continue
-        is_named_so = (
-            re.search(r"pct|percent|share|anteil|fraction|prop", header_key(name))
-            or "%" in filled(sample[name]).iloc[0]
+        is_share = (
+            re.search(r"pct|percent|share|anteil|fraction|prop", key) or "%" in filled(sample[name]).iloc[0]
         )
-        if is_named_so or (
-            (values % 1).any() and not re.search(r"l(at|on|ng)|rate|area|km", header_key(name))
-        ):
-            identifier, axis = _axis(name, values)
-            axes[identifier or f"pct_{len(axes) + 1}"] = axis
-    return columns, axes
+        may_be_share = has_crimes and (values % 1).any() and not re.search(r"l(at|on|ng)|rate|area|km", key)
+        if (is_share or may_be_share) and 0 <= values.min() <= values.max() <= 100:
+            slug, axis = _axis(name, values)
+            axes[f"pct_{slug or len(axes) + 1}"] = axis
+        elif not has_crimes:
+            slug = _slug(name)
+            is_free = slug[:1].isalpha() and slug not in covariates and not TAKEN_IDS.fullmatch(slug)
+            label = name.replace("_", " ").lower()
+            covariates[slug if is_free else f"covariate_{len(covariates) + 1}"] = {
+                "label": label,
+                "column": name,
+            }
+    return columns, axes, covariates
+
+
+def _slug(text: str) -> str:
+    return "_".join(re.findall(r"[a-z0-9]+", text.lower()))
 
 
 def _axis(header: str, values: np.ndarray) -> tuple[str, dict[str, Any]]:
@@ -108,10 +123,9 @@ def _axis(header: str, values: np.ndarray) -> tuple[str, dict[str, Any]]:
         round(float(tercile), 1)
         for tercile in np.quantile(values * (100 if is_fraction else 1), [1 / 3, 2 / 3])
     )
-    slug = re.sub(r"[^a-z0-9_]", "", "_".join(words).lower()).strip("_")
     axis = {
         "label": " ".join(words) or header,
         "column": header,
         "unit": "fraction" if is_fraction else "percent",
     }
-    return slug and f"pct_{slug}", axis | ({"low": low, "high": high} if low < high else {})
+    return _slug(" ".join(words)), axis | ({"low": low, "high": high} if low < high else {})

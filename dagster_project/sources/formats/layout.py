@@ -6,6 +6,7 @@ import re
 import unicodedata
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import islice
 
 from dagster_project.core.encodings import CURE, UNREADABLE
@@ -43,6 +44,7 @@ class Layout:
         return [cells[position].strip() for cells in self.sample if position < len(cells) and cells[position]]
 
 
+@lru_cache(maxsize=10_000)
 def header_key(name: str) -> str:
     """`Primary Type`, `primary_type` and `PRIMARY TYPE ` are one header."""
     return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", name.replace("%", "pct")).casefold())

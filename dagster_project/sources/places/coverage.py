@@ -8,8 +8,9 @@ from typing import Annotated
 from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt
 
 from dagster_project.core.errors import InputError
+from dagster_project.sources.formats.unpack import check_size
 from dagster_project.study.fields import readable_up_to
-from dagster_project.study.settings import Settings, validate
+from dagster_project.study.settings import MAX_SETTINGS_BYTES, Settings, validate
 
 COVERAGE_FORMAT = 1
 
@@ -46,8 +47,9 @@ class Coverage(Settings):
 
 
 def read_coverage(path: Path) -> Coverage:
+    check_size(path, path.stat().st_size, MAX_SETTINGS_BYTES)
     try:
         content = json.loads(path.read_bytes())
-    except ValueError as error:
+    except (ValueError, RecursionError) as error:
         raise InputError(f"{path} is cut short or is not valid JSON: {error}.") from error
     return validate(content, Coverage, str(path))

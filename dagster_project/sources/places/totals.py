@@ -2,6 +2,7 @@
 
 import difflib
 from functools import lru_cache
+from pathlib import Path
 from typing import get_args
 
 import pandas as pd
@@ -42,11 +43,10 @@ def read_totals(folder: CityFolder) -> tuple[Rows, list[str]]:
     axes = {axis: Axis(label=axis) for axis in ACS_AXES} | city.axes
     columns = _USUAL_HEADERS | {str(role): names for role, names in city.table.columns.items()}
     columns |= {_share_role(axis): settings.column or (axis,) for axis, settings in axes.items()}
-    covariates = {name: f"covariate {name}" for name in city.covariates}
-    columns |= {role: city.covariates[name].column or (name,) for name, role in covariates.items()}
+    covariates = {} if folder.covariates else _covariate_columns(city)
     needed = _needed_roles(folder, city)
-    required = ["name", *needed, *city.table.columns, *covariates.values()]
-    table = read_table(folder.table, columns, required, encoding=city.encoding)
+    required = ["name", *needed, *city.table.columns, *covariates]
+    table = read_table(folder.table, columns | covariates, required, encoding=city.encoding)
     if not 0 < len(table) <= MAX_NEIGHBORHOODS:
         raise InputError(f"{folder.table} has {len(table):,} rows; it may have 1 to {MAX_NEIGHBORHOODS:,}.")
     if "violent_count" in table and not folder.crimes and any(table["violent_count"]):
@@ -57,8 +57,6 @@ def read_totals(folder: CityFolder) -> tuple[Rows, list[str]]:
     shares = {axis: _share_role(axis) for axis in axes if _share_role(axis) in table}
     for axis, role in shares.items():
         figures[role] = _shares(table, figures, axis, axes[axis], city)
-    for role in covariates.values():
-        figures[role] = parse_numbers(table, role, decimal=city.table.decimal)
     _check_is_filled(table, figures, needed, city)
     _check_counts_nest(table, figures)
     rows = figures.astype(object).where(figures.notna(), None).to_dict("records")
@@ -72,9 +70,12 @@ def read_totals(folder: CityFolder) -> tuple[Rows, list[str]]:
             "area_codes": area_codes(record.get("area", ""), record["name"], name),
             "anchor_method": record.get("anchor_method") or None,
             "shares": {axis: row[role] for axis, role in shares.items() if row[role] is not None},
-            "covariates": {covariate: row[role] for covariate, role in covariates.items()},
         }
     warnings = _match_boundaries(rows, folder, is_needed=bool(needed)) + table.attrs["warnings"]
+    if folder.covariates:
+        warnings += _join_covariates(rows, folder.covariates, folder.city)
+    else:
+        _add_covariates(rows, table, city)
     if folder.crimes and "violent_count" in table:
         warnings.append(f"The counts in {folder.table} are not used, since the folder has crime files.")
     _check_names_differ(rows, str(folder.table))
@@ -87,8 +88,38 @@ def _as_written_in(folder: CityFolder) -> City:
     if folder.coverage is None:
         return city
     axes = {name: Axis(label=axis.label, low=axis.low, high=axis.high) for name, axis in city.axes.items()}
-    covariates = {name: Covariate(label=covariate.label) for name, covariate in city.covariates.items()}
+    covariates = {
+        name: Covariate(label=one.label, column=(name, *one.column)) for name, one in city.covariates.items()
+    }
     return city.model_copy(update={"table": NeighborhoodTable(), "axes": axes, "covariates": covariates})
+
+
+def _covariate_columns(city: City) -> dict[str, tuple[str, ...]]:
+    return {f"covariate {name}": covariate.column or (name,) for name, covariate in city.covariates.items()}
+
+
+def _add_covariates(rows: Rows, table: pd.DataFrame, city: City) -> None:
+    """`table` has a record for each of the rows."""
+    values = {
+        name: list(parse_numbers(table, f"covariate {name}", decimal=city.table.decimal))
+        for name in city.covariates
+    }
+    for at, row in enumerate(rows):
+        row["covariates"] = {name: None if pd.isna(one[at]) else one[at] for name, one in values.items()}
+
+
+def _join_covariates(rows: Rows, path: Path, city: City) -> list[str]:
+    """By name, as a snapshot has no codes. Nor has it the parks, so a row that matches nothing is no error."""
+    columns = {"name": city.table.columns.get("name", NAME_HEADERS)} | _covariate_columns(city)
+    table = read_table(path, columns, list(columns), encoding=city.encoding)
+    keys = pd.Index([neighborhood_id(city, name) for name in spell(city, list(table["name"]))])
+    for record in table[keys.duplicated()].itertuples():
+        raise InputError(f"{record.place} repeats `{record.name}`. Keep one.")
+    ids = [row["neighborhood_id"] for row in rows]
+    _add_covariates(rows, table.astype(object).set_axis(keys).reindex(ids, fill_value=""), city)
+    unknown = list(table["name"][~keys.isin(ids)])
+    problem = f"{len(unknown)} rows of {path} name no neighborhood of the snapshot: {', '.join(unknown[:10])}"
+    return table.attrs["warnings"] + [f"{problem}. Spell them as marts.neighborhoods does."] * bool(unknown)
 
 
 def _share_role(axis: str) -> str:
@@ -103,7 +134,7 @@ def _needed_roles(folder: CityFolder, city: City) -> list[str]:
     roles = [_share_role(axis) for axis in city.axes if axis not in from_acs]
     if not folder.acs or any(axis.unit == "residents" for axis in city.axes.values()):
         roles.append("population")
-    if not folder.crimes and (city.all_feeds or not city.covariates):
+    if not folder.crimes and (city.feeds or not city.covariates):
         roles.append("violent_count")
     return roles + list(_ANCHOR) * (not folder.boundaries)
 

@@ -87,8 +87,8 @@ def feed_stamp(city: City, services: Services) -> str:
 
 def _require_portals(city: City) -> None:
     lacking = [f"feed `{feed.id}`" for feed in city.feeds if feed.portal is None]
-    if lacking or not city.feeds:
-        which = ", ".join(lacking) or "any feed"
+    if lacking or not (city.feeds or city.boundaries.portal):
+        which = ", ".join(lacking) or "a feed or the boundaries"
         raise InputError(
             f"{city.name} cannot be fetched: its file gives no `portal` for {which}. "
             "Add one, or name a folder of its files as the city's `source`."

@@ -7,7 +7,7 @@ import logging
 import pytest
 
 from dagster_project.core.errors import InputError, ServiceError
-from dagster_project.study.cities import Axis
+from dagster_project.study.cities import Axis, Boundaries
 from tests.sources.portals.fake_census import KEY
 from tests.sources.portals.server import Reply, as_json, as_page, cut_short
 from tests.sources.portals.town import CENSUS, Town, contents, polygons, tract_archive, tract_rows
@@ -34,6 +34,15 @@ def test_no_key_is_needed_and_only_the_counties_tracts_are_kept(town):
     assert (town.folder / "tracts.zip").read_bytes() == tract_archive()
     assert not town.portal.asked("/census/api")
     assert [path.name for path in town.folder.glob(".*")] in ([], [".lock"])
+
+
+def test_a_city_without_a_crime_feed_needs_only_its_boundaries_on_a_portal(town):
+    town.city = town.city.select(feeds=[])
+    town.fetch()
+    assert contents(town.folder).keys() == {"acs.csv", "boundaries.geojson", "tracts.zip"}
+    town.city = town.city.model_copy(update={"boundaries": Boundaries()})
+    with pytest.raises(InputError, match="no `portal` for a feed or the boundaries"):
+        town.fetch()
 
 
 def test_the_api_gives_the_same_file_and_its_key_is_kept_secret(town, monkeypatch, caplog):

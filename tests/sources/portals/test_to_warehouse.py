@@ -108,7 +108,9 @@ def marts(tmp_path_factory):
         samples = sorted(path.parent for path in SHARED.glob("sample/*/crimes"))
         cities += [fetch(portal.serve(load_city(sample.name).select(), sample)) for sample in samples]
     ingest_mirrors(cities, workspace)
-    dbt(folder, "run", "--select", *(f"+{table}" for table in TABLES), "+source_files")
+    dbt(
+        folder, "run", "--select", *(f"+{table}" for table in TABLES), "+source_files", "+neighborhood_shares"
+    )
     with duckdb.connect(workspace.private_database, read_only=True) as connection:
         yield lambda table: connection.table(f"marts.{table}").df()
 
@@ -139,7 +141,11 @@ def test_new_york_and_san_francisco_are_built_from_their_portals(marts, city, re
         [2, 2, 1, 1, 0],
         [2, 0, 0, 0, 1],
     ]
-    assert built[["population", "pct_asian"]].to_numpy().tolist() == [[residents, 35]] * 2
+    assert list(built["population"]) == [residents] * 2
+    assert (
+        list(marts("neighborhood_shares").query(f"city == '{city}' and axis == 'pct_asian'")["share"])
+        == [35] * 2
+    )
 
 
 def test_the_edits_arrive(marts):
