@@ -107,7 +107,7 @@ def _add_tracts(folder: CityFolder, batch: Batch) -> None:
         tracts = read_tracts(folder)
         shapes = shapely.to_wkt(tracts.geometry.array, rounding_precision=-1)
         table = tracts[["tract_id", "land_area"]].assign(city=folder.city.id, geometry_wkt=shapes)
-        batch.add("tracts", table.to_dict("records"))
+        batch.add("tracts", raw.rows_of(table))
         _add_file(folder, batch, folder.tracts, len(tracts))
         batch.rows += len(tracts)
 
@@ -115,8 +115,7 @@ def _add_tracts(folder: CityFolder, batch: Batch) -> None:
 def _add_acs(folder: CityFolder, batch: Batch) -> None:
     if folder.acs:
         figures, rows_by_file = read_acs(folder)
-        figures = figures.astype(object).where(figures.notna(), None).assign(city=folder.city.id)
-        batch.add("acs", figures.to_dict("records"))
+        batch.add("acs", raw.rows_of(figures.assign(city=folder.city.id)))
         for path, rows in rows_by_file.items():
             _add_file(folder, batch, path, rows)
         batch.rows += len(figures)

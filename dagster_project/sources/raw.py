@@ -115,6 +115,11 @@ class Batch:
         self.tables.setdefault(table, []).extend(rows)
 
 
+def rows_of(table: Any) -> Rows:
+    """Of a data frame, with None for NaN: in SQL, NaN is a number above all others."""
+    return list(table.astype(object).where(table.notna(), None).to_dict("records"))
+
+
 def file_literal(path: Path) -> str:
     """For DuckDB's readers, which take `[2023]` in a path for a pattern."""
     return literal(glob.escape(str(path)))

@@ -1,6 +1,7 @@
 """Real cities and known faults against figures computed independently, and the snapshot against the sample."""
 
 import json
+import re
 
 import duckdb
 import pandas as pd
@@ -37,6 +38,11 @@ def test_the_sample_says_what_it_is_and_names_the_tracts_it_loses(database):
     warnings = table(database, "data_warnings")
     assert list(warnings["kind"]) == ["tract_left_out"] * 2
     assert "city: 17031061902 (4,988 residents, overlapping Lake View)" in warnings["message"][0]
+    named = re.findall(r"06037(\d{6})", warnings["message"][1])  # not the 143 that only touch the city
+    assert (named, "smaller" in warnings["message"][1]) == (
+        ["292001", "104124", "134424", "113231", "135205"],
+        False,
+    )
     assert table(database, "data_warnings", "_snapshot").empty
     assert [table(database, "cities", suffix)["is_snapshot"].sum() for suffix in ("", "_snapshot")] == [0, 2]
 

@@ -19,7 +19,7 @@ from dagster_project.sources.places.boundaries import (
 )
 from dagster_project.sources.places.census import ACS_AXES, read_acs
 from dagster_project.sources.places.names import neighborhood_id, spell
-from dagster_project.sources.raw import COUNTS, Rows
+from dagster_project.sources.raw import COUNTS, Rows, rows_of
 from dagster_project.study.cities import Axis, City, Covariate, NeighborhoodTable, TableRole
 
 _USUAL_HEADERS: dict[str, tuple[str, ...]] = {role: (role,) for role in get_args(TableRole)} | {
@@ -59,7 +59,7 @@ def read_totals(folder: CityFolder) -> tuple[Rows, list[str]]:
         figures[role] = _shares(table, figures, axis, axes[axis], city)
     _check_is_filled(table, figures, needed, city)
     _check_counts_nest(table, figures)
-    rows = figures.astype(object).where(figures.notna(), None).to_dict("records")
+    rows = rows_of(figures)
     names = spell(city, list(table["name"]))
     for row, record, name in zip(rows, table.to_dict("records"), names, strict=True):
         row |= {

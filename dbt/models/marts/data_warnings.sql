@@ -126,15 +126,16 @@ tracts_left_out as (
         'tract_left_out' as kind,
         format(
             '{}: the residents of these tracts are left out, since their representative points lie in the water or '
-            || 'outside the city: {}. To count them, give the neighborhood''s figures in `neighborhoods.csv`.',
+            || 'outside the city: {}{}. To count them, give the neighborhood''s figures in `neighborhoods.csv`.',
             any_value(cities.name),
-            string_agg(
+            array_to_string(list(
                 format(
                     '{} ({} residents, overlapping {})',
                     placed.tract_id, {{ with_commas('estimates.population') }}, neighborhoods.name
-                ),
-                ', ' order by placed.tract_id
-            )
+                )
+                order by estimates.population desc, placed.tract_id asc
+            )[:5], ', '),
+            if(count(*) > 5, format(' and {} smaller ones', count(*) - 5), '')
         ) as message
     from {{ ref('int_tracts__placed') }} as placed
     inner join {{ ref('stg_settings__cities') }} as cities on placed.city = cities.city
