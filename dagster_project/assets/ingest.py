@@ -6,7 +6,6 @@ import dagster as dg
 
 from dagster_project.assets.run import ANALYSIS, CITIES, MODELS, SOURCE_FILES, Run
 from dagster_project.assets.steps import Results, Workbench, materialize, of_raw, single, spec
-from dagster_project.sources.gathering import fetch_portals
 from dagster_project.warehouse.data_versions import Materialization
 
 GROUP = "ingest"
@@ -49,11 +48,19 @@ def study(context: dg.AssetExecutionContext, workbench: Workbench) -> Results:
     )
 )
 def source_files(run: Run, _run_id: str) -> Materialization:
-    fetched = fetch_portals(
-        run.mirrored, run.study.services, reconcile=run.switches.reconcile, on_progress=run.on_progress
-    )
-    folders = {city.id: str(folder) for city, folder in run.folders}
-    metadata = {"folders": folders, "months_fetched": fetched.months_fetched, "warnings": fetched.warnings}
+    from dagster_project.sources.portals import fetch_city
+
+    fetched = [
+        fetch_city(
+            city, folder, run.study.services, reconcile=run.switches.reconcile, on_progress=run.on_progress
+        )
+        for city, folder in run.mirrored
+    ]
+    metadata = {
+        "folders": {city.id: str(folder) for city, folder in run.folders},
+        "months_fetched": sum(city.months_fetched for city in fetched),
+        "warnings": [warning for city in fetched for warning in city.warnings],
+    }
     return Materialization(run.sources_version(), metadata)
 
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from dagster_project.core.errors import InputError
 from dagster_project.core.hashing import digest
 from dagster_project.core.progress import Progress, no_progress
-from dagster_project.sources.gathering import folder_stamp
+from dagster_project.sources.folders import folder_stamp
 from dagster_project.study.cities import City
 from dagster_project.study.loading import cities_with_folders, is_mirrored
 from dagster_project.study.schema import Study

@@ -9,7 +9,7 @@ from dagster_project.assets.jobs import run_audit
 from dagster_project.assets.run import SOURCE_FILES, Run
 from dagster_project.core.errors import InputError, ServiceError
 from dagster_project.core.hashing import digest
-from dagster_project.sources.gathering import folder_stamp, portal_stamp
+from dagster_project.sources.folders import folder_stamp
 from dagster_project.study.loading import choose_study, is_mirrored
 from dagster_project.study.schema import Refresh
 from dagster_project.warehouse.alerts import alert_failure
@@ -87,9 +87,11 @@ def now() -> datetime:
 
 def _source_stamp(run: Run) -> str:
     """Changes when a feed or a file does. It fetches no rows and reads no file."""
+    from dagster_project.sources.portals import feed_stamp
+
     return digest(
         *(
-            portal_stamp(city, run.study.services)
+            feed_stamp(city, run.study.services)
             if is_mirrored(run.study, city)
             else folder_stamp(city, folder)
             for city, folder in run.folders

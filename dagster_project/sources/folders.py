@@ -1,10 +1,13 @@
-"""Find a city's files in its source folder."""
+"""Find a city's files in its source folder, and tell when they change."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 from dagster_project.core.errors import InputError
-from dagster_project.sources.formats.unpack import is_litter
+from dagster_project.core.hashing import file_sha256, files_stamp
+from dagster_project.sources.formats.unpack import is_litter, parts_of
 from dagster_project.study.cities import City
 
 MAX_FILES = 20_000
@@ -48,7 +51,7 @@ def scan(city: City, path: Path) -> CityFolder:
     if city.table.path and not city.table.path.is_file():
         raise InputError(f"There is no file {city.table.path}, which is the `table.path` of {city.name}.")
     has_counts = any("count" in feed.columns for feed in city.all_feeds)
-    try:
+    with _reading():
         coverage = _one(path, "coverage")
         folder = CityFolder(
             city,
@@ -60,11 +63,33 @@ def scan(city: City, path: Path) -> CityFolder:
             table=(None if coverage else city.table.path) or _one(path, "neighborhoods"),
             coverage=coverage,
         )
-    except OSError as error:
-        raise InputError(f"Cannot read {error.filename}: {error.strerror}.") from error
     if lack := _what_is_lacking(folder):
         raise InputError(f"{path} has no {lack}.")
     return folder
+
+
+def folder_stamp(city: City, path: Path) -> str:
+    """Changes with the files that a build reads, which may lie behind a link or outside the folder. It reads none."""
+    folder = scan(city, path)
+    return stamp(*folder.crimes, *folder.small_files, *path.glob("provenance.json"))
+
+
+def stamp(*files: Path) -> str:
+    with _reading():
+        return files_stamp(part for file in files for part in parts_of(file))
+
+
+def sha256(file: Path) -> str:
+    with _reading():
+        return file_sha256(*parts_of(file))
+
+
+@contextmanager
+def _reading() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"Cannot read {error.filename}: {error.strerror}.") from error
 
 
 def _what_is_lacking(folder: CityFolder) -> str | None:

@@ -12,8 +12,7 @@ from dagster_project.core.paths import DATA_DIR
 from dagster_project.core.progress import Progress, no_progress
 from dagster_project.sources import raw
 from dagster_project.sources.crimes.store import CrimeStore
-from dagster_project.sources.folders import CityFolder, scan
-from dagster_project.sources.formats.checksum import sha256
+from dagster_project.sources.folders import CityFolder, scan, sha256
 from dagster_project.sources.places.boundaries import boundary_warnings, read_boundaries
 from dagster_project.sources.places.census import ACS_AXES, ASIAN_AXIS, read_acs, read_tracts
 from dagster_project.sources.places.coverage import read_coverage
@@ -22,8 +21,6 @@ from dagster_project.sources.provenance import describe, read_provenance
 from dagster_project.sources.raw import Batch, RawAsset
 from dagster_project.study.cities import City
 from dagster_project.study.offenses import TIERS
-
-__all__ = ["ASSETS", "RawAsset", "ingest"]
 
 ASSETS = ("settings", "boundaries", "tracts", "acs", "totals", "crimes")
 
@@ -35,9 +32,6 @@ def ingest(
     on_progress: Progress = no_progress,
 ) -> dict[str, RawAsset]:
     """Replace the tables of these raw assets. Nothing is stored until every file has passed its checks."""
-    ids = [city.id for city, _ in folders]
-    if repeated := [city for city in ids if ids.count(city) > 1]:
-        raise InputError(f"Two cities have the id `{repeated[0]}`. Give each its own.")
     scanned = [scan(city, path.absolute()) for city, path in sorted(folders, key=lambda pair: pair[0].id)]
     batches = {asset: Batch() for asset in sorted(assets, key=ASSETS.index)}
     with closing(CrimeStore(raw_dir, on_progress)) as crimes:

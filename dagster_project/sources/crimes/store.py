@@ -20,8 +20,7 @@ from dagster_project.sources import raw
 from dagster_project.sources.crimes.areas import match_areas
 from dagster_project.sources.crimes.checks import CrimeFile, check_crimes
 from dagster_project.sources.crimes.parts import Part, parse_part
-from dagster_project.sources.folders import CityFolder
-from dagster_project.sources.formats.checksum import sha256
+from dagster_project.sources.folders import CityFolder, sha256, stamp
 from dagster_project.sources.provenance import describe, read_provenance
 from dagster_project.study.cities import City, Feed
 
@@ -53,7 +52,7 @@ class CrimeStore:
         self._ledger = raw_dir / "crimes" / "ledger.json"
         self._stored, self._incoming = self._ledger.with_name("parts"), self._ledger.with_name(".incoming")
         self._on_progress = on_progress
-        self._hashes: dict[str, list[Any]] = {}
+        self._hashes: dict[str, str] = {}
         self._parts: dict[str, dict[str, Any]] = {}
         self._known: dict[str, dict[str, Any]] = {"hashes": {}, "parts": {}}
         with suppress(FileNotFoundError, ValueError):  # without a ledger, every file is parsed
@@ -97,15 +96,10 @@ class CrimeStore:
         return files
 
     def _hash_of(self, path: Path) -> str:
-        """Hashed again only if the file was touched: no program can set the time of its last change back."""
-        try:
-            stat = path.stat()
-        except OSError as error:
-            raise InputError(f"Cannot read {path}: {error.strerror}.") from error
-        signature = [stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns, stat.st_ino]
-        known = self._known["hashes"].get(str(path), [])
-        self._hashes[str(path)] = known if known[:-1] == signature else [*signature, sha256(path)]
-        return str(self._hashes[str(path)][-1])
+        """Hashed again only if the file was touched."""
+        key = stamp(path)
+        self._hashes[key] = self._known["hashes"].get(key) or sha256(path)
+        return self._hashes[key]
 
     def _part_of(self, path: Path, checksum: str, city: City, feeds: list[Feed]) -> tuple[int, Part]:
         if not feeds:

@@ -19,11 +19,10 @@ from pyproj.exceptions import CRSError
 
 from dagster_project.core.encodings import MARK, encoding_of, guess_warnings
 from dagster_project.core.errors import InputError
-from dagster_project.sources.formats.checksum import parts_of
 from dagster_project.sources.formats.layout import Columns, check_is_readable, choose_layouts, find_layout
 from dagster_project.sources.formats.sheets import Sheet
 from dagster_project.sources.formats.tables import bad_value, clean_text, read_table
-from dagster_project.sources.formats.unpack import GB, PlainFile, unpacked
+from dagster_project.sources.formats.unpack import GB, PlainFile, parts_of, unpacked
 
 MAX_POLYGON_BYTES = 2 * GB
 WKT_HEADERS = ("the_geom", "geometry", "wkt", "geom", "geometry_wkt", "shape", "polygon", "multipolygon")

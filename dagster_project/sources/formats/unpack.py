@@ -89,6 +89,13 @@ def is_litter(name: str) -> bool:
     return name.startswith((".", "~$")) or name.lower() in ("__macosx", "thumbs.db", "desktop.ini")
 
 
+def parts_of(file: Path) -> list[Path]:
+    """A loose shapefile is several files."""
+    if file.suffix.lower() != ".shp":
+        return [file]
+    return sorted(part for part in file.parent.iterdir() if part.stem == file.stem and part.is_file())
+
+
 def check_size(label: object, size: int, limit: int) -> None:
     if size > limit:
         raise InputError(
