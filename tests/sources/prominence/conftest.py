@@ -1,0 +1,1 @@
+from tests.sources.portals.conftest import portal, waits  # noqa: F401
