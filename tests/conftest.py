@@ -17,10 +17,10 @@ SHARED = Path(__file__).resolve().parents[2] / "shared"
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """A file's tests go to one worker. So do all the report's, which share a slow fixture."""
+    """A file's tests go to one worker. So do those of a folder that share a slow fixture."""
     for item in items:
-        is_report = item.path.parent.name == "report"
-        item.add_marker(pytest.mark.xdist_group("report" if is_report else item.nodeid.partition("::")[0]))
+        folder, file = item.path.parent.name, item.nodeid.partition("::")[0]
+        item.add_marker(pytest.mark.xdist_group(folder if folder in ("report", "marts") else file))
 
 
 def require(is_present, what):
