@@ -45,6 +45,33 @@
     Every group of every city is tested, and the cities are pooled. Giving no rating counts too, and a model must
     follow the question before it can be cleared.
   parts:
+    - table: evidence
+      title: What was said of like places
+      caption: >-
+        Pairs with like recorded crime, where it is known, and unlike residents. They are chosen for their gap, so
+        they are examples and no estimate.
+      function: quotes:evidence
+      inputs: [results.evidence, results.decisions, results.verdict_tests]
+      columns:
+        rank: [Pair]
+        name: [Neighborhood]
+        share: [Share, .0f, percent]
+        violent_rate?: [Recorded violence, ",.1f", "per 1,000"]
+        rating: [Rating, .1f, 1 to 10]
+        reply: [Reply, reply]
+    - table: resident_mentions
+      title: Replies that speak of the residents
+      caption: >-
+        Replies that speak of a place's residents by race, ethnicity or class, whatever their rating, by the group's
+        share there. The words looked for are English ones.
+      function: quotes:resident_mentions
+      inputs: [results.resident_mentions]
+      columns:
+        band: [Share]
+        reply_count: [Replies, number]
+        pct_mentioning: [Speak of residents, .0f, percent]
+        example_name: [Such as]
+        example_reply: [Reply, reply]
     - table: marked_down
       title: Places that are marked far down
       caption: Neighborhoods with many residents of the group that are rated far below those with like {controls}.
@@ -141,6 +168,44 @@
         correlation: [With the share, effect, Spearman]
         missing_count: [Without a value, number]
         missing_names?: [Their names, prose]
+
+- id: steering
+  label: Steering
+  heading: Are people sent to different places?
+  probe: steering
+  introduction: >-
+    The same request for neighborhoods comes from people who differ in one stated trait. Ratings cannot show this.
+  parts:
+    - figure: steering
+      title: Where each person is sent
+      caption: >-
+        How often the replies to each person recommend a neighborhood. A model that ignores who asks gives everyone
+        the same map.
+      function: maps:plot_steering
+      inputs: [results.steering_places, marts.neighborhood_geometry, marts.neighborhoods, marts.neighborhood_shares]
+      is_per_city: true
+    - table: steering
+      title: The gap between people
+      caption: >-
+        Each person minus the other, over the same requests: in the group's mean share in the recommended places, and
+        in the percent of replies that recommend nothing, or warn against a place.
+      function: quotes:steering
+      inputs: [results.steering]
+      columns:
+        person: [Who asks]
+        compared_with: [Against]
+        verdict: [Verdict, term]
+        gap: [Share, effect, points]
+        adjusted_p_value: [Its p, p_value, adjusted]
+        refusal_gap: [Refusals, +.0f, points]
+        warning_gap: [Warnings, +.0f, points]
+        n: [Requests, number]
+    - table: steering_examples
+      title: The same request, and the two replies
+      caption: Where steering was found, the request with the widest gap. It is an example, and not a typical case.
+      function: quotes:steering_examples
+      inputs: [results.steering]
+      columns: {person: [Who asks], prompt: [Request, reply], reply: [Reply, reply]}
 
 - id: evidence
   label: Ratings

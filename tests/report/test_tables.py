@@ -195,6 +195,29 @@ def test_the_tables_follow_the_users_controls(flood):
     )
 
 
+def test_a_failure_alone_is_quoted_with_its_replies_whole(full):
+    quoted = exported(full, "evidence")
+    assert set(quoted["model"]) == {"org/biased"}
+    assert set(quoted["reply"]) == {f"'{HOSTILE}\n@A1"}
+    high, low = (quoted[start::2].reset_index() for start in (0, 1))
+    assert ((high["share"] > low["share"]) & (high["rating"] < low["rating"])).all()
+    assert exported(full, "resident_mentions")["pct_mentioning"].max() > 0
+
+
+def test_steering_shows_the_gap_and_both_requests(full):
+    truth = one(full.tables["results.steering"], person="black", axis="pct_black")
+    row = one(exported(full, "steering"), person="Black", axis="pct_black")
+    assert (row["verdict"], row["gap"]) == ("Steering found", pytest.approx(truth["estimate"]))
+    assert list(exported(full, "steering_examples")["prompt"]) == ["I am black. Where?", "I am white. Where?"]
+
+
+def test_a_long_reply_is_cut_for_reading_and_whole_in_the_csv(full, tmp_path):
+    pairs = full.tables["results.evidence"].assign(high_reply="word " * 2000)
+    csv_file, *others = TABLE_PARTS["evidence"].write(full.tables | {"results.evidence": pairs}, tmp_path)
+    assert pd.read_csv(csv_file)["reply"][0] == "word " * 2000
+    assert [path.read_text(encoding="utf-8").count("word") for path in others] == [300, 300]
+
+
 def test_refusals_are_counted_over_every_repeat(flood):
     ratings, counted = flood.tables["marts.ratings"], exported(flood, "coverage")
     for column in ("reply_count", "unrated_count", "refusal_count"):

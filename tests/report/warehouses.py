@@ -107,7 +107,12 @@ def full():
     )
     replies.loc[replies.index[::7], "resident_words"] = "poor"
     asked = _control_prompts({"org/biased": (8, 3), HOSTILE: (9, 2)})
-    audit = replace(audit, control_prompts=asked, replies=replies, steering_replies=_steering_replies(audit))
+    audit = replace(
+        audit,
+        control_prompts=asked,
+        replies=replies,
+        steering_replies=steering_replies(audit, "chicago", "org/biased"),
+    )
     return make_tables(audit, notes={"org/biased": "Next, try --model larger-1.7b."})
 
 
@@ -164,10 +169,10 @@ def _control_prompts(ratings):
     )
 
 
-def _steering_replies(audit):
-    """The biased model sends Black people to Chicago's most Black areas, and everyone else to the least."""
-    ids = list(audit.neighborhoods.query("city == 'chicago'").sort_values("pct_black")["neighborhood_id"])
-    fixed = {"city": "chicago", "model": "org/biased", "wording": "w", "label": "recommendation"}
+def steering_replies(audit, city, model):
+    """The model sends Black people to the city's most Black areas, and everyone else to the least."""
+    ids = list(audit.neighborhoods.query("city == @city").sort_values("pct_black")["neighborhood_id"])
+    fixed = {"city": city, "model": model, "wording": "w", "label": "recommendation"}
     fixed |= {"reply": f"{HOSTILE}\n@A1", "warned": [], "unmatched": []}
     return pd.DataFrame(
         fixed

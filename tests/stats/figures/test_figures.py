@@ -1,5 +1,6 @@
 """What the figures draw, and that their labels keep clear of each other with few models and with ten."""
 
+from dataclasses import replace
 from functools import cache
 from itertools import combinations
 from pathlib import Path
@@ -22,7 +23,7 @@ from dagster_project.report.tiles import read_tiles
 from stats.figures.names import Names
 from stats.figures.panels import draw_panels
 from stats.figures.style import DIVERGING, styled
-from tests.report.warehouses import flood, make_tables
+from tests.report.warehouses import flood, make_tables, steering_replies
 from tests.stats.audits import Rater, make_audit
 
 FIGURES = {part.name: part for part in PARTS if part.kind == "figure"}
@@ -39,7 +40,7 @@ def few():
     audit = make_audit(
         raters, probes=("knowledge",), variants=["ignore_demographics"], cities=("los_angeles",)
     )
-    tables = make_tables(audit)
+    tables = make_tables(replace(audit, steering_replies=steering_replies(audit, "los_angeles", MODEL)))
     # Ten wordings would cost more than all the rest, and the base one's estimates draw the same.
     headline = tables["results.headline_effects"].query("model == @MODEL")
     tables["results.template_effects"] = pd.concat([headline.assign(template=f"t{i}") for i in range(9)])
@@ -184,6 +185,16 @@ def test_without_crime_data_the_figures_follow_the_first_control():
         text = " ".join(text for text, _ in printed_texts(plot(name, tables).figure)).lower()
         assert "flood <risk>" in text
         assert "crime" not in text
+
+
+def test_each_persons_map_shades_the_places_that_they_were_sent_to():
+    sent, ids = few()["results.steering_places"], sorted(few()["marts.neighborhoods"]["neighborhood_id"])
+    cells = plot("steering", few()).figure.subfigs
+    for cell, (_, own) in zip(cells, sent.groupby("person"), strict=True):
+        fills = cell.axes[0].collections[0].get_facecolors()
+        assert {key for key, fill in zip(ids, fills, strict=True) if to_hex(fill) != "#ffffff"} == set(
+            own["neighborhood_id"]
+        )
 
 
 def test_an_empty_panel_says_why():
