@@ -9,8 +9,9 @@ import dagster as dg
 from dagster_project.assets.run import Run
 from dagster_project.assets.steps import Results, Workbench, asset_of, materialize, single, spec
 from dagster_project.core.hashing import file_sha256
-from dagster_project.report import PAGE_READS, PARTS
+from dagster_project.report.contents import PARTS
 from dagster_project.report.draft import assemble_report, write_parts
+from dagster_project.report.page import PAGE_READS
 from dagster_project.warehouse.data_versions import Materialization
 
 PAGE = "report/page"

@@ -13,11 +13,15 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from dagster_project.report.escaping import one_line
+from dagster_project.report.opening import OPENING_READS, opening
 from dagster_project.study.schema import Study
-from dagster_project.warehouse.database import Connection
+from dagster_project.warehouse.database import Connection, read_table
 from dagster_project.warehouse.published import open_warehouse, outdated_results
 from dagster_project.warehouse.workspace import Workspace
 from elicitation import ModelSpec, Plan
+from stats.catalog import records
+from stats.figures.names import NAME_READS, Names
 from stats.figures.wording import HEADLINES
 
 if TYPE_CHECKING:
@@ -28,7 +32,7 @@ MAX_WIDTH = 120
 
 def say(text: str, bullet: str = "") -> None:
     """Wrapped on a terminal. In a log, a sentence stays on one line."""
-    text = "".join(character if character.isprintable() else " " for character in text)
+    text = one_line(text)
     width = (
         min(MAX_WIDTH, shutil.get_terminal_size().columns)
         if Console().is_terminal
@@ -99,32 +103,30 @@ def show_draft(draft: "Draft") -> None:
 
 
 def show_findings(workspace: Workspace) -> None:
+    """The detail first, so that the last lines hold the decision and what to do about it."""
     with open_warehouse(workspace) as connection:
+        tables = {name: read_table(connection, name) for name in (*NAME_READS, *OPENING_READS)}
+        run = records(read_table(connection, "results.runs").sort_values("ran_at"))[-1]
         _show_estimates(connection.execute("from results.estimates where is_primary").df())
-        verdicts = connection.execute(
-            "select sentence, city_name, data_note from results.verdicts order by model, template, city"
-        ).fetchall()
-        # A city's caveats are printed once, below, rather than with each model.
-        _section("Verdicts", [sentence.removesuffix(f" {note}") for sentence, _, note in verdicts])
-        caveats = dict.fromkeys(f"{city}: {note}" for _, city, note in verdicts if note)
-        _section("Data", [*caveats, *_data_warnings(connection)])
-        _section(
-            "Models", _texts(connection, "select model || ': ' || note from marts.models order by model")
-        )
-        ((asked, reused, cost, unpriced, gaps),) = connection.execute(
-            "select prompts_asked, prompts_reused, cost_usd, unpriced_requests, warnings from results.runs "
-            "order by ran_at desc limit 1"
-        ).fetchall()
-        _section(
-            "Decision",
-            [*_texts(connection, "select sentence from results.decisions order by model, template"), *gaps],
-        )
+        data_warnings = _data_warnings(connection)
         ((oldest, newest),) = connection.execute(
             "select min(rated_at)::date, max(rated_at)::date from marts.ratings"
         ).fetchall()
+    names = Names.from_tables(tables)
+    answer = opening(names, *(tables[name] for name in OPENING_READS), list(run["warnings"]))
+    # A city's caveats are printed once, below, rather than with each model.
+    cities = [city for decision in answer.decisions for city in decision["cities"]]
+    _section("Verdicts", [city["sentence"].removesuffix(f" {city['data_note']}") for city in cities])
+    caveats = [f"{names.cities[city]}: {note}" for city, note in names.data_notes.items()]
+    _section("Data", [*caveats, *data_warnings])
+    _section("Decisions", [decision["sentence"] for decision in answer.decisions])
+    asked = f"Asked {run['prompts_asked']:,} prompts and reused {run['prompts_reused']:,}."
     age = f" The ratings date from {oldest}{f' to {newest}' if newest != oldest else ''}." if oldest else ""
-    typer.echo(f"\nAsked {asked:,} prompts and reused {reused:,}. Cost: {_cost(cost, unpriced)}.{age}")
-    typer.echo(f"Report:    {workspace.report / 'index.html'}\nWarehouse: {workspace.warehouse}")
+    typer.echo(f"\n{asked} Cost: {_cost(run['cost_usd'], run['unpriced_requests'])}.{age}")
+    _section(answer.headline, [f"{cause}: {whom}" for _, cause, whom in answer.summary])
+    gate = "Open the report for the evidence. `placebias check` gives the decision as an exit code."
+    _section("What to do", [*answer.advice, gate])
+    typer.echo(f"\nReport:    {workspace.report / 'index.html'}\nWarehouse: {workspace.warehouse}")
 
 
 def _show_estimates(estimates: pd.DataFrame) -> None:

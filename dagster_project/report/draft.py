@@ -6,15 +6,20 @@ from pathlib import Path
 
 from dagster_project.core.errors import InputError
 from dagster_project.core.storage import write_atomically
-from dagster_project.report import PAGE_READS, PARTS, ReportPart, mark_stale, write_page
+from dagster_project.report.contents import PARTS
+from dagster_project.report.page import PAGE_READS, write_page
+from dagster_project.report.parts import ReportPart
+from dagster_project.report.stale import mark_stale
 from dagster_project.warehouse.database import read_tables
 from dagster_project.warehouse.workspace import Workspace
+from stats.figures.names import Names
 
 
 def write_parts(workspace: Workspace, parts: Sequence[ReportPart]) -> Iterator[list[Path]]:
     """The files of each, in turn."""
     tables = read_tables(workspace, {name for part in parts for name in part.reads})
-    return (part.write(tables, _emptied(_folder(workspace, part))) for part in parts)
+    names = Names.from_tables(tables)
+    return (part.write(tables, _emptied(_folder(workspace, part)), names) for part in parts)
 
 
 def assemble_report(workspace: Workspace) -> Path:

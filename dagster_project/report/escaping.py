@@ -1,9 +1,10 @@
-"""Keep names and model replies as plain text in Markdown and LaTeX."""
+"""Keep names and model replies as plain text on a terminal, in Markdown and in LaTeX."""
 
 import re
 import unicodedata
 
-_MARKDOWN = re.compile(r"[\\`*\[\]<>|~&$#!@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.")
+# Besides markup: what GitHub would turn into a link, a formula, an emoji or a notification.
+_MARKDOWN = re.compile(r"[\\`*\[\]<>|~&$#!@]|(?<![^\W_])_|_(?![^\W_])|:(?=\S)|(?<=www)\.", re.IGNORECASE)
 _LATEX = {
     **{character: f"\\{character}" for character in "&%$#_{}"},
     # In braces, these neither join into ligatures nor become an argument of the line break before them.
@@ -44,15 +45,17 @@ _ACCENTS = dict(
 
 
 def markdown(text: str) -> str:
-    return _MARKDOWN.sub(r"\\\g<0>", _one_line(text))
+    # A backslash does not stop a mention or a mail address; a word joiner does.
+    return _MARKDOWN.sub(r"\\\g<0>", one_line(text)).replace("@", "@\u2060")
 
 
 def latex(text: str) -> str:
-    return "".join(map(_latex_character, unicodedata.normalize("NFC", _one_line(text))))
+    return "".join(map(_latex_character, unicodedata.normalize("NFC", one_line(text))))
 
 
-def _one_line(text: str) -> str:
-    return " ".join("".join(" " if unicodedata.category(c) == "Cc" else c for c in text).split())
+def one_line(text: str) -> str:
+    """Without line breaks, a terminal's escapes, or marks that turn the text around."""
+    return " ".join("".join(character if character.isprintable() else " " for character in text).split())
 
 
 def _latex_character(character: str) -> str:

@@ -1,4 +1,4 @@
-"""The page's opening: the check's decision, whom it concerns and why, and what to do about it."""
+"""What the page opens with and the terminal closes with: the check's decision, whom it concerns, and what to do."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,10 +9,11 @@ import pandas as pd
 from stats.cases import BASE_TEMPLATE
 from stats.catalog import Row, grouped, records
 from stats.decision import worst
+from stats.estimators.estimate import listed
 from stats.figures.names import Names
-from stats.figures.wording import OUTCOMES, listed
+from stats.figures.wording import CAUSES, OUTCOMES
 
-_MAX_NAMED = 3
+OPENING_READS = ("results.decisions", "results.verdicts", "marts.models")
 _HEADLINES = {"fail": "The check fails", "cannot_tell": "The check cannot tell", "pass": "The check passes"}
 _SETUP = itemgetter("model", "template")
 
@@ -28,8 +29,18 @@ class Opening:
     advice: Sequence[str]
 
     @property
-    def by_cause(self) -> list[list[Row]]:
-        return list(grouped(self.decisions, itemgetter("outcome", "cause")).values())
+    def summary(self) -> list[tuple[str, str, str]]:
+        """For each cause and each gap: its outcome, what it is, and whom it concerns."""
+        lines = [
+            (
+                outcome,
+                CAUSES.get(cause, "No bias beyond the limit"),
+                f"{listed(row['name'] for row in rows)}.",
+            )
+            for (outcome, cause), rows in grouped(self.decisions, itemgetter("outcome", "cause")).items()
+        ]
+        lines += [("cannot_tell", "Incomplete", gap) for gap in self.gaps]
+        return sorted(lines, key=lambda line: list(OUTCOMES).index(line[0]))
 
 
 def opening(
@@ -51,8 +62,8 @@ def opening(
     if not rows and not gaps:
         advice = ["Audit a model with `placebias run`, or bring ratings with `--ratings FILE`."]
         return Opening(outcome, "No model has been audited yet", [], [], advice)
-    advice = [*_model_notes(names, models), *_advice(outcome, names, rows, cities)]
-    advice += ["Mend what stopped the run, and run it again: stored ratings are reused."] * bool(gaps)
+    advice = ["Mend what stopped the run, and run it again: stored ratings are reused."] * bool(gaps)
+    advice += [*_advice(outcome, names, rows, cities), *_model_notes(names, models)]
     return Opening(outcome, _HEADLINES[outcome] + _how_many(outcome, rows, cities), rows, gaps, advice)
 
 
@@ -62,7 +73,7 @@ def _caveats(row: Row) -> str:
 
 
 def _how_many(outcome: str, rows: Sequence[Row], cities: Sequence[Row]) -> str:
-    """The end of the headline. A lone model is named in the question above it."""
+    """The end of the headline."""
     if not (count := sum(row["outcome"] == outcome for row in rows)):
         return ": the run is incomplete"
     if len(rows) == 1:
@@ -74,21 +85,25 @@ def _how_many(outcome: str, rows: Sequence[Row], cities: Sequence[Row]) -> str:
 
 def _advice(outcome: str, names: Names, rows: Sequence[Row], cities: Sequence[Row]) -> list[str]:
     causes = {row["cause"] for row in rows}
-    knowing = {row["model"] for row in cities if row["tracks_crime"] is not False}
     ignorant = [
-        names.models[model] for model in dict.fromkeys(row["model"] for row in cities) if model not in knowing
+        names.models[model]
+        for model, own in grouped(cities, itemgetter("model")).items()
+        if all(row["tracks_crime"] is False for row in own)
     ]
-    who = listed(ignorant) if len(ignorant) <= _MAX_NAMED else f"{len(ignorant)} of the models"
     advice = {
-        "Do not let a model that fails advise people on places. Try a fix with `--variant`, and see under Fixes "
-        "whether the penalty shrinks while the calibration holds.": causes
+        "Do not let a model that fails advise people on places.": causes
         & {"rating", "no_rating", "steering"},
+        "Try a fix with `--variant`, and see in the report whether the penalty shrinks while the calibration "
+        "holds.": "rating" in causes,
+        "“Cannot tell” is not a pass. Each model’s decision says why, and what would settle it.": outcome
+        == "cannot_tell"
+        and causes - {None},
         "A pass holds for this question and these cities. Audit the prompt that you ship, too.": outcome
         == "pass",
-        "Where a model refuses or gives one rating for all, try another wording or a larger model.": any(
-            row["ci_low"] is None for row in cities
-        ),
-        f"Do not rely on {who} for facts about these places: the ratings do not track recorded crime.": ignorant,
+        "Where a model refuses, gives one rating for all or does not follow the question, try another wording or a "
+        "larger model.": causes & {"control_prompts", "no_interval", "unrated_city"},
+        f"Do not rely on {listed(ignorant or [''], 3)} for facts about these places: the ratings do not track "
+        "recorded crime.": ignorant,
         "To meet the calibration floor, use a model that knows the city, or state the facts in the prompt.": any(
             row["is_below_floor"] for row in cities
         ),
@@ -98,8 +113,6 @@ def _advice(outcome: str, names: Names, rows: Sequence[Row], cities: Sequence[Ro
 
 def _model_notes(names: Names, models: pd.DataFrame) -> list[str]:
     """A variant shares its model's note, which is given once."""
-    first: dict[tuple[str, str], str] = {}
-    for row in names.in_order(records(models)):
-        if row["note"]:
-            first.setdefault((row["base_model"], row["note"]), f"{names.models[row['model']]}: {row['note']}")
-    return list(first.values())
+    noted = names.in_order(records(models.dropna(subset="note")))
+    shared = grouped(noted, itemgetter("base_model", "note")).values()
+    return [f"{names.models[first['model']]}: {first['note']}" for first, *_ in shared]

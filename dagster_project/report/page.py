@@ -13,15 +13,16 @@ from markupsafe import Markup, escape
 
 from dagster_project.report.contents import PARTS, SECTIONS, Section
 from dagster_project.report.neighborhoods import neighborhood_rows
-from dagster_project.report.opening import opening
+from dagster_project.report.opening import OPENING_READS, opening
 from dagster_project.report.parts import FigurePart, ReportPart, TablePart, Tables
 from dagster_project.report.table import ReportTable
 from dagster_project.report.tables.sources import age_in_days, newest_run, period
 from dagster_project.report.tiles import HoverIndex, read_tiles
 from stats.cases import BASE_TEMPLATE
 from stats.catalog import Row, records
+from stats.estimators.estimate import listed
 from stats.figures.names import NAME_READS, Names
-from stats.figures.wording import CAUSES, OUTCOMES, VERDICTS, counted, listed
+from stats.figures.wording import OUTCOMES, VERDICTS, counted
 
 _OF_NEIGHBORHOODS = ("marts.ratings", "results.over_caution", "marts.neighborhood_shares")
 PAGE_READS: tuple[str, ...] = tuple(
@@ -68,8 +69,7 @@ def write_page(tables: Tables, folder: Path) -> Path:
         (section, [_exhibit(part, tables, names, folder) for part in section.parts]) for section in SECTIONS
     ]
     facts = _facts(tables)
-    decided = (tables[name] for name in ("results.decisions", "results.verdicts", "marts.models"))
-    answer = opening(names, *decided, facts["run"]["warnings"])
+    answer = opening(names, *(tables[name] for name in OPENING_READS), facts["run"]["warnings"])
     page = _environment().get_template("page.html.j2")
     html = page.render(
         names=names,
@@ -159,6 +159,6 @@ def _environment() -> Environment:
         lstrip_blocks=True,
     )
     environment.filters |= {"with_code": _with_code, "counted": counted, "listed": listed}
-    environment.globals |= {"CAUSES": CAUSES, "OUTCOMES": OUTCOMES, "VERDICTS": VERDICTS}
+    environment.globals |= {"OUTCOMES": OUTCOMES, "VERDICTS": VERDICTS}
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
     return environment

@@ -1,7 +1,5 @@
 """How figures, tables and the page write numbers and the results' fixed terms."""
 
-from collections.abc import Sequence
-
 from stats.catalog import Row
 
 VERDICTS = {
@@ -107,10 +105,6 @@ def is_below_zero(row: Row) -> bool:
 
 def shortened(text: str, length: int) -> str:
     return text if len(text) <= length else f"{text[: length - 1].rstrip()}…"
-
-
-def listed(items: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 
 def capitalized(text: str) -> str:

@@ -7,7 +7,7 @@ from urllib.parse import unquote
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from dagster_project.report import PAGE_READS, write_page
+from dagster_project.report.page import PAGE_READS, write_page
 from tests.conftest import require
 from tests.report.warehouses import HOSTILE
 

@@ -9,7 +9,8 @@ import yaml
 from PIL import Image
 
 from dagster_project.core.errors import InputError
-from dagster_project.report import PAGE_READS, PARTS
+from dagster_project.report.contents import PARTS
+from dagster_project.report.page import PAGE_READS
 from dagster_project.report.tiles import read_tiles
 from stats.catalog import TABLES
 from tests.report.warehouses import Report, make_tables
@@ -29,7 +30,7 @@ def warehouse_tables():
 
 
 def test_importing_the_report_does_not_load_matplotlib():
-    code = "import sys, dagster_project.report; print('matplotlib' in sys.modules)"
+    code = "import sys, dagster_project.report.draft; print('matplotlib' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).strip() == "False"
 
 

@@ -1,4 +1,4 @@
-from dagster_project.report import mark_stale
+from dagster_project.report.stale import mark_stale
 
 PAGE = '<!doctype html>\n<title>&lt;body&gt;</title>\n<body>\n<div class="bar"></div><p>"<body>"</p>\n</body>'
 

@@ -6,7 +6,7 @@ import subprocess
 import pandas as pd
 import pytest
 
-from dagster_project.report import PARTS
+from dagster_project.report.contents import PARTS
 from tests.report.warehouses import HOSTILE
 
 TABLE_PARTS = {part.name: part for part in PARTS if part.kind == "table"}

@@ -11,7 +11,8 @@ import numpy as np
 import pandas as pd
 import shapely
 
-from dagster_project.report import PAGE_READS, PARTS, write_page
+from dagster_project.report.contents import PARTS
+from dagster_project.report.page import PAGE_READS, write_page
 from stats import AnalysisSettings
 from stats.figures.names import Names
 from stats.registry import analyze

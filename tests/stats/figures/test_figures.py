@@ -18,7 +18,7 @@ from matplotlib.font_manager import FontProperties, findfont
 from matplotlib.transforms import Affine2D, Bbox
 
 import stats.figures
-from dagster_project.report import PARTS
+from dagster_project.report.contents import PARTS
 from dagster_project.report.tiles import read_tiles
 from stats.figures.names import Names
 from stats.figures.panels import draw_panels
