@@ -88,7 +88,8 @@ def test_the_first_screen_names_who_fails_and_why(full):
     first = text_of(html.split('<details class="card"')[1])
     assert "biased Fails the check The ratings are lower where there are more" in first
     assert "Controls: recorded crime and income. The model follows the question" in first
-    assert "What to do biased: Next, try --model larger-1.7b." in text_of(html)
+    assert "What to do Mend what stopped the run" in text_of(html)
+    assert "biased: Next, try --model larger-1.7b." in text_of(html)
 
 
 def test_with_every_model_failed_the_page_names_the_failure(full):

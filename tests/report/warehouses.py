@@ -2,7 +2,7 @@
 
 import json
 from dataclasses import fields, replace
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -92,6 +92,7 @@ class Report:
         return self.page.read_text(encoding="utf-8")
 
 
+@cache
 def full():
     """Two cities with polygons, every probe, a biased and a fair model, a variant, and hostile names."""
     audit = make_audit(
@@ -117,6 +118,7 @@ def full():
     return make_tables(audit, notes={"org/biased": "Next, try --model larger-1.7b."})
 
 
+@cache
 def bare():
     """One city of totals alone and no probe, with imported ratings that are all the same, and a refuser."""
     raters = {"constant": Rater(bias=0, crime=0, noise=0), "refuser": Rater(numeric_mass=0)}
@@ -133,6 +135,7 @@ def bare():
     return tables
 
 
+@cache
 def flood():
     """No crime data. Flood risk is the control, and one template has income alone. A few names are marked down."""
     settings = AnalysisSettings(resamples=200, confidence=0.9, controls=("flood", "income"))
