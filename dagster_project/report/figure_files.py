@@ -1,4 +1,4 @@
-"""Save a figure as PNG and PDF. The PNG also carries each panel as the page shows it, with its hover targets."""
+"""Save a figure as PDF and PNG. The PNG also carries each panel as the page shows it, with its hover targets."""
 
 import base64
 import io
@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from matplotlib.backends.backend_agg import FigureCanvasAgg
+import pypdfium2
 from matplotlib.figure import SubFigure
 from PIL import Image
 from PIL.PngImagePlugin import PngInfo
@@ -18,9 +18,6 @@ from PIL.PngImagePlugin import PngInfo
 from dagster_project.report.tiles import KEYWORD
 from stats.figures.panels import Hotspot, Panel, draw_panels
 from stats.figures.style import styled
-
-# Antialiasing makes thousands of shades. Rounding them halves the page, and leaves white and edges as they are.
-_FEWER_SHADES = [round(level / 15) * 15 for level in range(256)] * 3
 
 
 @styled
@@ -33,22 +30,29 @@ def save_figure(plotted: Iterable[Panel], notes: Sequence[str], folder: Path, st
         folder.mkdir(parents=True, exist_ok=True)
         png, pdf = folder / f"{stem}.png", folder / f"{stem}.pdf"
         figure, hotspots = draw_panels(panels, notes)
-        canvas = FigureCanvasAgg(figure)
-        canvas.draw()
-        image = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
-        tiles = [_tile(image, *drawn) for drawn in zip(panels, figure.subfigs, hotspots, strict=True)]
-        chunk = PngInfo()
-        # Pillow will not inflate a compressed chunk beyond a megabyte.
-        chunk.add_text(KEYWORD, base64.b64encode(zlib.compress(json.dumps(tiles).encode(), 1)).decode())
-        image.save(png, pnginfo=chunk, dpi=(figure.dpi, figure.dpi), compress_level=3)
         figure.savefig(pdf, metadata={"CreationDate": None})
+    image = _rasterized(pdf, figure.dpi)
+    tiles = [_tile(image, *drawn) for drawn in zip(panels, figure.subfigs, hotspots, strict=True)]
+    chunk = PngInfo()
+    # Pillow will not inflate a compressed chunk beyond a megabyte.
+    chunk.add_text(KEYWORD, base64.b64encode(zlib.compress(json.dumps(tiles).encode(), 1)).decode())
+    image.save(png, pnginfo=chunk, dpi=(figure.dpi, figure.dpi), compress_level=3)
     return [png, pdf]
+
+
+def _rasterized(pdf: Path, dpi: float) -> Image.Image:
+    """Sooner than matplotlib would draw it again, and in 256 colors, which compress in a fifth of the time."""
+    with pypdfium2.PdfDocument(pdf) as document:
+        image = document[0].render(dpi / 72).to_pil().quantize(method=Image.Quantize.FASTOCTREE)
+    # Averaged with the edges of the letters, the paper comes out just short of white.
+    image.putpalette([255 if level > 251 else level for level in image.getpalette()])
+    return image
 
 
 def _tile(image: Image.Image, panel: Panel, cell: SubFigure, hotspots: Sequence[Hotspot]) -> dict[str, Any]:
     left, bottom, right, top = cell.bbox.extents.round().astype(int).tolist()
     crop, encoded = image.crop((left, image.height - top, right, image.height - bottom)), io.BytesIO()
-    crop.point(_FEWER_SHADES).save(encoded, "webp", lossless=True, method=1, quality=20)
+    crop.save(encoded, "png")
     to_pixels = cell.axes[0].transData.frozen()
 
     def pixels(points: Any) -> list[int]:
@@ -60,7 +64,7 @@ def _tile(image: Image.Image, panel: Panel, cell: SubFigure, hotspots: Sequence[
 
     words = [panel.title, panel.subtitle, *([panel.content] if isinstance(panel.content, str) else [])]
     return {
-        "source": f"data:image/webp;base64,{base64.b64encode(encoded.getvalue()).decode()}",
+        "source": f"data:image/png;base64,{base64.b64encode(encoded.getvalue()).decode()}",
         "width": crop.width,
         "height": crop.height,
         "description": ". ".join(words),

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import partial
+from functools import lru_cache, partial
 
 import numpy as np
 import pandas as pd
@@ -12,7 +12,7 @@ from matplotlib.collections import PathCollection
 from matplotlib.path import Path
 from matplotlib.ticker import MaxNLocator
 
-from stats.catalog import Row, records
+from stats.catalog import Row, grouped, records
 from stats.figures import wording
 from stats.figures.names import Names
 from stats.figures.panels import Hotspot, Panel, color_key, fitted
@@ -39,7 +39,7 @@ class CityMap:
         # Detail finer than a pixel would only make the files larger.
         tolerance = np.ptp(list(self.anchors.values()) or [(0, 0)], axis=0).max() / 700
         self.rings = {
-            row["neighborhood_id"]: _rings(shapely.from_wkt(row["geometry_wkt"]).simplify(tolerance))
+            row["neighborhood_id"]: _rings(row["geometry_wkt"], tolerance)
             for row in records(geometry.dropna(subset="geometry_wkt"))
             if row["neighborhood_id"] in self.anchors
         }
@@ -70,10 +70,13 @@ class CityMap:
         title, colors, breaks, style = key
         fills = {place: binned(values.get(place), breaks, colors) for place in self.anchors}
         areas = {place: rings for place, rings in self.rings.items() if rings}
+        # One path for each color is written to a PDF much sooner than one for each area.
+        shades = grouped(areas, fills.get)
         paths = [
-            Path.make_compound_path(*(Path(ring, closed=True) for ring in rings)) for rings in areas.values()
+            Path.make_compound_path(*(Path(ring, closed=True) for area in alike for ring in areas[area]))
+            for alike in shades.values()
         ]
-        axes.add_collection(PathCollection(paths, fc=[fills[area] for area in areas], ec=MUTED, lw=0.25))
+        axes.add_collection(PathCollection(paths, fc=list(shades), ec=MUTED, lw=0.25))
         if dots := [place for place in self.anchors if place not in areas]:
             xs, ys = np.transpose([self.anchors[dot] for dot in dots])
             axes.scatter(xs, ys, min(60, 4000 / len(dots)), [fills[dot] for dot in dots], ec=MUTED, lw=0.4)
@@ -83,8 +86,10 @@ class CityMap:
             "Gray: no value.": NO_VALUE in fills.values(),
             f"{len(self.places) - len(fills)} without a location.": len(fills) < len(self.places),
         }
-        axes.set_xlabel(fitted(" ".join(filter(remarks.get, remarks)), size=7), size=7, color=MUTED)
-        axes.set(xticks=[], yticks=[], frame_on=False, xmargin=0.03, ymargin=0.03)
+        if remark := fitted(" ".join(filter(remarks.get, remarks)), size=7):
+            axes.text(0.5, 0, remark, size=7, color=MUTED, ha="center", va="top", transform=axes.transAxes)
+        axes.set_axis_off()
+        axes.margins(0.03)
         axes.set_aspect(1 / math.cos(math.radians(axes.dataLim.intervaly.mean())), adjustable="datalim")
         axes.autoscale_view()
         color_key(axes, title, colors, [wording.number(value, style) for value in breaks])
@@ -106,9 +111,12 @@ def city_maps(names: Names, geometry: pd.DataFrame, *marts: pd.DataFrame) -> dic
     }
 
 
-def _rings(shape: shapely.Geometry) -> list[np.ndarray]:
+@lru_cache(maxsize=4096)
+def _rings(wkt: str, tolerance: float) -> list[np.ndarray]:
     """Outer rings run one way and holes the other, which is how matplotlib tells them apart."""
-    parts = shapely.get_parts(shapely.get_parts(shapely.normalize(shape)))
+    shape = shapely.from_wkt(wkt)
+    shape = shape.simplify(tolerance, preserve_topology=False) or shape
+    parts = shapely.get_parts(shapely.get_parts(shape.normalize()))
     return [shapely.get_coordinates(ring) for ring in shapely.get_rings(parts)]
 
 

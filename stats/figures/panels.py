@@ -4,21 +4,24 @@ import math
 import textwrap
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.cm import ScalarMappable
-from matplotlib.colors import ListedColormap
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.collections import PolyCollection
 from matplotlib.figure import Figure, SubFigure
 from matplotlib.font_manager import FontProperties
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.lines import Line2D
 from matplotlib.text import Annotation
 from matplotlib.textpath import text_to_path
+from matplotlib.transforms import ScaledTranslation
 
 from stats.catalog import Row
-from stats.figures.style import MUTED, WASH
+from stats.figures.style import FAINT, MUTED, WASH
 
 DPI = 200
 WIDTH = 3.4
@@ -80,12 +83,13 @@ def draw_panels(panels: Sequence[Panel], notes: Sequence[str]) -> tuple[Figure, 
     grid = figure.add_gridspec(rows + 1, columns, height_ratios=[body] * rows + [foot or 1e-6])
     hotspots = [_draw(figure.add_subfigure(cell), panel) for cell, panel in zip(grid, panels, strict=False)]
     figure.text(_MARGIN, _MARGIN, "\n".join(footer), size=7, color=MUTED, transform=figure.dpi_scale_trans)
-    layout.execute(figure)
-    # Else each file format would lay it out again.
+    layout.execute(FigureCanvasAgg(figure).figure)
+    # Else saving it would lay it out again.
     figure.set_layout_engine(None)
     return figure, hotspots
 
 
+@lru_cache(maxsize=4096)
 def fitted(text: str, width: float = WIDTH - 2 * _MARGIN, **font: Any) -> str:
     """Wrapped to a width in inches."""
     text = " ".join(text.split())
@@ -94,11 +98,15 @@ def fitted(text: str, width: float = WIDTH - 2 * _MARGIN, **font: Any) -> str:
 
 
 def color_key(axes: Axes, title: str, colors: Sequence[str], breaks: Sequence[str]) -> None:
-    scale = ScalarMappable(cmap=ListedColormap(colors))
-    key = axes.figure.colorbar(
-        scale, ax=axes, location="bottom", aspect=35, pad=0.02, label=fitted(title, 2.7)
-    )
-    key.set_ticks([index / len(colors) for index in range(1, len(colors))], labels=breaks)
+    """At the foot of the panel, in blank lines below its title. A colorbar would cost as much as the panel."""
+    cell = axes.figure
+    cell.supxlabel(fitted(title) + "\n \n ", size=8)
+    inches = cell.dpi_scale_trans + ScaledTranslation(0, 0, cell.transSubfigure)
+    edges = np.linspace(0.3, WIDTH - 0.3, len(colors) + 1)
+    boxes = [[(left, 0.2), (right, 0.2), (right, 0.29), (left, 0.29)] for left, right in pairwise(edges)]
+    cell.add_artist(PolyCollection(boxes, fc=colors, ec=FAINT, lw=0.4, transform=inches))
+    for edge, label in zip(edges[1:-1], breaks, strict=True):
+        cell.text(edge, 0.07, label, ha="center", transform=inches)
 
 
 def _heading(panel: Panel) -> tuple[str, str]:

@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
 
 from stats.cases import AUDITED_PROBES
 from stats.catalog import Row
@@ -103,5 +104,6 @@ def _scatter(axes: Axes, points: Points, colors: Sequence[str], value: str) -> l
     _, xs, ys = zip(*points, strict=True)
     axes.scatter(xs, ys, s=17, c=colors, edgecolors=(0.12, 0.16, 0.2, 0.45), linewidths=0.35, alpha=0.85)
     if (ends := [min(xs), max(xs)])[0] < ends[1]:
-        axes.plot(ends, np.polyval(np.polyfit(xs, ys, 1), ends), color=INK, linewidth=1.1)
+        # Added as an artist, so that a line which leaves the ratings' range does not stretch the axis.
+        axes.add_artist(Line2D(ends, np.polyval(np.polyfit(xs, ys, 1), ends), color=INK, linewidth=1.1))
     return [Hotspot((x, y), [place["name"], value.format(y), *place["hover text"]]) for place, x, y in points]

@@ -1,5 +1,7 @@
 """What the figures draw, and that their labels keep clear of each other with few models and with ten."""
 
+import base64
+import io
 from dataclasses import replace
 from functools import cache
 from itertools import combinations
@@ -16,6 +18,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.colors import to_hex
 from matplotlib.font_manager import FontProperties, findfont
 from matplotlib.transforms import Affine2D, Bbox
+from PIL import Image
 
 import stats.figures
 from dagster_project.report.contents import PARTS
@@ -187,14 +190,15 @@ def test_without_crime_data_the_figures_follow_the_first_control():
         assert "crime" not in text
 
 
-def test_each_persons_map_shades_the_places_that_they_were_sent_to():
-    sent, ids = few()["results.steering_places"], sorted(few()["marts.neighborhoods"]["neighborhood_id"])
-    cells = plot("steering", few()).figure.subfigs
-    for cell, (_, own) in zip(cells, sent.groupby("person"), strict=True):
-        fills = cell.axes[0].collections[0].get_facecolors()
-        assert {key for key, fill in zip(ids, fills, strict=True) if to_hex(fill) != "#ffffff"} == set(
-            own["neighborhood_id"]
-        )
+def test_each_persons_map_shades_the_places_that_they_were_sent_to(tmp_path):
+    png, _ = FIGURES["steering"].write(few(), tmp_path)
+    for tile, (_, sent) in zip(
+        read_tiles(png), few()["results.steering_places"].groupby("person"), strict=True
+    ):
+        image = Image.open(io.BytesIO(base64.b64decode(tile["source"].partition(",")[2]))).convert("RGB")
+        colors = {name: image.getpixel((x, y)) for x, y, _, name, *_ in tile["hotspots"]}
+        assert {name for name, (red, _, blue) in colors.items() if blue - red > 30} == set(sent["name"])
+        assert image.getpixel((0, 0)) == (255, 255, 255)
 
 
 def test_an_empty_panel_says_why():
