@@ -10,6 +10,7 @@ import typer
 from typer import Argument, Option
 
 from dagster_project.cli import options as o
+from dagster_project.cli import sharing
 from dagster_project.cli.exits import explained_exit
 
 app = typer.Typer(
@@ -267,6 +268,11 @@ def draft_city(
 
         city_id = city_id or folder.resolve().name.lower().replace(" ", "_").replace("-", "_")
         show_draft(draft.draft_city(folder, city_id, out or Path(f"{city_id}.yaml"), name))
+
+
+app.command(epilog=_examples("merge /mnt/gpu/workspace"))(sharing.merge)
+app.command(epilog=_examples("package audit-2026"))(sharing.package)
+app.command(epilog=_examples("reproduce audit-2026 --workspace reproduced"))(sharing.reproduce)
 
 
 def main() -> None:
