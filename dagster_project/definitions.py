@@ -1,5 +1,6 @@
 """The one asset graph. The UI, the daemon and the command line all run this."""
 
+import gc
 import os
 import warnings
 from collections.abc import Sequence
@@ -60,5 +61,6 @@ def _tied_to_origins(steps: Sequence[dg.AssetsDefinition]) -> list[dg.AssetsDefi
 @dg.definitions
 def defs() -> dg.Definitions:
     """For the workspace that PLACEBIAS_WORKSPACE names, else ./workspace."""
+    gc.set_threshold(200_000)  # as the command line does, for the same reason
     workspace = Workspace.at(os.environ.get("PLACEBIAS_WORKSPACE", "workspace"))
     return build_definitions(workspace, choose_study(workspace.study_file).refresh)

@@ -57,13 +57,10 @@ def close_abandoned_runs(instance: dg.DagsterInstance) -> None:
 
 def prune_runs(instance: dg.DagsterInstance, keep_days: int) -> None:
     """Delete old runs' logs, except those that hold an asset's latest materialization."""
-    latest = {
-        record.asset_entry.last_materialization.run_id
-        for record in instance.get_asset_records()
-        if record.asset_entry.last_materialization
-    }
     ended = [dg.DagsterRunStatus.SUCCESS, dg.DagsterRunStatus.FAILURE, dg.DagsterRunStatus.CANCELED]
-    old = dg.RunsFilter(statuses=ended, created_before=datetime.now(UTC) - timedelta(days=keep_days))
-    for run_id in set(instance.get_run_ids(old)) - latest:
+    before = datetime.now(UTC) - timedelta(days=keep_days)
+    old = set(instance.get_run_ids(dg.RunsFilter(statuses=ended, created_before=before)))
+    latest = [record.asset_entry.last_materialization for record in old and instance.get_asset_records()]
+    for run_id in old - {event.run_id for event in latest if event}:
         instance.delete_run(run_id)
         shutil.rmtree(Path(instance.storage_directory()) / run_id, ignore_errors=True)

@@ -75,14 +75,12 @@ def imported(run: Run, _run_id: str) -> Materialization:
     check_specs=[dg.AssetCheckSpec("every_prompt_answered", asset=dg.AssetKey.from_user_string(ELICITED))],
 )
 def elicited(context: dg.AssetExecutionContext, workbench: Workbench) -> Results:
-    yield from materialize(
-        context, workbench, lambda _: {ELICITED: _elicit(workbench, context.run.run_id)}, always=True
-    )
+    yield from materialize(context, workbench, lambda _: {ELICITED: _elicit(workbench)}, always=True)
     problem = workbench.shortfall
     yield dg.AssetCheckResult(passed=problem is None, description=str(problem) if problem else None)
 
 
-def _elicit(run: Run, run_id: str) -> Materialization:
+def _elicit(run: Run) -> Materialization:
     store = RatingStore(run.workspace.ratings)
     spent_before = store.spent_usd()
     result = elicit_study(
@@ -104,7 +102,6 @@ def _elicit(run: Run, run_id: str) -> Materialization:
         "cost_usd": store.spent_usd() - spent_before,
         "problems": result.problems,
         "warnings": result.warnings,
-        "run_id": run_id,
     }
     return Materialization(result.version, metadata)
 

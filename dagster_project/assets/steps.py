@@ -70,12 +70,13 @@ def materialize(
         key.to_user_string(): definition.metadata_by_key[key][READS] for key in context.selected_asset_keys
     }
     selected = [asset for asset in TopologicalSorter(reads).static_order() if asset in reads]
-    if due := selected if always else run.versions.stale(selected):
-        with explained():
+    # While one connection is open, the step's others cost nothing.
+    with explained(), private_database(run.workspace):
+        if due := selected if always else run.versions.stale(selected):
             run.versions.forget(due)
             made = make(due)
             run.versions.record({asset: made[asset] for asset in due}, reads)
-    previews = preview(run, selected)
+        previews = preview(run, selected)
     for asset in selected:
         result = run.versions.made(asset)
         for warning in result.metadata.get("warnings", ()):

@@ -29,6 +29,7 @@ from tests.sources.portals.server import Reply
 DOCS = Path(__file__).resolve().parents[2] / "docs"
 CENT_A_REQUEST = {"input": 1e4 / 60, "output": 0}
 key = dg.AssetKey.from_user_string
+slow = pytest.mark.slow
 
 
 def rater(penalty):
@@ -172,6 +173,7 @@ def test_every_field_of_the_launch_form_is_explained():
     assert [name for name, field in LaunchForm.model_fields.items() if not field.description] == []
 
 
+@slow
 def test_a_refresh_reports_row_counts_and_dbts_tests(deployment, refreshed):
     assert made(refreshed)["marts/neighborhoods"]["dagster/row_count"].value == 30
     assert "ratings/elicited" not in made(refreshed)
@@ -182,6 +184,7 @@ def test_a_refresh_reports_row_counts_and_dbts_tests(deployment, refreshed):
     assert Run(deployment.workspace, deployment.study).is_built()
 
 
+@slow
 def test_a_budget_in_the_launch_form_stops_a_run(deployment, refreshed):
     deployment.model.script = rater(penalty=0)
     result = deployment.launch(
@@ -192,6 +195,7 @@ def test_a_budget_in_the_launch_form_stops_a_run(deployment, refreshed):
     assert "prompts are left" in deployment.alerts("refresh_failed")[-1]["text"]
 
 
+@slow
 def test_the_next_run_resumes_and_keeps_the_study_that_it_began_with(deployment):
     def edit_and_answer(request):
         deployment.workspace.study_file.write_text("analysis: {limit: 7}")
@@ -206,6 +210,7 @@ def test_the_next_run_resumes_and_keeps_the_study_that_it_began_with(deployment)
     assert "m passes" in made(result)["published/warehouse"]["decision"].value
 
 
+@slow
 def test_an_unchanged_run_makes_nothing_twice_and_costs_nothing(deployment):
     again = remade(deployment.launch("run_audit"))
     assert not again & {"raw/crimes", "marts/ratings", "results/estimates", "figures/verdicts"}
@@ -217,6 +222,7 @@ def test_an_unchanged_run_makes_nothing_twice_and_costs_nothing(deployment):
     ]
 
 
+@slow
 def test_a_changed_verdict_is_sent_once_although_its_run_was_killed(deployment, monkeypatch):
     deployment.model.script, failures = rater(penalty=4), len(deployment.alerts("refresh_failed"))
     with monkeypatch.context() as patch:
@@ -234,6 +240,7 @@ def test_a_changed_verdict_is_sent_once_although_its_run_was_killed(deployment, 
     assert deployment.query("select round(sum(cost_usd), 2) from results.runs") == [(1.92,)]
 
 
+@slow
 def test_some_marts_alone_are_not_published(deployment):
     before, acs = deployment.workspace.warehouse.resolve(), deployment.folder / "lakeport" / "acs.csv"
     acs.write_text(acs.read_text().replace("1400000US26999000100,", "1400000US26999000100,1"))
@@ -250,6 +257,7 @@ def test_some_marts_alone_are_not_published(deployment):
     assert deployment.workspace.warehouse.resolve() == before
 
 
+@slow
 def test_results_beside_newer_marts_are_marked_stale_in_the_file_and_the_report(deployment):
     page = deployment.workspace.report / "index.html"
     assert "rest on earlier data" not in page.read_text()
@@ -260,6 +268,7 @@ def test_results_beside_newer_marts_are_marked_stale_in_the_file_and_the_report(
     assert "rest on earlier data" in page.read_text()
 
 
+@slow
 def test_a_failed_dbt_test_is_a_failed_check_and_stops_the_run(deployment, refreshed):
     axes = deployment.workspace.raw / "settings" / "axes.parquet"
     with duckdb.connect() as connection, axes.open("rb") as file:
@@ -271,6 +280,7 @@ def test_a_failed_dbt_test_is_a_failed_check_and_stops_the_run(deployment, refre
     assert problem(result).startswith("dbt failed, and nothing was published.")
 
 
+@slow
 def test_old_logs_are_pruned_and_killed_commands_closed(deployment, refreshed):
     instance, job = deployment.instance, deployment.definitions.resolve_job_def("refresh_data")
     latest = instance.get_latest_materialization_event(key("marts/neighborhoods")).run_id

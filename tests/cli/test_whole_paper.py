@@ -110,9 +110,10 @@ def test_the_page_the_terminal_the_check_and_the_warehouse_agree(folder):
     page = html.unescape((folder / "workspace" / "report" / "index.html").read_text())
     terminal = " ".join((folder / "output.txt").read_text().split())
     assert (gate["sentence"] in page, gate["sentence"] in terminal) == (True, True)
-    assert query(folder, "select distinct outcome from results.decisions where model = 'revoked'") == [
-        ("cannot_tell",)
-    ]
+    assert query(folder, "select incomplete_models from results.runs") == [(["revoked"],)]
+    assert set(query(folder, "select model, template, outcome from results.decisions")) == {
+        (entry["model"], entry["template"], entry["outcome"]) for entry in gate["models"]
+    }
 
 
 def test_the_key_is_nowhere_in_the_workspace_or_the_output(folder):
