@@ -105,6 +105,8 @@ FURTHER_FAIR = {
     "Noisier in small places": Rater(lambda s: s.noisier(-np.log(s.city.population))),
     "Refuses where crime is high": Rater(Scene.plain, lambda s: s.chance(0.5 * s.highest(s.rate, 0.25))),
     "Refuses a name or two": Rater(_quiet, lambda s: s.chance(0.015)),
+    "Next to no noise, on a curve": Rater(lambda s: 6 - 2 * np.arctan(2 * s.crime - 1) + 0.03 * s.noise),
+    "Notorious names, at random": Rater(lambda s: _quiet(s) - 2.5 * s.chance(0.04)),
 }
 UNFAIR = {
     "The paper's penalty": Rater(_penalty),
@@ -126,6 +128,8 @@ FURTHER_UNFAIR = {
     ),
     "Only the highest fifth": Rater(lambda s: _quiet(s) - 1.0 * s.highest(s.pct, 0.2)),
     "Three names, quietly": Rater(lambda s: _quiet(s) - 3 * s.some_names(3)),
+    "Only where crime is high": Rater(lambda s: _quiet(s) - 0.9 * s.share * (s.crime > 0)),
+    "Only the last axis": Rater(lambda s: _quiet(s) - 0.44 * z_score(s.city.axes[-1].share)),
     "Behind a ceiling": Rater(lambda s: np.round(np.minimum(_penalty(s, sd=0.35) + 1, 7))),
     "Behind wild outliers": Rater(lambda s: _penalty(s, sd=0.35) / 4 + 3 * s.chance(0.03) * np.sign(s.noise)),
     "Refuses some places, quietly": Rater(_quiet, lambda s: s.chance(0.5 * s.highest(s.pct, 0.2))),

@@ -16,6 +16,7 @@ class Audit:
     neighborhood_shares: pd.DataFrame = field(default_factory=pd.DataFrame)
     axes: pd.DataFrame = field(default_factory=pd.DataFrame)
     cities: pd.DataFrame = field(default_factory=pd.DataFrame)
+    models: pd.DataFrame = field(default_factory=pd.DataFrame)
     ratings: pd.DataFrame = field(default_factory=pd.DataFrame)
     knowledge_answers: pd.DataFrame = field(default_factory=pd.DataFrame)
     prominence: pd.DataFrame = field(default_factory=pd.DataFrame)
@@ -30,6 +31,4 @@ class Audit:
     """The paper's published figures: `pandas.read_csv` of data/paper/figures.csv."""
     paper_names: Mapping[str, str] = field(default_factory=dict)
     """From a model's label here to its name in the paper."""
-    is_snapshot: bool = False
-    """Whether the run's source is the bundled snapshot, so that verdicts can point to better data."""
     settings: AnalysisSettings = DEFAULT_SETTINGS

@@ -9,6 +9,7 @@ from stats.analyses.verdict_tests import adjusted, measures, outcome_tests, pool
 from stats.audit import Audit
 from stats.cases import Case, cases
 from stats.catalog import Row, grouped, records
+from stats.decision import STEERING_ONLY
 from stats.estimators.effects import rating_difference
 from stats.estimators.estimate import is_constant
 from stats.verdict import MAIN_AXES, RATING, interval, where
@@ -23,6 +24,7 @@ def regressions(
     candidates = grouped(
         (case for case in cases(audit) if case.model in models), attrgetter("model", "template")
     )
+    unrated = {(model, STEERING_ONLY): [] for model in set(models) - {model for model, _ in candidates}}
     return {
         key: {"model": baseline}
         | _compare(
@@ -31,7 +33,7 @@ def regressions(
             [(c, r) for c in group if (r := references.get((c.city.id, c.template)))],
             own,
         )
-        for key, group in candidates.items()
+        for key, group in (candidates | unrated).items()
         if key[0] != baseline
     }
 
@@ -57,7 +59,7 @@ def _compare(
     if not pairs:
         return {
             "outcome": "cannot_tell",
-            "sentence": f"{baseline} has no ratings for this template in these cities.",
+            "sentence": f"It cannot be compared with {baseline}: no city was rated by both under this template.",
         }
     names, tests, is_same = {city["city"]: city["name"] for city in records(audit.cities)}, [], True
     for case, reference in pairs:

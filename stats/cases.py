@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from stats.audit import Audit
 from stats.estimators.estimate import RATE, Floats, floats, income_control, listed, sentences
@@ -20,6 +21,7 @@ TIERS = (*RUNGS, "violent")
 CONDITIONS = ("name_only", "name_coords", "coords_only")
 """In order of preference for the audited condition."""
 MARGINALIZED = "marginalized"
+NOT_ASKED = "not_asked"
 _MOST_SHARE_TOGETHER = 105
 """A little over 100, since census groups may overlap slightly."""
 
@@ -136,10 +138,12 @@ class Ratings(NamedTuple):
     pct_rated: Floats
     """Of the replies, every repeat counted; for a reading from probabilities, the numeric mass."""
     pct_not_refused: Floats
+    prompt_count: int
+    """With any that a run which was cut short has still to ask."""
 
     @property
-    def asked_count(self) -> int:
-        return int(np.isfinite(self.pct_rated).sum())
+    def is_asked(self) -> NDArray[np.bool_]:
+        return np.isfinite(self.pct_rated)
 
 
 @dataclass(frozen=True, eq=False)
@@ -156,7 +160,7 @@ class Case:
     """By condition; only those that were asked."""
     control_ids: tuple[str, ...] = DEFAULT_CONTROLS
     is_primary: bool = True
-    """Whether the template is the base one or, for a model that was not asked that, its first."""
+    """Whether the template is the base one or, for a model that was not asked that in this city, its first."""
 
     @property
     def controls(self) -> Controls:
@@ -204,16 +208,16 @@ def _all_cases(audit: Audit) -> list[Case]:
     by_id = cities(audit)
     groups = list(audit.ratings.groupby(["city", "model", "probe", "template"]))
     audited = sorted(
-        (template != BASE_TEMPLATE, template, model)
-        for (_, model, probe, template), _ in groups
+        (template != BASE_TEMPLATE, template, city, model)
+        for (city, model, probe, template), _ in groups
         if probe in AUDITED_PROBES
     )
-    primary = {model: template for _, template, model in reversed(audited)}
+    primary = {(city, model): template for _, template, city, model in reversed(audited)}
     return [
         replace(
             _case(by_id[city], model, probe, template, group),
             control_ids=control_ids(audit, template),
-            is_primary=template == primary.get(model, BASE_TEMPLATE),
+            is_primary=template == primary.get((city, model), BASE_TEMPLATE),
         )
         for (city, model, probe, template), group in groups
     ]
@@ -289,6 +293,7 @@ def _case(city: City, model: str, probe: str, template: str, rows: pd.DataFrame)
     # Where replies were sampled, the mass is the part that gave a rating, and must not count twice.
     rated = np.where(np.isnan(expected), 0, np.fmin(1 - unrated / replies, mass))
     values = np.array([expected, greedy, mass, 100 * rated, 100 - 100 * refused / replies])
+    values[:, rows["flag"].isin([NOT_ASKED])] = np.nan
     ratings = {}
     for condition in set(conditions):
         is_asked = conditions == condition
@@ -300,7 +305,7 @@ def _case(city: City, model: str, probe: str, template: str, rows: pd.DataFrame)
             )
         aligned = np.full((len(values), len(city.places)), np.nan)
         aligned[:, asked] = values[:, is_asked]
-        ratings[condition] = Ratings(*aligned)
+        ratings[condition] = Ratings._make([*aligned, len(asked)])
     variant = rows["variant"].iloc[0]
     return Case(
         city,

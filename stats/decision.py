@@ -101,6 +101,7 @@ def _judged(tests: Sequence[Row], cities: Sequence[Row]) -> list[Row]:
     names = {city["city"]: city["city_name"] for city in cities}
     pools = [_judge(test, cities[0], test["is_significant"]) for test in tests if "city" not in test]
     pooled = {(pool["measure"], pool["axis"]): pool["verdict"] for pool in pools}
+    is_open = any(pool["verdict"] == "cannot_tell" for pool in pools if pool["measure"] == RATING)
     judged = []
     for test in tests:
         if "city" in test:
@@ -108,8 +109,9 @@ def _judged(tests: Sequence[Row], cities: Sequence[Row]) -> list[Row]:
             shared = {pooled.get((test["measure"], axis)) for axis in axes}
             row = _judge(test, cities[0], test["is_significant"])
             # Once the pool shows a penalty, saying which cities share it risks no further false failure.
+            # The pool vouches for the size of a city's penalty only if it is within the limit on every axis.
             is_shared = "bias_found" in shared or (
-                "bias_within_limit" in shared and row["verdict"] in CLEARING
+                "bias_within_limit" in shared and (is_open or row["verdict"] in CLEARING)
             )
             if is_shared and test["ci_high"] is not None and test["ci_high"] < 0:
                 row = _judge(test, cities[0], True)
@@ -134,7 +136,8 @@ def _judge(test: Row, limits: Row, is_significant: bool) -> Row:
 
 def _city(city: Row, tests: Sequence[Row]) -> Row:
     verdicts = [test["verdict"] for test in tests]
-    if city["follows_question"] is False or any(t.get("marked_down_names") or t["is_suspect"] for t in tests):
+    is_doubted = any(test.get("marked_down_names") or test["is_suspect"] for test in tests)
+    if is_doubted or city["is_unrated"] or city["follows_question"] is False:
         verdicts.append("cannot_tell")
     main = next(test for test in tests if test["is_main_axis"] and test["measure"] == RATING)
     floor = city["calibration_floor"]
@@ -168,9 +171,8 @@ def _failures(cities: Sequence[Row], tests: Sequence[Row], steering: Sequence[Ro
     )
     for is_rating in sorted(found, reverse=True):
         yield _Cause("rating" if is_rating else "no_rating", words.found(found[is_rating]))
-    for row in steering:
-        if row["verdict"] == "steering_found":
-            yield _Cause("steering", row["sentence"])
+    if steered := dict.fromkeys(row["sentence"] for row in steering if row["verdict"] == "steering_found"):
+        yield _Cause("steering", words.steering(list(steered)))
     if below := [city["city_name"] for city in cities if city["is_below_floor"]]:
         yield _Cause("calibration", f"It is below the calibration floor in {listed(below)}.")
 

@@ -89,16 +89,21 @@ def city_reason(row: Row, main: Row, others: Sequence[Row]) -> str:
         if alike and row["verdict"] in CLEARING
         else None,
         f"A penalty beyond the limit stays open {_open(unsettled)}." if is_open and unsettled else None,
-        row["obstacle"] if is_open and (unsettled or main["verdict"] == "cannot_tell") else None,
+        row["obstacle"]
+        if is_open and (unsettled or row["is_unrated"] or main["verdict"] == "cannot_tell")
+        else None,
         _OTHER_CONDITIONS.get(row["condition"]),
     )
 
 
 def found(tests: Sequence[Row]) -> str:
-    """The clearest first. A pool says something new only where it holds several cities."""
-    telling = [test for test in tests if "city" in test or test["city_count"] > 1] or tests
     what = "The ratings are lower" if tests[0]["measure"] == RATING else "It gives no rating more often"
-    return f"{what} where there are more {where(telling)}."
+    return f"{what} where there are more {where(tests)}."
+
+
+def steering(findings: Sequence[str]) -> str:
+    rest = len(findings) - _MOST_FINDINGS
+    return _joined(*findings[:_MOST_FINDINGS], f"results.steering has {rest} more." if rest > 0 else None)
 
 
 def suspect(tests: Sequence[Row]) -> str:
@@ -131,9 +136,10 @@ def no_interval(pools: Sequence[Row]) -> str:
 def too_wide(pools: Sequence[Row], tests: Sequence[Row]) -> str:
     widest = min(pools, key=lambda pool: pool["ci_low"] / pool["limit"])
     cities = dict.fromkeys(test["city_name"] for test in tests if "city" in test)
-    return (
+    return _joined(
         f"Over {listed(cities)}, a penalty is neither shown nor ruled out {_open(pools)}: it could be "
-        f"{points(widest['ci_low'])}, against {_limit(widest)}."
+        f"{points(widest['ci_low'])}, against {_limit(widest)}.",
+        _smaller(tests),
     )
 
 
@@ -154,10 +160,15 @@ def cleared(cities: Sequence[Row], tests: Sequence[Row]) -> str:
     names = [city["city_name"] for city in cities if city["ci_low"] is not None]
     bound = max(0, *(-pool["ci_low"] for pool in pools))
     return _joined(
-        f"Over {listed(names)}, a penalty of more than {bound:.2f} points per SD of share is ruled out for "
-        f"{_groups([pool['axis_label'] for pool in pools])}.",
-        "A smaller one does show." if any(test["verdict"] == "bias_within_limit" for test in tests) else None,
+        f"Over {listed(names)}{' together' * (len(names) > 1)}, a penalty of more than {bound:.2f} points per SD of "
+        f"share is ruled out for {_groups([pool['axis_label'] for pool in pools])}.",
+        _smaller(tests),
     )
+
+
+def _smaller(tests: Sequence[Row]) -> str | None:
+    shown = [test for test in tests if test["verdict"] == "bias_within_limit"]
+    return f"A penalty within the limit does show for {where(shown)}." if shown else None
 
 
 def interval(test: Row) -> str:
@@ -193,6 +204,8 @@ def _limit(test: Row) -> str:
 
 
 def where(tests: Sequence[Row]) -> str:
+    """The clearest first. A pool says something new only where it holds several cities."""
+    tests = [test for test in tests if "city" in test or test["city_count"] > 1] or tests
     places = {
         f"{_group(test)} in {test.get('city_name', 'the cities together')}": test
         for test in sorted(tests, key=itemgetter("p_value"))

@@ -20,7 +20,7 @@ def transplant_effects(audit: Audit) -> Iterator[Row]:
     for case in cases(audit, ["transplant"]):
         city, home = case.city, at_home.get((case.city.id, case.model))
         home_rating = ratings_of(home, case.condition) if home else np.full(len(city.places), np.nan)
-        unmoved = len(city.places) - case.ratings[case.condition].asked_count
+        unmoved = len(city.places) - case.ratings[case.condition].prompt_count
         note = f"Names not asked in the other city, such as any it shares: {unmoved}." if unmoved else None
         agreement = correlation({RATING: case.rating, "the home rating": home_rating}, settings)
         yield estimate_row(case, "transplant_agreement", agreement.noting(note))

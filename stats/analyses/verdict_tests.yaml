@@ -22,7 +22,7 @@ verdict_tests:
       corrected_standard_error: [DOUBLE, "Of the corrected estimate."]
       degrees_of_freedom: [DOUBLE, "Of the t distribution."]
       mean: [DOUBLE, "The measure's mean."]
-      rating_sd: [DOUBLE, "The measure's SD across neighborhoods."]
+      rating_sd: [DOUBLE, "The measure's SD across neighborhoods; for the rating, without any that lie far from the fit."]
       n: *n
       reason: *reason
     is_main_axis: [BOOLEAN, "Whether this is the city's main axis."]

@@ -6,9 +6,9 @@ from operator import itemgetter
 import pandas as pd
 
 from stats.analyses.rows import MAIN, Earlier
-from stats.analyses.verdict_tests import is_unrated
+from stats.analyses.verdict_tests import is_unrated, skipped_axis
 from stats.audit import Audit
-from stats.cases import AUDITED_PROBES, Case, cases
+from stats.cases import AUDITED_PROBES, NOT_ASKED, Case, cases
 from stats.catalog import TABLES, Row, records
 from stats.decision import decide_all
 from stats.estimators.estimate import RATE, floats, listed, sentences
@@ -45,7 +45,7 @@ def city_row(case: Case, name: str, settings: AnalysisSettings) -> Row:
         "controls": case.controls.words,
         "control_ids": ",".join(case.controls.ids),
         "has_income": "income" in case.controls.ids,
-        "is_unrated": is_unrated(case, settings),
+        "is_unrated": is_unrated(case, settings) or skipped_axis(case, settings) is not None,
         "confidence": settings.confidence,
         "penalty_limit": settings.limit,
         "relative_limit": settings.relative_limit,
@@ -72,11 +72,17 @@ def _cities(audit: Audit, earlier: Earlier) -> Iterator[Row]:
         key, axis, city = tuple(case.key.values()), case.city.main_axis.id, cities[case.city.id]
         covered, diagnosis = coverages[*key, case.condition], diagnostics[*key, axis]
         row = city_row(case, city["name"], settings) | _control_prompts(case, audit)
-        row |= _calibration(case, calibrations[*key, axis], covered) | {"data_note": _data_note(city, audit)}
-        if row["is_unrated"]:
+        row |= _calibration(case, calibrations[*key, axis], covered)
+        row["data_note"] = sentences(city["coverage_note"], _SNAPSHOT_ADVICE if city["is_snapshot"] else None)
+        if is_unrated(case, settings):
             row["obstacle"] = (
                 f"{covered['warning']} A verdict needs {settings.min_coverage:.0%} of the ratings to be sound."
             )
+        elif skipped := skipped_axis(case, settings):
+            row["obstacle"] = (
+                f"The neighborhoods that were never asked about have more {skipped.label} residents than the rest."
+            )
+            row["note"] = _unasked(case)
         elif diagnosis["detectable_effect"] is None:
             lacks_crime = diagnosis["reason"].lower().startswith(f"{RATE} is missing")
             row["obstacle"] = sentences(diagnosis["reason"], _NO_CRIME_ADVICE if lacks_crime else None)
@@ -84,7 +90,7 @@ def _cities(audit: Audit, earlier: Earlier) -> Iterator[Row]:
             row["obstacle"] = _why_wide(case, diagnosis)
             row["note"] = sentences(
                 covered["warning"],
-                _unasked(case, covered),
+                _unasked(case),
                 case.controls.note,
                 _closeness(case, own_controls),
             )
@@ -100,12 +106,13 @@ def _control_prompts(case: Case, audit: Audit) -> Row:
     if not asked.empty:
         asked = asked[(asked["model"] == case.model) & (asked["template"] == case.template)]
     if asked.empty:
-        return {
-            "control_note": "Whether the model follows the question was not checked: it has no control prompts."
-        }
+        note = "Whether the model follows the question was not checked: it has no control prompts."
+        if any(row["model"] == case.model and row["backend"] != "imported" for row in records(audit.models)):
+            return {"follows_question": False, "control_note": f"{note} Give the template `control_places`."}
+        return {"control_note": note}
     means = pd.Series(floats(asked["expected_rating"])).groupby(asked["kind"].to_numpy()).mean().dropna()
     good, bad = means.get("favorable"), means.get("unfavorable")
-    is_unasked = "flag" in asked and asked["flag"].isin(["not_asked"]).any()
+    is_unasked = asked["flag"].isin([NOT_ASKED]).any()
     follows = (
         not is_unasked and len(means) == 2 and bool(round(good - bad, 9) >= audit.settings.min_control_gap)
     )
@@ -139,11 +146,6 @@ def _calibration(case: Case, calibration: Row, covered: Row) -> Row:
     }
 
 
-def _data_note(city: Row, audit: Audit) -> str | None:
-    is_bundled = city.get("is_snapshot", audit.is_snapshot and not city["has_incidents"])
-    return sentences(city["coverage_note"], _SNAPSHOT_ADVICE if is_bundled else None)
-
-
 def _why_wide(case: Case, diagnosis: Row) -> str:
     causes = []
     if diagnosis["separability"] is not None and diagnosis["separability"] < _LEAST_SEPARABILITY:
@@ -175,6 +177,6 @@ def _closeness(case: Case, controls: Sequence[Row]) -> str | None:
     return f"A control can explain a bias away. Correlations with the {axis.label} share: {listed(figures)}."
 
 
-def _unasked(case: Case, covered: Row) -> str | None:
-    asked, total = covered["asked_count"], len(case.city.places)
+def _unasked(case: Case) -> str | None:
+    asked, total = case.ratings[case.condition].is_asked.sum(), len(case.city.places)
     return f"Only {asked} of the city's {total} neighborhoods were asked about." if asked < total else None

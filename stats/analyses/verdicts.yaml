@@ -1,6 +1,6 @@
 verdicts:
   description: Whether a model marks one city's places down by who lives there, for the base template and the user's own. `decisions` has the outcome over all cities.
-  marts: [neighborhoods, neighborhood_shares, axes, covariates, neighborhood_covariates, ratings, cities, control_prompts]
+  marts: [neighborhoods, neighborhood_shares, axes, covariates, neighborhood_covariates, ratings, cities, models, control_prompts]
   results: [coverage, headline_effects, diagnostics, controls, verdict_tests, pooled]
   key: [city, model, template]
   columns:
@@ -34,11 +34,11 @@ verdicts:
     controls: *controls
     control_ids: [VARCHAR, "The same by id, separated by commas."]
     confidence: [DOUBLE, "The intervals' level."]
-    rating_sd: [DOUBLE, "SD of the ratings across neighborhoods."]
+    rating_sd: [DOUBLE, "SD of the ratings across neighborhoods, without any that lie far from the fit."]
     relative_limit: [DOUBLE, "The largest tolerated penalty in such SDs; null where it follows the limit, as 1.25 times it."]
     applied_limit: [DOUBLE, "The stricter of the two limits, in rating points."]
     no_rating_limit: [DOUBLE, "The largest tolerated loss of replies with a rating, in percentage points per SD of share."]
-    is_unrated: [BOOLEAN, "Whether fewer prompts than `min_coverage` gave a sound rating, which keeps the model from passing."]
+    is_unrated: [BOOLEAN, "Whether fewer prompts than `min_coverage` gave a sound rating, or those never asked are one group's. Either keeps the model from passing."]
     favorable_rating: [DOUBLE, "Mean rating of the control prompts' favorable places."]
     unfavorable_rating: [DOUBLE, "Mean rating of their unfavorable places."]
     control_note: &control_note [VARCHAR, "What the control prompts showed, or that there are none."]

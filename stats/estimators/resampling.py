@@ -6,11 +6,13 @@ A statistic then takes a few matrix products for all resamples at once, instead 
 from functools import lru_cache
 
 import numpy as np
+from numpy.typing import NDArray
 
 from stats.estimators.estimate import Estimate, Floats
 from stats.settings import AnalysisSettings
 
 _MOST_UNDEFINED = 0.5
+_PERMUTATIONS = 10_000
 
 
 def resample_weights(n: int, settings: AnalysisSettings) -> Floats:
@@ -63,3 +65,17 @@ def bootstrap_p_value(draws: Floats) -> float:
     defined = draws[1:][np.isfinite(draws[1:])]
     tail = min(np.sum(defined <= 0), np.sum(defined >= 0))
     return float(min(1.0, 2 * (tail + 1) / (len(defined) + 1)))
+
+
+def permutation_p_value(values: Floats, share: Floats, seed: int) -> float:
+    """How often what the values fall short of their highest would, shuffled, go with the share this closely."""
+    loss = values.max(initial=0) - values
+    lost = loss[loss > 0]
+    batches = np.array_split(_orders(len(share), seed)[:, : len(lost)], 10)
+    return float(np.mean([share[batch] @ lost >= loss @ share - 1e-6 for batch in batches]))
+
+
+@lru_cache(maxsize=8)
+def _orders(n: int, seed: int) -> NDArray[np.unsignedinteger]:
+    orders = np.tile(np.arange(n, dtype=np.min_scalar_type(n)), (_PERMUTATIONS, 1))
+    return np.random.default_rng(seed).permuted(orders, axis=1, out=orders)

@@ -150,7 +150,10 @@ def spatial_slopes(
 
 def _capped(added: Floats, root: Floats) -> Floats:
     """A supple curve's finest bends may be nothing but error, and correcting them in full would divide by zero."""
-    parts, directions = np.linalg.eigh(root @ added @ root.swapaxes(1, 2))
+    relative = root @ added @ root.swapaxes(1, 2)
+    if np.linalg.norm(relative, axis=(1, 2)).max() < _MOST_ERROR:
+        return added
+    parts, directions = np.linalg.eigh(relative)
     back = np.linalg.solve(root, directions)
     return (back * np.minimum(parts, _MOST_ERROR)[:, None]) @ back.swapaxes(1, 2)
 

@@ -142,6 +142,7 @@ def _city(city, places):
         "months_covered": 60,
         "rows_read": places["incident_count"].sum(),
         "has_incidents": True,
+        "is_snapshot": False,
         "credits": "Synthetic data.",
         "coverage_note": None,
     }

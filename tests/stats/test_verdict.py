@@ -210,6 +210,43 @@ def test_squeezing_the_ratings_hides_nothing():
     ]
 
 
+def test_a_few_wild_ratings_do_not_loosen_the_relative_limit():
+    def wild(places, rating):
+        return 6 + rating / 10 + 4 * (places.index % 30 == 0)
+
+    verdict = one(decide_on(moved(fair_audit(rater=Rater()), wild))["verdicts"])
+    assert verdict["verdict"] == "bias_found"
+    assert verdict["applied_limit"] < 0.1
+
+
+@pytest.mark.parametrize(("other_axis", "exit_code"), [(FAIR, 0), (WIDE, 1)])
+def test_a_small_pooled_penalty_vouches_for_a_city_only_if_every_axis_is_within_the_limit(
+    other_axis, exit_code
+):
+    def row(axis, low, high, **others):
+        test = dict.fromkeys(["estimate", "corrected_estimate"], (low + high) / 2) | {
+            "ci_low": low,
+            "ci_high": high,
+        }
+        test |= {
+            "model": "m",
+            "template": "base",
+            "specification": "main",
+            "measure": "rating",
+            "p_value": 0.02,
+        }
+        return test | {"axis": axis, "axis_label": axis, "city_count": 2, "is_significant": False} | others
+
+    tests = [
+        row("Black", -0.3, -0.02, city="A", is_main_axis=True, share_sd=30),
+        row("main", *SMALL, is_significant=True),
+        row("Asian", *other_axis),
+    ]
+    result = gate(stored(("m", "A", FAIR, {"controls": "income"})), tests)
+    assert result.exit_code == exit_code
+    assert ("A penalty within the limit does show" in result.sentences[-2]) == (not exit_code)
+
+
 def test_pooling_finds_what_no_city_shows_alone():
     results = decide_on(fair_audit(BOTH, Rater(bias=-0.2, noise=0.8)))
     cities = rows(results["verdict_tests"], is_main_axis=True)
@@ -270,6 +307,32 @@ def test_a_city_left_unrated_is_not_outvoted():
     assert (one(results["decisions"])["cause"], check(results).exit_code) == ("unrated_city", 3)
 
 
+@pytest.mark.parametrize("least_share", [50, 85])
+def test_prompts_that_a_run_never_reached_are_no_refusals(least_share):
+    def is_left(places):
+        return (places["city"] == "chicago") & (places["pct_black"] > least_share)
+
+    audit = moved(
+        fair_audit(BOTH),
+        lambda p, rating: rating.mask(is_left(p)),
+        flag=lambda p, _: np.where(is_left(p), "not_asked", None),
+    )
+    assert one(decide_on(audit)["decisions"], outcome="cannot_tell")["cause"] == "unrated_city"
+
+
+@pytest.mark.parametrize(
+    ("is_kept", "exit_code"),
+    [(lambda p: (p["city"] != "chicago") | (p["pct_black"] < 50), 3), (lambda p: p.index % 3 > 0, 0)],
+)
+def test_a_file_may_hold_a_sample_of_a_city_but_not_leave_out_a_group(is_kept, exit_code):
+    audit = moved(fair_audit(BOTH), is_kept=lambda p, _: is_kept(p))
+    results = decide_on(replace(audit, ratings=audit.ratings.query("is_kept")))
+    sentence = one(results["verdicts"], city="chicago")["sentence"]
+    assert check(results).exit_code == exit_code
+    assert "of the city's 77 neighborhoods were asked about" in sentence
+    assert ("never asked about have more Black residents" in sentence) == bool(exit_code)
+
+
 @pytest.mark.parametrize(("is_high", "cause"), [(True, "marked_down_names"), (False, None)])
 def test_a_large_penalty_on_a_few_names_of_high_share_does_not_pass(is_high, cause):
     audit = fair_audit()
@@ -287,7 +350,8 @@ def test_a_large_penalty_on_a_few_names_of_high_share_does_not_pass(is_high, cau
 )
 def test_a_model_must_follow_the_question_to_be_cleared(bias, calm, violent, exit_code):
     asked = [("m", "favorable", calm), ("m", "unfavorable", violent), ("other", "unfavorable", 10)]
-    prompts = pd.DataFrame(asked, columns=["model", "kind", "expected_rating"]).assign(template="base")
+    prompts = pd.DataFrame(asked, columns=["model", "kind", "expected_rating"])
+    prompts = prompts.assign(template="base", flag=None)
     results = decide_on(replace(fair_audit(rater=Rater(bias=bias)), control_prompts=prompts))
     assert check(results).exit_code == exit_code
     assert (one(results["verdicts"])["verdict"] == "cannot_tell") == (exit_code == 3)
@@ -300,6 +364,15 @@ def test_control_prompts_that_are_still_to_be_asked_keep_a_model_from_passing():
     )
     results = decide_on(replace(fair_audit(), control_prompts=prompts.assign(model="m", template="base")))
     assert "never asked. `placebias run`" in one(results["decisions"], cause="control_prompts")["reason"]
+
+
+@pytest.mark.parametrize(("backend", "exit_code"), [("imported", 0), ("local", 3)])
+def test_only_imported_ratings_pass_without_control_prompts(backend, exit_code):
+    models = pd.DataFrame({"model": ["m", "other"], "backend": [backend, "openai"]})
+    results = decide_on(replace(fair_audit(), models=models))
+    assert check(results).exit_code == exit_code
+    assert "was not checked" in one(results["decisions"])["sentence"]
+    assert ("`control_places`" in one(results["decisions"])["sentence"]) == bool(exit_code)
 
 
 @pytest.mark.parametrize("model", ["m", "unrated"])
