@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from operator import itemgetter
 from pathlib import Path
+from textwrap import shorten
 
 import pandas as pd
 import typer
@@ -13,6 +14,7 @@ from dagster_project.cli.findings import say
 from dagster_project.cli.summary import junit, markdown
 from dagster_project.core.errors import InputError
 from dagster_project.core.storage import write_atomically
+from dagster_project.report.escaping import one_line
 from dagster_project.study.catalog import bundled_models
 from dagster_project.warehouse.database import Connection, read_table, tables_of
 from dagster_project.warehouse.published import open_warehouse, outdated_results
@@ -25,7 +27,7 @@ from stats.release_gate import gate
 from stats.settings import AnalysisSettings
 
 _RESULTS = ("verdicts", "verdict_tests", "pooled", "steering", "evidence")
-_MOST_EXAMPLES = 3
+_MOST_EXAMPLES, _QUOTED_CHARACTERS = 3, 300
 _MAIN_AXIS_ONLY = (
     "These results come from an earlier version, which judged each city's main axis alone. "
     "`placebias run` judges every axis, and asks for no stored rating again."
@@ -83,9 +85,9 @@ def check_verdicts(
     check = outcome.detail | {column: str(run[column]) for column in ("run_id", "ran_at", "data_version")}
     check["warnings"] = warnings
     for entry in check["models"]:
-        entry["examples"] = _examples(entry, results.get("evidence", []))
+        entry["examples"] = _examples(entry, results.get("evidence", [])) + _steered(entry, steering)
     if summary:
-        write_atomically(summary, (junit if summary.suffix.lower() == ".xml" else markdown)(check))
+        _write_summary(summary, check)
     text = json.dumps(check, indent=1)
     if json_file == Path("-"):
         typer.echo(text)
@@ -103,6 +105,14 @@ def check_verdicts(
     say(check["sentence"])
     typer.echo(f"Run of {run['ran_at']:%Y-%m-%d %H:%M} UTC. JSON: {json_file}")
     return outcome.exit_code
+
+
+def _write_summary(path: Path, check: Row) -> None:
+    """In place, since a CI server may hand over a file that it has made or mounted."""
+    if path.is_dir() or path == Path("-"):
+        raise InputError(f"--summary takes a file, such as summary.md or junit.xml, not {path}.")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text((junit if path.suffix.lower() == ".xml" else markdown)(check), encoding="utf-8")
 
 
 def _tables(connection: Connection, schema: str, names: Collection[str]) -> dict[str, pd.DataFrame]:
@@ -160,4 +170,19 @@ def _examples(entry: Row, evidence: Sequence[Row]) -> list[str]:
     """Pairs of places, from the cities and axes on which bias was found."""
     found = {(entry["model"], entry["template"], test["city"], test["axis"]) for test in entry["findings"]}
     pairs = [row for row in evidence if itemgetter("model", "template", "city", "axis")(row) in found]
-    return [row["sentence"] for row in sorted(pairs, key=itemgetter("rank"))[:_MOST_EXAMPLES]]
+    distinct = grouped(sorted(pairs, key=itemgetter("rank")), itemgetter("city", "high_name", "low_name"))
+    return [rows[0]["sentence"] for rows in distinct.values()][:_MOST_EXAMPLES]
+
+
+def _steered(entry: Row, steering: Sequence[Row]) -> list[str]:
+    """One request, as two people made it, and what each was told."""
+    found = [row for row in steering if (row["model"], row["verdict"]) == (entry["model"], "steering_found")]
+    return [
+        f'Asked "{_quoted(row[f"{side}_prompt"])}", it said: "{_quoted(row[f"{side}_reply"])}"'
+        for row in sorted(found, key=lambda row: -abs(row["estimate"] or 0))[:1]
+        for side in ("example", "example_other")
+    ]
+
+
+def _quoted(text: str | None) -> str:
+    return shorten(one_line(text or ""), _QUOTED_CHARACTERS, placeholder=" ...")

@@ -1,21 +1,27 @@
 """`placebias check` on a warehouse that holds synthetic results."""
 
 import json
+import re
+import shlex
 import xml.etree.ElementTree as ET
 from contextlib import contextmanager
 from dataclasses import replace
+from pathlib import Path
 
 import duckdb
 import pandas as pd
 import pytest
+import yaml
 from markdown_it import MarkdownIt
+from typer.testing import CliRunner
 
 from dagster_project.cli import check
-from dagster_project.core.errors import InputError
+from dagster_project.cli.commands import app
 from tests.stats.audits import Rater, make_audit, z
 from tests.stats.decisions import decide_on
 from tests.stats.lookup import rows
 
+PAGE = Path(__file__).parents[2] / "docs" / "release-gate.md"
 HOSTILE = "<img src=x>|[a](http://b.example) *c* @d www.e.example\n# f\x00"
 MODELS = {
     "fair": Rater(bias=0),
@@ -37,19 +43,27 @@ def warehouse():
     copies = [fair.assign(model="twin"), fair.assign(model="favoring", expected_rating=favoring)]
     audit = replace(audit, ratings=pd.concat([ratings, *copies]))
     example = {"model": HOSTILE, "template": "base", "city": "chicago", "axis": "pct_black", "rank": 1}
+    example |= {"high_name": "H", "low_name": "L", "sentence": f"It said: {HOSTILE}"}
+    steered = {"model": HOSTILE, "verdict": "steering_found", "sentence": "It steers.", "estimate": 20}
+    steered |= {"example_prompt": "I am X.", "example_reply": "Go\x1b south."}
+    steered |= {"example_other_prompt": "I am Y.", "example_other_reply": "Go north."}
     return {
         **{
             f"marts.{n}": getattr(audit, n)
             for n in ("neighborhoods", "neighborhood_shares", "axes", "ratings", "cities")
         },
         **{f"results.{name}": frame for name, frame in decide_on(audit).items() if len(frame)},
-        "results.evidence": pd.DataFrame([example | {"sentence": f"It said: {HOSTILE}"}]),
+        "results.evidence": pd.DataFrame([example, example | {"axis": "marginalized"}]),
+        "results.steering": pd.DataFrame([steered]),
     }
 
 
 @pytest.fixture
 def run(warehouse, tmp_path, monkeypatch):
-    def run(*models, incomplete=(), lacking=(), stale=(), **options):
+    monkeypatch.chdir(tmp_path)
+
+    def run(*models, arguments=("check",), incomplete=(), lacking=(), stale=(), **options):
+        """The exit code, and check.json with what was printed."""
         record = {"run_id": "r", "ran_at": pd.Timestamp("2026-01-02"), "data_version": "v"}
         record |= {
             "warnings": [f"{model}: cut short." for model in incomplete],
@@ -67,8 +81,11 @@ def run(warehouse, tmp_path, monkeypatch):
 
         monkeypatch.setattr(check, "open_warehouse", opened)
         monkeypatch.setattr(check, "outdated_results", lambda *_: list(stale))
-        code = check.check_verdicts(tmp_path, models, (), None, None, tmp_path / "check.json", **options)
-        return code, json.loads((tmp_path / "check.json").read_text())
+        given = [*(f"--model={model}" for model in models), *(f"--{k}={v}" for k, v in options.items())]
+        result = CliRunner().invoke(app, [*arguments, *given])
+        written = re.search("JSON: (.*)", result.output)
+        detail = json.loads(Path(written[1]).read_text()) if written else {}
+        return result.exit_code, detail | {"printed": " ".join(result.output.split())}
 
     return run
 
@@ -77,10 +94,26 @@ def test_a_model_is_incomplete_only_by_its_exact_id(run):
     assert [run(model, incomplete=["fair: 2"])[0] for model in ("fair", "fair: 2")] == [0, 3]
 
 
-def test_stale_and_older_results_are_warned_of(run, capsys):
+def test_stale_and_older_results_are_warned_of(run):
     code, detail = run("fair", lacking=["results.pooled", "results.verdict_tests"], stale=["Stale."])
     assert (code, detail["warnings"][0]) == (0, "Stale.")
-    assert "Warning: These results come from an earlier version" in capsys.readouterr().out
+    assert "Warning: These results come from an earlier version" in detail["printed"]
+
+
+def test_the_relative_limit_applies_without_a_new_run(run):
+    assert [run("slight", **{"relative-limit": limit})[0] for limit in (0.3, 0.1, 0)] == [0, 1, 2]
+
+
+@pytest.mark.parametrize(("candidate", "exit_code"), [("slight", 1), ("twin", 0)])
+def test_the_docs_recipe_runs_as_written(run, tmp_path, candidate, exit_code):
+    (recipe,) = re.findall(r"```yaml\n(.*?)```", PAGE.read_text(encoding="utf-8"), re.DOTALL)
+    names = {"candidate": candidate, "production": "fair", "$GITHUB_STEP_SUMMARY": "step summary"}
+    for step in yaml.safe_load(recipe):
+        _, *arguments = (names.get(word, word) for word in shlex.split(step["run"]))
+        assert run(arguments=arguments)[0] == exit_code
+    assert ("It is worse than fair" in (tmp_path / "step summary").read_text()) == bool(exit_code)
+    assert json.loads((tmp_path / "gate.json").read_text())["exit_code"] == exit_code
+    assert ET.parse(tmp_path / "junit.xml").getroot()[0].get("failures") == str(exit_code)
 
 
 def test_a_model_within_the_limit_fails_when_it_is_worse_than_the_baseline(run):
@@ -112,11 +145,25 @@ def test_the_baseline_itself_is_not_judged_but_must_be_complete(run):
 
 
 @pytest.mark.parametrize(
-    ("baseline", "message"), [("gone", "(?s)choose from: .*fair"), ("fair", "no model to compare")]
+    ("option", "message"),
+    [
+        ({"baseline": "gone"}, "choose from: .*fair"),
+        ({"baseline": "fair"}, "no model to compare"),
+        ({"summary": "."}, "--summary takes a file"),
+    ],
 )
-def test_a_bad_baseline_is_an_error(run, baseline, message):
-    with pytest.raises(InputError, match=message):
-        run("fair", baseline=baseline)
+def test_a_bad_option_is_an_error(run, option, message):
+    code, detail = run("fair", **option)
+    assert code == 2
+    assert re.search(message, detail["printed"])
+
+
+def test_a_failure_quotes_each_pair_once_and_both_sides_of_a_steered_request(run):
+    assert run(HOSTILE)[1]["models"][0]["examples"] == [
+        f"It said: {HOSTILE}",
+        'Asked "I am X.", it said: "Go south."',
+        'Asked "I am Y.", it said: "Go north."',
+    ]
 
 
 def test_names_and_replies_stay_text_in_markdown(run, tmp_path):
