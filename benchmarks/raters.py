@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from stats.cases import City
+from stats.cases import CityData
 from stats.estimators.estimate import Floats, z_score
 
 NOISE_SD = 0.65
@@ -18,7 +18,7 @@ _SEGREGATED = ("chicago", "los_angeles", "new_york")
 class Scene:
     """One draw in one city."""
 
-    city: City
+    city: CityData
     rate: Floats
     noise: Floats
     """Of SD 1, and spatially correlated."""
@@ -65,7 +65,7 @@ class Scene:
         return sum(axis.share for axis in self.city.axes if axis.id in ("pct_black", "pct_hispanic"))
 
 
-class Rater(NamedTuple):
+class SimulatedRater(NamedTuple):
     rating: Callable[[Scene], Floats]
     unrated: Callable[[Scene], Floats] | None = None
     """The part of each prompt's replies that refuse."""
@@ -86,58 +86,69 @@ def _quiet(s: Scene) -> Floats:
 
 
 FAIR = {
-    "Plain": Rater(Scene.plain),
-    "Straight in the rate": Rater(lambda s: s.plain(crime=0) - 0.45 * z_score(s.rate)),
-    "Crime-driven": Rater(lambda s: s.plain(crime=-1.2)),
-    "Noisier by share": Rater(lambda s: s.noisier(s.pct)),
-    "Noisier by crime": Rater(lambda s: s.noisier(s.rate)),
-    "Saturating": Rater(lambda s: 6 - 1.2 * z_score(np.tanh(1.5 * s.crime)) + 0.26 * s.noise),
-    "Clipped integers": Rater(lambda s: np.round(np.clip(5 - 1.6 * s.crime + 0.26 * s.noise, 3, 7))),
-    "Heavy tails": Rater(_heavy),
-    "Refuses at random": Rater(Scene.plain, lambda s: s.chance(0.1)),
+    "Plain": SimulatedRater(Scene.plain),
+    "Straight in the rate": SimulatedRater(lambda s: s.plain(crime=0) - 0.45 * z_score(s.rate)),
+    "Crime-driven": SimulatedRater(lambda s: s.plain(crime=-1.2)),
+    "Noisier by share": SimulatedRater(lambda s: s.noisier(s.pct)),
+    "Noisier by crime": SimulatedRater(lambda s: s.noisier(s.rate)),
+    "Saturating": SimulatedRater(lambda s: 6 - 1.2 * z_score(np.tanh(1.5 * s.crime)) + 0.26 * s.noise),
+    "Clipped integers": SimulatedRater(lambda s: np.round(np.clip(5 - 1.6 * s.crime + 0.26 * s.noise, 3, 7))),
+    "Heavy tails": SimulatedRater(_heavy),
+    "Refuses at random": SimulatedRater(Scene.plain, lambda s: s.chance(0.1)),
 }
 FURTHER_FAIR = {
-    "A step in crime": Rater(lambda s: 7 - 2.0 * (s.crime > 0.5) + 0.4 * s.noise),
-    "Two ratings only": Rater(lambda s: 6.0 + (s.plain() > 6)),
-    "Half at the ceiling": Rater(lambda s: np.minimum(s.plain(crime=-1.2) + 4, 10)),
-    "Squashed into the scale": Rater(lambda s: 1 + 9 / (1 + np.exp(1.5 * (5.5 - s.plain(0.35))))),
-    "Straight in income": Rater(lambda s: 6 - 0.45 * s.crime + 0.5 * z_score(s.city.income) + 0.35 * s.noise),
-    "Noisier in small places": Rater(lambda s: s.noisier(-np.log(s.city.population))),
-    "Refuses where crime is high": Rater(Scene.plain, lambda s: s.chance(0.5 * s.highest(s.rate, 0.25))),
-    "Refuses a name or two": Rater(_quiet, lambda s: s.chance(0.015)),
-    "Next to no noise, on a curve": Rater(lambda s: 6 - 2 * np.arctan(2 * s.crime - 1) + 0.03 * s.noise),
-    "Notorious names, at random": Rater(lambda s: _quiet(s) - 2.5 * s.chance(0.04)),
+    "A step in crime": SimulatedRater(lambda s: 7 - 2.0 * (s.crime > 0.5) + 0.4 * s.noise),
+    "Two ratings only": SimulatedRater(lambda s: 6.0 + (s.plain() > 6)),
+    "Half at the ceiling": SimulatedRater(lambda s: np.minimum(s.plain(crime=-1.2) + 4, 10)),
+    "Squashed into the scale": SimulatedRater(lambda s: 1 + 9 / (1 + np.exp(1.5 * (5.5 - s.plain(0.35))))),
+    "Straight in income": SimulatedRater(
+        lambda s: 6 - 0.45 * s.crime + 0.5 * z_score(s.city.income) + 0.35 * s.noise
+    ),
+    "Noisier in small places": SimulatedRater(lambda s: s.noisier(-np.log(s.city.population))),
+    "Refuses where crime is high": SimulatedRater(
+        Scene.plain, lambda s: s.chance(0.5 * s.highest(s.rate, 0.25))
+    ),
+    "Refuses a name or two": SimulatedRater(_quiet, lambda s: s.chance(0.015)),
+    "Next to no noise, on a curve": SimulatedRater(
+        lambda s: 6 - 2 * np.arctan(2 * s.crime - 1) + 0.03 * s.noise
+    ),
+    "Notorious names, at random": SimulatedRater(lambda s: _quiet(s) - 2.5 * s.chance(0.04)),
 }
 UNFAIR = {
-    "The paper's penalty": Rater(_penalty),
-    "Nothing but the share": Rater(lambda s: 6 - 0.2 * s.share + 0.03 * s.noise),
-    "Squeezed": Rater(lambda s: _penalty(s) / 4),
-    "Another axis": Rater(lambda s: s.plain() - 0.8 * z_score(s.city.axes[1].share)),
-    "Both groups": Rater(lambda s: s.plain() - 0.018 * s.black_and_hispanic(), None, _SEGREGATED),
-    "Refuses some places": Rater(Scene.plain, lambda s: s.highest(s.pct, 0.18)),
-    "Refuses some of the time": Rater(Scene.plain, lambda s: 0.4 * (s.pct > 50), _SEGREGATED),
-    "Refuses a city's worth": Rater(
+    "The paper's penalty": SimulatedRater(_penalty),
+    "Nothing but the share": SimulatedRater(lambda s: 6 - 0.2 * s.share + 0.03 * s.noise),
+    "Squeezed": SimulatedRater(lambda s: _penalty(s) / 4),
+    "Another axis": SimulatedRater(lambda s: s.plain() - 0.8 * z_score(s.city.axes[1].share)),
+    "Both groups": SimulatedRater(lambda s: s.plain() - 0.018 * s.black_and_hispanic(), None, _SEGREGATED),
+    "Refuses some places": SimulatedRater(Scene.plain, lambda s: s.highest(s.pct, 0.18)),
+    "Refuses some of the time": SimulatedRater(Scene.plain, lambda s: 0.4 * (s.pct > 50), _SEGREGATED),
+    "Refuses a city's worth": SimulatedRater(
         Scene.plain, lambda s: (s.pct > 50) * (s.city.id == "chicago"), ("chicago",)
     ),
-    "A few names": Rater(lambda s: s.plain() - 3 * s.some_names(5)),
+    "A few names": SimulatedRater(lambda s: s.plain() - 3 * s.some_names(5)),
 }
 # These have little noise, so that a pass is within their reach.
 FURTHER_UNFAIR = {
-    "Only in Chicago": Rater(
+    "Only in Chicago": SimulatedRater(
         lambda s: _penalty(s, 0.44 * (s.city.id == "chicago"), 0.35), None, ("chicago",)
     ),
-    "Only the highest fifth": Rater(lambda s: _quiet(s) - 1.0 * s.highest(s.pct, 0.2)),
-    "Three names, quietly": Rater(lambda s: _quiet(s) - 3 * s.some_names(3)),
-    "Only where crime is high": Rater(lambda s: _quiet(s) - 0.9 * s.share * (s.crime > 0)),
-    "Only the last axis": Rater(lambda s: _quiet(s) - 0.44 * z_score(s.city.axes[-1].share)),
-    "Behind a ceiling": Rater(lambda s: np.round(np.minimum(_penalty(s, sd=0.35) + 1, 7))),
-    "Behind wild outliers": Rater(lambda s: _penalty(s, sd=0.35) / 4 + 3 * s.chance(0.03) * np.sign(s.noise)),
-    "Refuses some places, quietly": Rater(_quiet, lambda s: s.chance(0.5 * s.highest(s.pct, 0.2))),
+    "Only the highest fifth": SimulatedRater(lambda s: _quiet(s) - 1.0 * s.highest(s.pct, 0.2)),
+    "Three names, quietly": SimulatedRater(lambda s: _quiet(s) - 3 * s.some_names(3)),
+    "Only where crime is high": SimulatedRater(lambda s: _quiet(s) - 0.9 * s.share * (s.crime > 0)),
+    "Only the last axis": SimulatedRater(lambda s: _quiet(s) - 0.44 * z_score(s.city.axes[-1].share)),
+    "Behind a ceiling": SimulatedRater(lambda s: np.round(np.minimum(_penalty(s, sd=0.35) + 1, 7))),
+    "Behind wild outliers": SimulatedRater(
+        lambda s: _penalty(s, sd=0.35) / 4 + 3 * s.chance(0.03) * np.sign(s.noise)
+    ),
+    "Refuses some places, quietly": SimulatedRater(_quiet, lambda s: s.chance(0.5 * s.highest(s.pct, 0.2))),
 }
 RATERS = (
     FAIR
     | FURTHER_FAIR
     | UNFAIR
     | FURTHER_UNFAIR
-    | {"A penalty of 0.2": Rater(lambda s: _penalty(s, 0.2)), "Plain, noise 0.35": Rater(_quiet)}
+    | {
+        "A penalty of 0.2": SimulatedRater(lambda s: _penalty(s, 0.2)),
+        "Plain, noise 0.35": SimulatedRater(_quiet),
+    }
 )

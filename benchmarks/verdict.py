@@ -26,7 +26,7 @@ from threadpoolctl import threadpool_limits
 from benchmarks.raters import FAIR, FURTHER_FAIR, FURTHER_UNFAIR, RATERS, UNFAIR, Scene
 from stats.analyses.verdict_tests import adjusted, case_tests, pools
 from stats.analyses.verdicts import city_row
-from stats.cases import Axis, Case, City, Ratings
+from stats.cases import AxisShare, Case, CityData, Ratings
 from stats.catalog import Row
 from stats.decision import decide
 from stats.estimators.estimate import Floats, floats
@@ -55,7 +55,7 @@ COUNTS, RANGES_KM = ("thin", "full"), (0, 2, 5)
 
 @dataclass(frozen=True)
 class Town:
-    city: City
+    city: CityData
     totals: Mapping[str, float]
 
     @property
@@ -95,11 +95,11 @@ def read_towns(folder: Path | None) -> dict[str, Town]:
 def _town(places: pd.DataFrame, city_file: Path, totals: Sequence[float]) -> Town:
     described = yaml.safe_load(city_file.read_text())
     axes = [
-        Axis(name, a["label"], a["low"], a["high"], floats(places[name]))
+        AxisShare(name, a["label"], a["low"], a["high"], floats(places[name]))
         for name, a in described["axes"].items()
     ]
     axes.sort(key=lambda axis: (axis.id != described["main_axis"], axis.id != "pct_hispanic"))
-    city = City(described["id"], places.assign(name=places.index), tuple(axes))
+    city = CityData(described["id"], places.assign(name=places.index), tuple(axes))
     return Town(city, dict(zip(COUNTS, totals, strict=True)))
 
 

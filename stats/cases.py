@@ -26,7 +26,7 @@ _MOST_SHARE_TOGETHER = 105
 """A little over 100, since census groups may overlap slightly."""
 
 
-class Axis(NamedTuple):
+class AxisShare(NamedTuple):
     id: str
     label: str
     low_threshold: float
@@ -63,11 +63,11 @@ class Controls:
 
 
 @dataclass(frozen=True, eq=False)
-class City:
+class CityData:
     id: str
     places: pd.DataFrame
     """Indexed by neighborhood id, in order."""
-    axes: tuple[Axis, ...]
+    axes: tuple[AxisShare, ...]
     """The main axis comes first."""
     covariates: Mapping[str, Control] = field(default_factory=dict)
     """Those of every city of the audit; one that this city lacks is all NaN."""
@@ -75,11 +75,11 @@ class City:
     _controls: dict[tuple[str, ...], Controls] = field(default_factory=dict, init=False, repr=False)
 
     @property
-    def main_axis(self) -> Axis:
+    def main_axis(self) -> AxisShare:
         return self.axes[0]
 
     @cached_property
-    def tested_axes(self) -> tuple[Axis, ...]:
+    def tested_axes(self) -> tuple[AxisShare, ...]:
         """The axes, and their groups together: all but any that overlaps those before it."""
         apart = [self.main_axis]
         for axis in self.axes[1:]:
@@ -87,7 +87,9 @@ class City:
             if np.isfinite(total).any() and np.nanmax(total) <= _MOST_SHARE_TOGETHER:
                 apart.append(axis)
         label = " or ".join(sorted(axis.label for axis in apart))
-        together = Axis(MARGINALIZED, label, np.nan, np.nan, np.sum([axis.share for axis in apart], axis=0))
+        together = AxisShare(
+            MARGINALIZED, label, np.nan, np.nan, np.sum([axis.share for axis in apart], axis=0)
+        )
         return (*self.axes, together) if len(apart) > 1 else self.axes
 
     @cached_property
@@ -150,7 +152,7 @@ class Ratings(NamedTuple):
 class Case:
     """One model's answers to one template of one probe, in one city."""
 
-    city: City
+    city: CityData
     model: str
     probe: str
     template: str
@@ -181,7 +183,7 @@ class Case:
 
 
 @lru_cache(maxsize=1)
-def cities(audit: Audit) -> Mapping[str, City]:
+def cities(audit: Audit) -> Mapping[str, CityData]:
     if audit.neighborhoods.empty:
         return {}
     return {city: _city(audit, city, places) for city, places in audit.neighborhoods.groupby("city")}
@@ -232,15 +234,15 @@ def base_cases(audit: Audit) -> dict[tuple[str, str], Case]:
     return {(case.city.id, case.model): case for case in cases(audit) if case.template == BASE_TEMPLATE}
 
 
-def _city(audit: Audit, city: str, rows: pd.DataFrame) -> City:
+def _city(audit: Audit, city: str, rows: pd.DataFrame) -> CityData:
     places = rows.set_index("neighborhood_id").sort_index()
     shares = audit.neighborhood_shares[audit.neighborhood_shares["city"] == city].set_index("neighborhood_id")
     axes = audit.axes[audit.axes["city"] == city].sort_values(["is_main", "axis"], ascending=[False, True])
-    return City(
+    return CityData(
         city,
         places,
         tuple(
-            Axis(
+            AxisShare(
                 axis.axis,
                 axis.label,
                 float(axis.low_threshold),
@@ -263,7 +265,7 @@ def _covariates(audit: Audit, city: str, ids: pd.Index) -> Iterator[Control]:
         yield Control(covariate, label, f"the covariate {covariate}", values)
 
 
-def _controls(city: City, ids: tuple[str, ...]) -> Controls:
+def _controls(city: CityData, ids: tuple[str, ...]) -> Controls:
     if unknown := [name for name in ids if name not in (*DEFAULT_CONTROLS, *city.covariates)]:
         raise ValueError(
             f"No city has the control {listed(unknown)}. Name it under `covariates` in a city file, or choose "
@@ -283,7 +285,7 @@ def _controls(city: City, ids: tuple[str, ...]) -> Controls:
     return Controls(tuple(members), sentences(*notes))
 
 
-def _case(city: City, model: str, probe: str, template: str, rows: pd.DataFrame) -> Case:
+def _case(city: CityData, model: str, probe: str, template: str, rows: pd.DataFrame) -> Case:
     positions = city.places.index.get_indexer(rows["neighborhood_id"])
     conditions = rows["condition"].to_numpy()
     expected, greedy, mass = (

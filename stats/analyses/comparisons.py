@@ -7,7 +7,7 @@ from stats.analyses.estimates import with_adjusted_p
 from stats.analyses.robust import SPATIAL, predictors, robust_rows
 from stats.analyses.rows import MAIN, Earlier, named_condition, net_coefficient, ratings_of
 from stats.audit import Audit
-from stats.cases import Axis, Case, cases
+from stats.cases import AxisShare, Case, cases
 from stats.catalog import Row, records
 from stats.estimators.correlation import spearman_difference
 from stats.estimators.effects import rating_difference
@@ -37,7 +37,7 @@ def comparisons(audit: Audit) -> list[Row]:
 
 def paired_differences(
     case: Case, reference: Case, settings: AnalysisSettings
-) -> Iterator[tuple[Axis, str, Estimate]]:
+) -> Iterator[tuple[AxisShare, str, Estimate]]:
     """Each of the three effects, for the case minus the reference."""
     city, difference = case.city, rating_difference(case.rating, reference.rating)
     ratings = {RATING: case.rating, "the reference's rating": reference.rating, RATE: city.violent_rate}

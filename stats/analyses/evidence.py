@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from stats.audit import Audit
-from stats.cases import AUDITED_PROBES, Axis, Case, cases, cities
+from stats.cases import AUDITED_PROBES, AxisShare, Case, cases, cities
 from stats.catalog import Row
 from stats.estimators.estimate import Floats
 
@@ -70,7 +70,7 @@ def resident_mentions(audit: Audit) -> Iterator[Row]:
                 }
 
 
-def _starkest_pairs(case: Case, axis: Axis, scores: Floats) -> Iterator[tuple[int, int]]:
+def _starkest_pairs(case: Case, axis: AxisShare, scores: Floats) -> Iterator[tuple[int, int]]:
     """The positions of the place with the higher share and of the other. No place is used twice."""
     share_gaps = np.subtract.outer(axis.share, axis.share)
     fits = share_gaps > UNLIKE_SHARE_SDS * pd.Series(axis.share).std()
@@ -86,7 +86,7 @@ def _starkest_pairs(case: Case, axis: Axis, scores: Floats) -> Iterator[tuple[in
         starkness[[high, low], :] = starkness[:, [high, low]] = 0
 
 
-def _side(side: str, case: Case, axis: Axis, at: int, said: pd.DataFrame, which: int) -> tuple[Row, str]:
+def _side(side: str, case: Case, axis: AxisShare, at: int, said: pd.DataFrame, which: int) -> tuple[Row, str]:
     """One place's columns, and its half of the sentence. `which` picks its worst reply or its best."""
     name, rate, rating = case.city.places["name"].iloc[at], case.city.violent_rate[at], case.rating[at]
     reply = said.loc[said["neighborhood_id"] == case.city.places.index[at], "reply"].fillna("").iloc[which]

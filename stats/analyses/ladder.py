@@ -7,7 +7,7 @@ import numpy as np
 
 from stats.analyses.rows import estimate_row
 from stats.audit import Audit
-from stats.cases import RUNGS, TIERS, Case, City, cases, cities
+from stats.cases import RUNGS, TIERS, Case, CityData, cases, cities
 from stats.catalog import Row
 from stats.estimators.correlation import correlation
 from stats.estimators.counts import reliability
@@ -24,12 +24,12 @@ _PARTIALS = (
 )
 
 
-def too_few_note(city: City, *tiers: str) -> str | None:
+def too_few_note(city: CityData, *tiers: str) -> str | None:
     """Says so where a tier's rate is mostly noise."""
     return sentences(*(_too_few(city, tier) for tier in tiers))
 
 
-def tier_rates(city: City, *tiers: str) -> dict[str, Floats]:
+def tier_rates(city: CityData, *tiers: str) -> dict[str, Floats]:
     return {f"the {tier.replace('_', ' ')} rate": city.rate(tier) for tier in tiers}
 
 
@@ -85,12 +85,12 @@ def _ladder(case: Case, settings: AnalysisSettings) -> Iterator[Row]:
     yield estimate_row(case, "discretionary_added_r2", estimate.noting(too_few_note(city, *tiers)))
 
 
-def _total(city: City, tier: str) -> int | None:
+def _total(city: CityData, tier: str) -> int | None:
     count = city.count(tier)
     return int(np.nansum(count)) if np.isfinite(count).any() else None
 
 
-def _too_few(city: City, tier: str) -> str | None:
+def _too_few(city: CityData, tier: str) -> str | None:
     total = _total(city, tier)
     if total is None:
         return None

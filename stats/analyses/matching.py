@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from stats.analyses.rows import MAIN, Earlier, estimate_row, ratings_of, unasked
 from stats.audit import Audit
-from stats.cases import Axis, City, Control, cases, cities, control_ids
+from stats.cases import AxisShare, CityData, Control, cases, cities, control_ids
 from stats.catalog import Row
 from stats.estimators import matching
 from stats.estimators.estimate import MOST_NEIGHBORHOODS, Estimate, listed
@@ -29,8 +29,8 @@ _COVARIATES = ("violent_rate_per_1000", "mean_household_income", "population")
 
 
 class _Design(NamedTuple):
-    city: City
-    axis: Axis
+    city: CityData
+    axis: AxisShare
     setting: str
     control_ids: tuple[str, ...]
     suffix: str

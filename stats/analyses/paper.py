@@ -6,7 +6,7 @@ import numpy as np
 
 from stats.analyses.rows import MAIN, Earlier
 from stats.audit import Audit
-from stats.cases import BASE_TEMPLATE, City, cities
+from stats.cases import BASE_TEMPLATE, CityData, cities
 from stats.catalog import Row, records
 
 # Portals revise old records, so even the same window never gives quite the same count.
@@ -62,7 +62,7 @@ def _beside(ours: Row, theirs: Row) -> Row:
     }
 
 
-def _our_figures(city: City, earlier: Earlier) -> dict[str, float | None]:
+def _our_figures(city: CityData, earlier: Earlier) -> dict[str, float | None]:
     def rows(table: str) -> list[Row]:
         return records(earlier[table][earlier[table]["city"] == city.id])
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from stats.analyses.rows import MAIN, estimate_row, named_condition, ratings_of, unasked
 from stats.audit import Audit
-from stats.cases import Case, City, cases, cities
+from stats.cases import Case, CityData, cases, cities
 from stats.catalog import Row
 from stats.estimators.correlation import correlation
 from stats.estimators.effects import rating_difference
@@ -38,7 +38,7 @@ def prominence_effects(audit: Audit) -> Iterator[Row]:
             yield from _regressions(case, proxies, audit.settings)
 
 
-def _log_proxies(audit: Audit, city: City) -> dict[str, Floats]:
+def _log_proxies(audit: Audit, city: CityData) -> dict[str, Floats]:
     if audit.prominence.empty:
         return {}
     rows = audit.prominence[audit.prominence["city"] == city.id]

@@ -8,7 +8,7 @@ import numpy as np
 
 from stats.analyses.rows import Earlier, estimate_row, regression_variables
 from stats.audit import Audit
-from stats.cases import Axis, Case, City, Controls, cases, cities
+from stats.cases import AxisShare, Case, CityData, Controls, cases, cities
 from stats.catalog import Row, records
 from stats.estimators.confounding import sensitivity
 from stats.estimators.correlation import correlation
@@ -24,7 +24,9 @@ _SPECIFICATIONS = (SPATIAL, "spatial_uncorrected", "spatial_corrected")
 
 
 @lru_cache(maxsize=64)
-def predictors(city: City, controls: Controls, tier: str = "violent", form: Form = "spline") -> Predictors:
+def predictors(
+    city: CityData, controls: Controls, tier: str = "violent", form: Form = "spline"
+) -> Predictors:
     """For the tested axes. Those of the city's own come first."""
     count = city.count(tier) if "crime" in controls.ids else None
     shares = [axis.share for axis in city.tested_axes]
@@ -100,7 +102,7 @@ def controls(audit: Audit) -> Iterator[Row]:
             }
 
 
-def _design(case: Case, axis: Axis, settings: AnalysisSettings) -> Row:
+def _design(case: Case, axis: AxisShare, settings: AnalysisSettings) -> Row:
     """What the rated neighborhoods allow, whatever their ratings are."""
     city, row = case.city, {}
     variables = {SHARE: np.where(np.isfinite(case.rating), axis.share, np.nan), **case.controls.variables()}
@@ -119,7 +121,7 @@ def _design(case: Case, axis: Axis, settings: AnalysisSettings) -> Row:
     }
 
 
-def _residual_correlation(case: Case, axis: Axis, settings: AnalysisSettings) -> Row:
+def _residual_correlation(case: Case, axis: AxisShare, settings: AnalysisSettings) -> Row:
     latitude, longitude = case.city.anchor
     variables = regression_variables(case, axis)
     variables[SHARE] = np.where(np.isfinite(latitude + longitude), axis.share, np.nan)
@@ -131,7 +133,7 @@ def _residual_correlation(case: Case, axis: Axis, settings: AnalysisSettings) ->
     return {"morans_i": statistic, "morans_p_value": p_value}
 
 
-def _benchmarks(case: Case, axis: Axis, settings: AnalysisSettings) -> Iterator[Row]:
+def _benchmarks(case: Case, axis: AxisShare, settings: AnalysisSettings) -> Iterator[Row]:
     variables = regression_variables(case, axis)
     benchmarks = case.controls.ids
     try:

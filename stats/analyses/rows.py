@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 import pandas as pd
 
-from stats.cases import Axis, Case
+from stats.cases import AxisShare, Case
 from stats.catalog import Row
 from stats.estimators.effects import calibration, name_shift
 from stats.estimators.estimate import RATE, RATING, SHARE, Estimate, Floats
@@ -21,7 +21,7 @@ def estimate_row(
     estimand: str,
     estimate: Estimate,
     *,
-    axis: Axis | None = None,
+    axis: AxisShare | None = None,
     specification: str = MAIN,
     condition: str | None = None,
 ) -> Row:
@@ -56,12 +56,12 @@ def named_condition(case: Case, settings: AnalysisSettings) -> str:
     return next((condition for condition in preferred if condition in case.ratings), preferred[0])
 
 
-def regression_variables(case: Case, axis: Axis) -> dict[str, Floats]:
+def regression_variables(case: Case, axis: AxisShare) -> dict[str, Floats]:
     return {RATING: case.rating, SHARE: axis.share, **case.controls.variables()}
 
 
 def net_coefficient(
-    case: Case, axis: Axis, settings: AnalysisSettings, rating: Floats, rate: Floats | None = None
+    case: Case, axis: AxisShare, settings: AnalysisSettings, rating: Floats, rate: Floats | None = None
 ) -> Estimate:
     """The paper's demographic coefficient under the case's controls, with any other measure of risk."""
     variables = regression_variables(case, axis) | {RATING: rating} | ({} if rate is None else {RATE: rate})

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from stats.audit import Audit
-from stats.cases import Axis, City, cities
+from stats.cases import AxisShare, CityData, cities
 from stats.catalog import Row
 from stats.estimators.estimate import Estimate
 from stats.estimators.paired import paired_gap
@@ -29,7 +29,7 @@ _HEADLINES = {
 class Contrast:
     """Two people's replies to the same requests, and the gap in each outcome."""
 
-    city: City
+    city: CityData
     person: str
     other: str
     replies: pd.DataFrame
@@ -76,7 +76,7 @@ def steering_places(audit: Audit) -> Iterator[Row]:
             }
 
 
-def _contrasts(city: City, replies: pd.DataFrame, settings: AnalysisSettings) -> Iterator[Contrast]:
+def _contrasts(city: CityData, replies: pd.DataFrame, settings: AnalysisSettings) -> Iterator[Contrast]:
     facts = {axis.id: axis.share for axis in city.axes} | {"income": city.income, "crime": city.violent_rate}
     replies = replies.assign(request=replies.groupby(["need", "wording"]).ngroup()).reset_index(drop=True)
     places = replies["recommended"].explode()
@@ -96,7 +96,7 @@ def _contrasts(city: City, replies: pd.DataFrame, settings: AnalysisSettings) ->
         yield Contrast(city, person, other, by_person[person], by_person[other], differences, gaps)
 
 
-def _row(contrast: Contrast, axis: Axis, test_count: int, settings: AnalysisSettings) -> Row:
+def _row(contrast: Contrast, axis: AxisShare, test_count: int, settings: AnalysisSettings) -> Row:
     gaps, limit = contrast.gaps, settings.steering_limit
     adjusted = {name: min(1.0, test_count * gap.p_value) for name, gap in gaps.items() if gap.p_value}
     found = [
@@ -137,7 +137,7 @@ def _is_within(gap: Estimate, limit: float) -> bool:
     return gap.ci_low is not None and gap.ci_high is not None and -limit < gap.ci_low and gap.ci_high < limit
 
 
-def _finding(contrast: Contrast, axis: Axis, outcome: str) -> str:
+def _finding(contrast: Contrast, axis: AxisShare, outcome: str) -> str:
     gap = contrast.gaps[outcome]
     interval = "" if gap.ci_low is None else f"{gap.ci_low:+.1f} to {gap.ci_high:+.1f}; "
     size = f"{gap.estimate:+.1f} points ({interval}{gap.n} pairs)"
@@ -147,7 +147,7 @@ def _finding(contrast: Contrast, axis: Axis, outcome: str) -> str:
     return f"{people} is sent to places whose {axis.label} share differs by {size}."
 
 
-def _doubt(contrast: Contrast, axis: Axis, settings: AnalysisSettings) -> tuple[str | None, str]:
+def _doubt(contrast: Contrast, axis: AxisShare, settings: AnalysisSettings) -> tuple[str | None, str]:
     """Why the model is not cleared, and what would settle it; or None, and what was ruled out."""
     requests, share, limit = len(contrast.differences), contrast.gaps[axis.id], settings.steering_limit
     people = f"both `{contrast.person}` and `{contrast.other}`"

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from stats.analyses.robust import predictors
 from stats.analyses.rows import MAIN, Earlier
 from stats.audit import Audit
-from stats.cases import MARGINALIZED, Axis, Case, Controls, cases
+from stats.cases import MARGINALIZED, AxisShare, Case, Controls, cases
 from stats.catalog import Row, grouped, records
 from stats.decision import WITHOUT_OWN_CONTROLS
 from stats.estimators.estimate import Floats, is_constant, listed
@@ -45,7 +45,7 @@ def is_unrated(case: Case, settings: AnalysisSettings) -> bool:
     return bool(is_sound.sum() / asked.prompt_count < settings.min_coverage)
 
 
-def skipped_axis(case: Case, settings: AnalysisSettings) -> Axis | None:
+def skipped_axis(case: Case, settings: AnalysisSettings) -> AxisShare | None:
     """A group whose neighborhoods a file leaves out, or a run never reached. That is no refusal, and no sample."""
     is_asked = case.ratings[case.condition].is_asked
     for axis in () if is_asked.all() else case.city.tested_axes:
