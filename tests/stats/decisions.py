@@ -34,6 +34,5 @@ def decide_on(audit):
 
 
 def check(results, **options):
-    return gate(
-        results["verdicts"], records(results["verdict_tests"]) + records(results["pooled"]), **options
-    )
+    tests = records(results["verdict_tests"]) + records(results["pooled"])
+    return gate(results["verdicts"], tests, records(results["steering"]), **options)
