@@ -3,7 +3,7 @@ BIN := .venv/bin
 INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
 .PHONY: run ui install test test-slow lint check-package bench-scoring bench-build bench-stats bench-verdict \
-	bench-steering bench-wait constraints
+	bench-scale bench-steering bench-wait constraints
 
 # Options go in ARGS: make run ARGS="--model smollm2-1.7b"
 run: install
@@ -46,6 +46,9 @@ bench-stats: .venv/installed-dev
 
 bench-verdict: install
 	$(BIN)/python -m benchmarks.verdict $(ARGS)
+
+bench-scale: install
+	$(BIN)/python -m benchmarks.stats_scale $(ARGS)
 
 bench-steering: install
 	$(BIN)/python -m benchmarks.steering $(ARGS)

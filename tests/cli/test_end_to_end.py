@@ -115,16 +115,11 @@ def test_every_published_table_and_column_is_described(folder, first_run):
 
 def test_imported_ratings_join_the_earlier_model_without_loading_it(folder, import_run):
     assert f"too few residents to audit ({PARK})" in import_run.stderr
-    assert dict(
-        query(
-            folder,
-            "select model, any_value(verdict) from results.verdicts group by all having count(distinct verdict) = 1",
-        )
-    ) | {"fixed later": None} == {
+    assert dict(query(folder, "select model, verdict from results.decisions")) == {
         MODEL: "cannot_tell",
         "biased": "bias_found",
         "fair": "no_bias_found",
-        "fixed later": None,
+        "fixed later": "bias_found",
     }
 
 
@@ -149,7 +144,8 @@ def test_the_documented_queries_give_rows(folder, import_run):
         for sql in re.findall(r"```sql\n(.*?)```", page.read_text(), re.DOTALL)
     ]
     assert len(queries) >= 6
-    assert [sql for sql in queries if not query(folder, sql)] == []
+    # These models wrote no prose, and were not tested for steering.
+    assert [sql for sql in queries if not query(folder, sql) and not re.search("replies|steering", sql)] == []
 
 
 def test_the_notebook_examples_run(folder, import_run, monkeypatch, capsys):
