@@ -10,7 +10,7 @@ from pathlib import Path
 import pandas as pd
 
 from dagster_project.core.errors import InputError
-from dagster_project.ratings.columns import RATING_COLUMNS, REPLY_COLUMNS
+from dagster_project.ratings.columns import RATING_COLUMNS, REPLY_COLUMNS, REQUEST_COLUMNS
 from dagster_project.ratings.exchange import exported_prompts
 from dagster_project.ratings.questions import label_of, probe_of
 from dagster_project.ratings.readings import KEY, read_replies, summarize
@@ -105,6 +105,7 @@ def read_ratings_file(
     steering, rows = rows[rows["person"] != ""], rows[rows["person"] == ""]
     if len(steering):
         steering = _steering_replies(path, _identify_cities(path, steering, neighborhoods, warnings))
+    steering = steering[[*REQUEST_COLUMNS, "prompt_id", "base_model", "variant", "template", "condition"]]
     if rows.empty:
         return RatingsFile(warnings, steering)
 
@@ -271,6 +272,11 @@ def _identify_models(path: Path, rows: pd.DataFrame, warnings: list[str]) -> pd.
     if not named.all():
         raise InputError(
             f"{path}, line {rows.loc[~named, 'line'].iloc[0]}: the model is empty. Name it on every row."
+        )
+    names = pd.Series(rows["model"].unique())
+    if len(alike := names[names.map(fold).duplicated(keep=False)]):
+        warnings.append(
+            f"{path.name}: `{'`, `'.join(alike)}` are taken for different models. If they are one, spell them alike."
         )
     return rows["model"]
 

@@ -176,6 +176,11 @@ def test_a_model_named_after_its_file_keeps_its_dots(tmp_path, name):
     assert read(tmp_path, text, name=name).ratings["model"].tolist() == ["llama-3.1-8b"]
 
 
+def test_models_that_differ_only_in_spelling_are_pointed_out(tmp_path):
+    (warning,) = read(tmp_path, replies_file("5", "6", "7", model=["bot", "Bot.", "bot-2"])).warnings
+    assert "`bot`, `Bot.` are taken for different models" in warning
+
+
 def test_a_place_or_a_model_named_sum_is_kept(tmp_path):
     text = "name,city,model,condition,rating\nSum,chicago,m,name_only,4\nHyde Park,chicago,Total,name_only,5"
     ratings = read(tmp_path, text, neighborhoods=[*NEIGHBORHOODS, neighborhood("chicago", "Sum")]).ratings

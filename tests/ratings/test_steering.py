@@ -1,6 +1,7 @@
 import pandas as pd
 import pytest
 
+from dagster_project.core.errors import InputError
 from dagster_project.ratings.answers import write_answers
 from dagster_project.ratings.eliciting import elicit_study, plan_study
 from dagster_project.ratings.exchange import exported_prompts
@@ -111,3 +112,14 @@ def test_ratings_alone_leave_a_study_that_asks_for_steering_undecided(workspace)
     prompts = exported_prompts(Study(), load_neighborhoods(workspace))
     assert take(workspace, prompts).empty
     assert take(workspace, prompts, probes=["steering"])["label"].tolist() == ["not_asked"] * REQUESTS
+
+
+def test_an_exported_table_of_replies_imports_as_it_was_but_not_without_a_person(workspace):
+    prompts = exported_prompts(Study(probes=["steering"], steering=OWN), load_neighborhoods(workspace))
+    rows, path = take(workspace, prompts.iloc[:-1]), workspace.root / "marts.steering_replies.csv"
+    rows.to_csv(path, index=False)
+    import_ratings(workspace, Study(ratings=[path]), forget=["bot"])
+    pd.testing.assert_frame_equal(written(workspace, Study())[0], rows)
+    rows[rows["person"] != "white"].to_csv(path, index=False)
+    with pytest.raises(InputError, match="line 3: `black` is compared with `white`, who has no rows"):
+        import_ratings(workspace, Study(ratings=[path]))
