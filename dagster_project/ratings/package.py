@@ -24,7 +24,7 @@ from dagster_project.ratings.judge import judge_prompts
 from dagster_project.ratings.neighborhoods import load_neighborhoods, merge_pins, read_pins
 from dagster_project.ratings.registry import load_registry, save_registry
 from dagster_project.sources.folders import scan
-from dagster_project.sources.formats.checksum import parts_of
+from dagster_project.sources.formats.unpack import parts_of
 from dagster_project.study.cities import City
 from dagster_project.study.loading import save_study
 from dagster_project.study.schema import Study
