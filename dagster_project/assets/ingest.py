@@ -5,10 +5,14 @@ from collections.abc import Sequence
 import dagster as dg
 
 from dagster_project.assets.run import ANALYSIS, CITIES, MODELS, SOURCE_FILES, Run
-from dagster_project.assets.steps import Results, Workbench, materialize, of_raw, single, spec
+from dagster_project.assets.steps import READS, Results, Workbench, materialize, of_raw, single, spec
+from dagster_project.core.hashing import digest
+from dagster_project.sources.folders import places_stamp
 from dagster_project.warehouse.data_versions import Materialization
 
 GROUP = "ingest"
+PLACE_FILES = "raw/source_files: places"
+"""The version of the source files but for the crime records, so that a new month has no polygon read again."""
 RAW = {
     "settings": "Each city's window, axes and offense-to-tier map.",
     "crimes": "Crime records. Only files that changed are parsed again.",
@@ -61,13 +65,17 @@ def source_files(run: Run, _run_id: str) -> Materialization:
         "months_fetched": sum(city.months_fetched for city in fetched),
         "warnings": [warning for city in fetched for warning in city.warnings],
     }
+    places = Materialization(digest([places_stamp(city, folder) for city, folder in run.folders]))
+    run.versions.record({PLACE_FILES: places}, {PLACE_FILES: [CITIES]})
     return Materialization(run.sources_version(), metadata)
 
 
-@dg.multi_asset(
-    specs=[spec(f"raw/{name}", [SOURCE_FILES, CITIES], GROUP, text, "parquet") for name, text in RAW.items()],
-    can_subset=True,
-)
+def _raw_spec(name: str) -> dg.AssetSpec:
+    reads = [SOURCE_FILES if name == "crimes" else PLACE_FILES, CITIES]
+    return spec(f"raw/{name}", [SOURCE_FILES, CITIES], GROUP, RAW[name], "parquet", **{READS: reads})
+
+
+@dg.multi_asset(specs=list(map(_raw_spec, RAW)), can_subset=True)
 def raw_tables(context: dg.AssetExecutionContext, workbench: Workbench) -> Results:
     """One step, so that a bad file among good ones changes nothing."""
 

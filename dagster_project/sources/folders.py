@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from dagster_project.core.errors import InputError
-from dagster_project.core.hashing import file_sha256, files_stamp
+from dagster_project.core.hashing import digest, file_sha256, files_stamp
 from dagster_project.sources.formats.unpack import is_litter, parts_of
 from dagster_project.study.cities import City
 
@@ -72,6 +72,12 @@ def folder_stamp(city: City, path: Path) -> str:
     """Changes with the files that a build reads, which may lie behind a link or outside the folder. It reads none."""
     folder = scan(city, path)
     return stamp(*folder.crimes, *folder.small_files, *path.glob("provenance.json"))
+
+
+def places_stamp(city: City, path: Path) -> str:
+    """The same, but for what the crime files hold."""
+    folder = scan(city, path)
+    return digest(bool(folder.crimes), stamp(*folder.small_files, *path.glob("provenance.json")))
 
 
 def stamp(*files: Path) -> str:

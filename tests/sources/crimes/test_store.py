@@ -9,6 +9,7 @@ import pytest
 
 from dagster_project.core.errors import InputError
 from dagster_project.sources.crimes import store
+from dagster_project.sources.folders import folder_stamp, places_stamp
 from dagster_project.sources.ingest import ingest
 from dagster_project.study.cities import Feed, Window, load_city
 from tests import cities
@@ -49,6 +50,14 @@ def test_only_changed_files_are_parsed_and_the_result_equals_a_fresh_one(lakepor
     assert refreshed.data_version != first.data_version
     assert raw_incidents(raw_dir).equals(raw_incidents(tmp_path / "fresh"))
     assert contents(raw_dir).keys() == contents(tmp_path / "fresh").keys()
+
+
+def test_the_stamp_of_the_places_changes_with_all_but_what_the_crime_files_hold(lakeport):
+    whole, places = folder_stamp(*lakeport), places_stamp(*lakeport)
+    (lakeport[1] / "crimes" / "2023-01.csv").unlink()
+    assert (folder_stamp(*lakeport) == whole, places_stamp(*lakeport) == places) == (False, True)
+    edit(lakeport[1] / "acs.csv", lambda rows: rows.iloc[1:])
+    assert places_stamp(*lakeport) != places
 
 
 def test_an_edit_that_keeps_size_and_time_is_noticed(lakeport, raw_dir):
