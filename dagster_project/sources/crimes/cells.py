@@ -70,6 +70,7 @@ def count(column: str, sample: Sequence[str], separator: str | None) -> str:
     grouped = literal(rf"[1-9]\d{{0,2}}([{marks}]\d{{3}})+")
     thorough = rf"""try_cast(case
         when regexp_full_match(t, {grouped}) then regexp_replace(t, '\D', '', 'g')
+        when regexp_full_match(t, '\d(\.\d+)?E\+0\d') and try_cast(t as double) % 1 = 0 then t
         else regexp_extract(t, '^(\d+)([.,]0+)?$', 1)
     end as int)"""
     return f"coalesce({_or_else('null::int', column, thorough)}, {_failure(column)})::bigint"

@@ -24,6 +24,7 @@ _NAME_PATTERNS = (
     r"name|neighbou?rhood(name)?|nhood|community|district|ward|quartier|barrio|stadtteil",
     r".*(name|nom).*",
 )
+_GROUPS = r"\b(black|white|hispanic|latin[oa]?|(south |east )?asian|chinese|indigenous|american)\b"
 _NO_FIGURE = r"(anchor)?(lat|lng|long?)(itude)?|(area|object|geo|f)?(id|code|no)"
 _TABLE_PATTERNS = {
     "population": (r"(total)?(population|pop|residents|inhabitants|einwohner|habitants|habitantes)\d*",),
@@ -124,7 +125,7 @@ def _axis(header: str, values: np.ndarray) -> tuple[str, dict[str, Any]]:
         for tercile in np.quantile(values * (100 if is_fraction else 1), [1 / 3, 2 / 3])
     )
     axis = {
-        "label": " ".join(words) or header,
+        "label": re.sub(_GROUPS, lambda group: group[0].title(), " ".join(words)) or header,
         "column": header,
         "unit": "fraction" if is_fraction else "percent",
     }

@@ -167,6 +167,7 @@ COUNTS = "date,offense,point,count\n2023-01,13A,,1234\n2023-02,13A,,0\n"
         COUNTS.replace(",", ";").replace("1234", "1.234"),
         COUNTS.replace("1234", "1\xa0234"),
         COUNTS.replace("1234", "1234.000").replace(",0", ",0.000"),
+        COUNTS.replace("1234", "1.234e+03"),
         COUNTS.replace("2023-01", "Jan-23").replace("2023-02", "Feb-23"),
         COUNTS.replace(",13A", "-01,13A"),
         COUNTS + "Total,,,1234\n",
@@ -178,7 +179,7 @@ def test_counts_read_the_same_however_they_were_saved(parse, text):
     assert (parse.part.rows, parse.part.incidents, parse.part.period) == (2, 1234, "month")
 
 
-@pytest.mark.parametrize("text", ["", "<5", "-3", "2.5", "1.234", "n/a"])
+@pytest.mark.parametrize("text", ["", "<5", "-3", "2.5", "1.234", "1.25e+01", "n/a"])
 def test_what_is_no_count_is_refused(parse, text):
     with pytest.raises(InputError, match=f"line 2: `{text}` in column `count` is not a count"):
         parse(COUNTS.replace("1234", text), **as_feed("date", "count"))
