@@ -107,7 +107,8 @@ def _describe_places(
             )
         if axes:
             notes.append(
-                "`low` and `high` of the table's axes are the thirds of the data. Check each `label`."
+                "Each of the `axes` is tested for a penalty: keep only groups that a model must not mark down, and "
+                "check their `label`. `low` and `high` are the thirds of the data."
             )
     notes.append(f"`main_axis` is {settings['main_axis']}. Choose the one that matters most in this city.")
     return places

@@ -1,6 +1,7 @@
 """One crime file to typed rows."""
 
 import gzip
+import re
 from datetime import date, datetime
 
 import duckdb
@@ -181,7 +182,7 @@ def test_counts_read_the_same_however_they_were_saved(parse, text):
 
 @pytest.mark.parametrize("text", ["", "<5", "-3", "2.5", "1.234", "1.25e+01", "n/a"])
 def test_what_is_no_count_is_refused(parse, text):
-    with pytest.raises(InputError, match=f"line 2: `{text}` in column `count` is not a count"):
+    with pytest.raises(InputError, match=f"line 2: `{re.escape(text)}` in column `count` is not a count"):
         parse(COUNTS.replace("1234", text), **as_feed("date", "count"))
 
 
