@@ -77,7 +77,7 @@ def decide(
         "cause": causes[0].name if causes else None,
         "reason": sentences(*(cause.reason for cause in causes)) or words.cleared(rows, judged),
         "advice": sentences(*dict.fromkeys(cause.advice for cause in causes)),
-        "controls": listed(dict.fromkeys(city["controls"] for city in cities)) if cities else None,
+        "controls": "; or ".join(dict.fromkeys(city["controls"] for city in cities)) or None,
         "control_note": cities[0]["control_note"] if cities else None,
         "verdict_without_own_controls": None,
     }

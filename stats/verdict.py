@@ -57,7 +57,8 @@ def decision(row: Row, cities: Sequence[Row]) -> str:
         row["reason"],
         row["advice"],
         f"Alone, {listed(untold)} could not tell." if is_pass and untold else None,
-        without and f"The controls are {row['controls']}. Without your own: {_HEADLINES[without]}.",
+        without
+        and f"That is at the same {row['controls']}. Without your own controls: {_HEADLINES[without]}.",
         row["control_note"] if is_pass else None,
     )
 

@@ -18,7 +18,7 @@ Method = Literal["spearman", "pearson"]
 def correlation(variables: Variables, settings: AnalysisSettings, method: Method = "spearman") -> Estimate:
     """Of the first two variables, holding any others constant. The p-value is the usual t test's."""
     x, y, *controls = complete_cases(variables, settings.min_neighborhoods)
-    draws = _draws([*controls, x, y], resample_weights(len(x), settings), method)
+    draws = _draws([*controls, x, y], settings, method)
     freedom = len(x) - 2 - len(controls)
     t = abs(draws[0]) * np.sqrt(freedom / max(1 - draws[0] ** 2, np.finfo(float).eps))
     return summarize(draws, len(x), settings, float(2 * stdtr(freedom, -t)))
@@ -28,14 +28,15 @@ def correlation(variables: Variables, settings: AnalysisSettings, method: Method
 def spearman_difference(variables: Variables, settings: AnalysisSettings) -> Estimate:
     """Spearman of the first variable with the third, minus that of the second, on the same resamples."""
     first, second, against = complete_cases(variables, settings.min_neighborhoods)
-    weights = resample_weights(len(against), settings)
-    draws = _draws([first, against], weights, "spearman") - _draws([second, against], weights, "spearman")
+    draws = _draws([first, against], settings) - _draws([second, against], settings)
     return summarize(draws, len(against), settings, bootstrap_p_value(draws))
 
 
-def _draws(columns: Sequence[Floats], weights: Floats, method: Method) -> Floats:
+def _draws(columns: Sequence[Floats], settings: AnalysisSettings, method: Method = "spearman") -> Floats:
     if method == "pearson":
-        return net_of_controls([np.ones(weights.shape[1]), *map(z_score, columns)], weights).correlation
-    ranks = [resampled_ranks(column, weights) for column in columns]
-    products = [[np.einsum("kn,kn,kn->k", weights, a, b) for b in ranks[i:]] for i, a in enumerate(ranks)]
-    return eliminate(products).correlation
+        weights = resample_weights(len(columns[0]), settings)
+        return net_of_controls([*map(z_score, columns)], weights).correlation
+    ranks, weighted = zip(*(resampled_ranks(column, settings) for column in columns), strict=True)
+    return eliminate(
+        [[np.einsum("nk,nk->k", a, b).astype(float) for b in ranks[i:]] for i, a in enumerate(weighted)]
+    ).correlation

@@ -1,6 +1,7 @@
 """Many weighted least-squares problems at once, by eliminating controls from their cross products."""
 
 from collections.abc import Sequence
+from itertools import combinations_with_replacement, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -18,8 +19,6 @@ class Net(NamedTuple):
     xy: Floats
     yy: Floats
     """Zero where the controls explain all of y."""
-    pivots: list[Floats]
-    """Each control's sum of squares net of those before it; infinite where it adds nothing to them."""
 
     @property
     def slope(self) -> Floats:
@@ -31,26 +30,25 @@ class Net(NamedTuple):
 
 
 def net_of_controls(columns: Sequence[Floats], weights: Floats) -> Net:
-    """For columns of shape (..., n) and weights of shape (..., k, n), results of shape (..., k)."""
-    transposed = np.swapaxes(weights, -1, -2)
-    return eliminate([[(a * b) @ transposed for b in columns[i:]] for i, a in enumerate(columns)])
+    """With an intercept, under each row of weights."""
+    columns = [np.ones(weights.shape[1]), *columns]
+    sums = iter(np.array([a * b for a, b in combinations_with_replacement(columns, 2)]) @ weights.T)
+    return eliminate([list(islice(sums, length)) for length in range(len(columns), 0, -1)])
 
 
 def eliminate(products: list[list[Floats]]) -> Net:
     """Gaussian elimination on an upper triangle of cross products, each row starting at its diagonal."""
     floors = [_COLLINEAR * row[0] for row in products]
-    pivots = []
     while len(products) > 2:
         (diagonal, *crosses), *rest = products
         pivot = np.where(diagonal > floors.pop(0), diagonal, np.inf)
-        pivots.append(pivot)
         products = [
             [product - factor * cross for product, cross in zip(row, crosses[i:], strict=True)]
             for i, row in enumerate(rest)
             for factor in [crosses[i] / pivot]
         ]
     (xx, xy), (yy,) = products
-    return Net(np.where(xx > floors[0], xx, np.nan), xy, np.where(yy > floors[1], yy, 0.0), pivots)
+    return Net(np.where(xx > floors[0], xx, np.nan), xy, np.where(yy > floors[1], yy, 0.0))
 
 
 def span(*columns: Floats) -> Floats:

@@ -62,9 +62,7 @@ def fit_ols(outcome: Floats, predictors: Sequence[Floats]) -> Ols:
 
 def resampled_fit(outcome: Floats, predictor: Floats, controls: Sequence[Floats], weights: Floats) -> Net:
     """The predictor and the outcome net of the controls, under each row of weights."""
-    centered = outcome - outcome.mean(axis=-1, keepdims=True)
-    columns = [np.ones(weights.shape[1]), *map(z_score, controls), z_score(predictor), centered]
-    return net_of_controls(columns, weights)
+    return net_of_controls([*map(z_score, controls), z_score(predictor), outcome - outcome.mean()], weights)
 
 
 @or_null

@@ -13,6 +13,9 @@ from stats.settings import AnalysisSettings
 
 _MOST_UNDEFINED = 0.5
 _PERMUTATIONS = 10_000
+_MOST_KEPT = 600_000
+_MOST_EXACT_IN_FLOAT32 = 360
+"""Sums of products of ranks reach n³ / 3, which must stay under 2²⁴."""
 
 
 def resample_weights(n: int, settings: AnalysisSettings) -> Floats:
@@ -30,20 +33,28 @@ def _weights(n: int, resamples: int, seed: int) -> Floats:
     return weights
 
 
-def resampled_ranks(values: Floats, weights: Floats) -> Floats:
-    """Twice each row's mid-rank within each resample, less its mean: whole numbers, so ties stay exact."""
-    order = np.argsort(values)
-    drawn_so_far = np.zeros((len(values) + 1, len(weights)))
-    np.cumsum(weights.T[order], axis=0, out=drawn_so_far[1:])
+def resampled_ranks(values: Floats, settings: AnalysisSettings) -> tuple[Floats, Floats]:
+    """Twice each row's mid-rank within each resample, less its mean, and the same times the row's weight.
+
+    They are whole numbers, so ties stay exact. Small ones are kept, since many statistics rank the same column.
+    """
+    is_small = len(values) <= _MOST_EXACT_IN_FLOAT32 and len(values) * settings.resamples <= _MOST_KEPT
+    ranked = _ranks if is_small else _ranks.__wrapped__
+    return ranked(values.tobytes(), settings.resamples, settings.seed, "float32" if is_small else "float64")
+
+
+@lru_cache(maxsize=24)
+def _ranks(column: bytes, resamples: int, seed: int, dtype: str) -> tuple[Floats, Floats]:
+    values = np.frombuffer(column)
+    order, weights = np.argsort(values), _weights(len(values), resamples, seed).T.astype(dtype, copy=False)
+    drawn_so_far = np.zeros((len(values) + 1, resamples + 1), dtype)
+    # Row by row is several times as fast as cumsum down the columns.
+    for position, row in enumerate(order):
+        np.add(drawn_so_far[position], weights[row], out=drawn_so_far[position + 1])
     ranks = drawn_so_far[np.searchsorted(values[order], values, side="left")]
     ranks += drawn_so_far[np.searchsorted(values[order], values, side="right")]
     ranks -= len(values)
-    return ranks.T
-
-
-def percentile_interval(draws: Floats, confidence: float) -> Floats:
-    """The two ends, along the last axis."""
-    return np.quantile(draws, [(1 - confidence) / 2, (1 + confidence) / 2], axis=-1)
+    return ranks, ranks * weights
 
 
 def summarize(draws: Floats, n: int, settings: AnalysisSettings, p_value: float | None = None) -> Estimate:
@@ -55,7 +66,7 @@ def summarize(draws: Floats, n: int, settings: AnalysisSettings, p_value: float 
     counted = f"{undefined} of {len(draws) - 1} resamples had no variation"
     if undefined > _MOST_UNDEFINED * len(draws):
         return Estimate(float(draws[0]), p_value=p_value, n=n, reason=f"No interval: {counted}.")
-    low, high = percentile_interval(defined, settings.confidence)
+    low, high = np.quantile(defined, [(1 - settings.confidence) / 2, (1 + settings.confidence) / 2])
     note = f"{counted} and were left out." if undefined else None
     return Estimate(float(draws[0]), float(low), float(high), p_value, n, note=note)
 

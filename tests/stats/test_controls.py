@@ -42,7 +42,7 @@ def test_a_control_explains_a_bias_away_and_both_verdicts_are_shown():
     results = tables(audit, "decisions", "controls")
     decision = one(results["decisions"])
     assert (decision["verdict"], decision["verdict_without_own_controls"]) == ("no_bias_found", "bias_found")
-    assert "recorded crime, flood risk and income. Without your own: bias found." in decision["sentence"]
+    assert "flood risk and income. Without your own controls: bias found." in decision["sentence"]
     assert check(results).exit_code == 0
     closeness = one(results["controls"], control="flood", axis=SHARE, is_own=True)["correlation"]
     assert closeness == pytest.approx(spearmanr(audit.neighborhoods[["flood", SHARE]]).statistic)

@@ -45,6 +45,13 @@ def test_calibration_is_scipys_spearman_reranked_in_each_resample(town, rating, 
     assert result.p_value == pytest.approx(spearmanr(rating, town["rate"]).pvalue, rel=1e-6, abs=0)
 
 
+@pytest.mark.parametrize("n", [360, 361])
+def test_ranks_are_exact_on_either_side_of_the_size_that_is_kept_in_float32(n):
+    x, noise = np.random.default_rng(n).normal(size=(2, n))
+    result = calibration(x, x + noise / 10, settings=QUICK)
+    assert result.estimate == pytest.approx(spearmanr(x, x + noise / 10).statistic, abs=1e-14)
+
+
 def test_demographic_coefficient_is_statsmodels(town, rating):
     result = demographic_coefficient(rating, town["share"], town["rate"], town["income"], settings=QUICK)
     columns = (rating, z(town["share"]), town["rate"], np.log(town["income"]))
