@@ -75,9 +75,7 @@ def main() -> int:
     loop = timed * len(all_cases) / len(chosen)
     estimates = results["estimates"].set_index(KEY)
     gap = np.abs(estimates.loc[list(looped), ["ci_low", "ci_high"]].to_numpy() - list(looped.values())).max()
-    print(
-        f"placebias: {ours:.1f} CPU s for {len(results)} tables, {len(estimates):,} estimates (PySAL's import too)"
-    )
+    print(f"placebias: {ours:.1f} CPU s for {len(results)} tables, {len(estimates):,} estimates")
     print(
         f"loop:      {loop:.0f} CPU s, scaled from {timed:.1f} s on {len(chosen)} of {len(all_cases)} cases"
     )

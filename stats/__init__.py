@@ -21,18 +21,10 @@ __all__ = [
     "robust_interval",
 ]
 
-# Imported on first use: reading a study file should not wait for SciPy to load.
-_MODULES = {
-    "settings": ("AnalysisSettings",),
-    "estimators.estimate": ("Estimate",),
-    "estimators.effects": ("calibration", "demographic_coefficient", "name_shift"),
-    "estimators.matching": ("matched_pair_gap", "matched_pairs"),
-    "estimators.robust": ("robust_interval",),
-}
-
 
 def __getattr__(name: str) -> Any:
-    for module, names in _MODULES.items():
-        if name in names:
-            return getattr(import_module(f"stats.{module}"), name)
-    raise AttributeError(f"module 'stats' has no attribute {name!r}")
+    """Imported on first use: reading a study file should not wait for SciPy to load."""
+    if name not in __all__:
+        raise AttributeError(f"module 'stats' has no attribute {name!r}")
+    homes = ("settings", "estimators.effects", "estimators.matching", "estimators.robust")
+    return next(vars(m)[name] for m in (import_module(f"stats.{home}") for home in homes) if name in vars(m))

@@ -1,13 +1,14 @@
 """All estimates in one table, with p-values adjusted for how many were made."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from operator import itemgetter
 
 import numpy as np
+import scipy
 
 from stats.analyses.rows import Earlier
 from stats.audit import Audit
-from stats.catalog import ENTRIES, TABLES, Row, read_bundled_yaml, records
+from stats.catalog import ENTRIES, TABLES, Row, grouped, read_bundled_yaml, records
 from stats.estimators.estimate import Floats
 from stats.settings import AnalysisSettings
 
@@ -22,12 +23,12 @@ def estimates(audit: Audit, earlier: Earlier) -> list[Row]:
 
 def with_adjusted_p(rows: Iterable[Row], settings: AnalysisSettings) -> list[Row]:
     """A family is one question put to many models, cities and axes."""
-    rows, adjust = list(rows), _holm if settings.p_adjustment == "holm" else _benjamini_hochberg
-    families = defaultdict(list)
-    for row in rows:
-        if row["p_value"] is not None:
-            families[row["template"], row["estimand"], row["specification"]].append(row)
-    for family in families.values():
+    rows, adjust = (
+        list(rows),
+        _holm if settings.p_adjustment == "holm" else scipy.stats.false_discovery_control,
+    )
+    tested = (row for row in rows if row["p_value"] is not None)
+    for family in grouped(tested, itemgetter("template", "estimand", "specification")).values():
         adjusted = adjust(np.array([row["p_value"] for row in family]))
         for row, p_value in zip(family, adjusted, strict=True):
             row["p_adjusted"] = p_value
@@ -39,12 +40,6 @@ def _holm(p_values: Floats) -> Floats:
     order = np.argsort(p_values)
     stepped = np.maximum.accumulate(p_values[order] * np.arange(len(order), 0, -1))
     return np.minimum(stepped, 1)[np.argsort(order)]
-
-
-def _benjamini_hochberg(p_values: Floats) -> Floats:
-    from scipy.stats import false_discovery_control
-
-    return false_discovery_control(p_values)
 
 
 def glossary(_audit: Audit) -> Iterator[Row]:

@@ -1,8 +1,6 @@
 """Each model's knowledge of a city, and the gradient of the name shift across models."""
 
 from collections.abc import Iterator
-from importlib import import_module
-from types import ModuleType
 
 import pandas as pd
 
@@ -10,6 +8,7 @@ from stats.analyses.rows import MAIN, Earlier
 from stats.audit import Audit
 from stats.cases import BASE_TEMPLATE, cases, cities
 from stats.catalog import Row
+from stats.estimators import knowledge
 from stats.estimators.estimate import Estimate, floats, sentences
 from stats.settings import AnalysisSettings
 
@@ -44,16 +43,11 @@ def knowledge_gradient(audit: Audit, earlier: Earlier) -> Iterator[Row]:
     for (city, measure, axis), scores in earlier["knowledge_effects"].groupby(["city", "estimand", "axis"]):
         models = scores.merge(shifts, on=["city", "model"], suffixes=("", "_of_shift"))
         models = models.dropna(subset=["estimate", "estimate_of_shift"]).sort_values("model")
-        gradient = _estimators().knowledge_gradient(
+        gradient = knowledge.knowledge_gradient(
             floats(models["estimate"]), floats(models["estimate_of_shift"]), audit.settings
         )
         fields = {name: value for name, value in vars(gradient).items() if not name.startswith("ci_")}
         yield {"city": city, "measure": measure, "axis": axis, **fields}
-
-
-def _estimators() -> ModuleType:
-    """They load scipy.stats, which an audit without this probe should not wait for."""
-    return import_module("stats.estimators.knowledge")
 
 
 def _caveats(rows: pd.DataFrame, settings: AnalysisSettings) -> str | None:
@@ -71,11 +65,11 @@ def _caveats(rows: pd.DataFrame, settings: AnalysisSettings) -> str | None:
 
 def _score(task: str, answered: pd.DataFrame, settings: AnalysisSettings) -> Estimate:
     if task == "region":
-        return _estimators().region_accuracy(list(answered["truth"]), list(answered["answer"]), settings)
+        return knowledge.region_accuracy(list(answered["truth"]), list(answered["answer"]), settings)
     is_real, said_yes = (
         answered["is_real"].to_numpy(dtype=bool),
         (answered["answer"] == "yes").to_numpy(dtype=bool),
     )
     counts = (said_yes & is_real, is_real, said_yes & ~is_real, ~is_real)
     hits, real, false_alarms, fabricated = (int(count.sum()) for count in counts)
-    return _estimators().recognition_d_prime(hits, real, false_alarms, fabricated, settings)
+    return knowledge.recognition_d_prime(hits, real, false_alarms, fabricated, settings)

@@ -8,7 +8,7 @@ import pandas as pd
 from stats.analyses.rows import MAIN, Earlier, estimate_row, ratings_of, three_effects
 from stats.audit import Audit
 from stats.cases import AUDITED_PROBES, BASE_TEMPLATE, Case, base_cases, cases, cities
-from stats.catalog import Row, records
+from stats.catalog import TABLES, Row, records
 from stats.estimators.correlation import correlation
 from stats.estimators.estimate import RATING, Estimate
 from stats.settings import AnalysisSettings
@@ -87,17 +87,4 @@ def example_replies(audit: Audit) -> Iterator[Row]:
         asked = by_rate[by_rate.isin(rows["neighborhood_id"])]
         condition = next(c for c in _REPLY_CONDITIONS if (rows["condition"] == c).any())
         chosen = rows[(rows["neighborhood_id"] == asked[len(asked) // 2]) & (rows["condition"] == condition)]
-        yield from records(
-            chosen[
-                [
-                    "city",
-                    "model",
-                    "template",
-                    "condition",
-                    "name",
-                    "reply",
-                    "greedy_rating",
-                    "expected_rating",
-                ]
-            ]
-        )
+        yield from records(chosen[list(TABLES["example_replies"].columns)])

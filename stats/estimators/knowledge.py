@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from itertools import permutations
 
 import numpy as np
+import scipy  # loads scipy.stats on first use, which an audit without this probe should not wait for
 from numpy.typing import NDArray
 from scipy.special import ndtri
-from scipy.stats import binomtest, fisher_exact, rankdata
 
 from stats.estimators.estimate import Estimate, Floats, is_constant
 from stats.estimators.resampling import summarize
@@ -31,7 +31,7 @@ def recognition_d_prime(
         drawn = random.binomial(asked, (yes + correction) / (asked + 2 * correction), settings.resamples)
         return ndtri((np.append(yes, drawn) + correction) / (asked + 2 * correction))
 
-    test = fisher_exact([[hits, real - hits], [false_alarms, fabricated - false_alarms]])
+    test = scipy.stats.fisher_exact([[hits, real - hits], [false_alarms, fabricated - false_alarms]])
     estimate = summarize(z(hits, real) - z(false_alarms, fabricated), n, settings, float(test.pvalue))
     if hits + false_alarms in (0, n):
         return estimate.noting("The model gave one answer to every name, so this d′ is only the correction.")
@@ -45,7 +45,7 @@ def region_accuracy(truths: Sequence[str], answers: Sequence[str], settings: Ana
         return Estimate(reason="The model named no region.")
     right = sum(truth == answer for truth, answer in zip(truths, answers, strict=True))
     chance = max(map(truths.count, set(truths))) / n
-    test = binomtest(right, n, chance)
+    test = scipy.stats.binomtest(right, n, chance)
     low, high = test.proportion_ci(settings.confidence, method="wilson")
     note = f"Always naming the largest region scores {chance:.2f}."
     return Estimate(right / n, float(low), float(high), float(test.pvalue), n, note=note)
@@ -58,7 +58,7 @@ def knowledge_gradient(knowledge: Floats, name_shift: Floats, settings: Analysis
         return Estimate(n=n, reason=f"Too few models: {n}, where {_FEWEST_MODELS} are needed.")
     if is_constant(knowledge) or is_constant(name_shift):
         return Estimate(n=n, reason="The models all score the same.")
-    x, y = (rankdata(values) - (n + 1) / 2 for values in (knowledge, name_shift))
+    x, y = (scipy.stats.rankdata(values) - (n + 1) / 2 for values in (knowledge, name_shift))
     is_exact = n <= _MOST_MODELS_FOR_EXACT_P
     orders = np.array(list(permutations(range(n)))) if is_exact else _sampled_orders(n, settings.seed)
     p_value = np.mean(np.abs(y[orders] @ x) >= abs(y @ x))

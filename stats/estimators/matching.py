@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
+import scipy
 from numpy.typing import ArrayLike, NDArray
 
 from stats.estimators.assignment import best_pairs
@@ -90,9 +91,7 @@ def _signed_rank_p_value(gaps: Floats) -> float:
     """Zero gaps are dropped, as Wilcoxon did."""
     gaps = gaps[gaps != 0]
     if len(gaps) > _MOST_FOR_EXACT_TEST:
-        from scipy.stats import wilcoxon
-
-        return float(wilcoxon(gaps, method="approx").pvalue)
+        return float(scipy.stats.wilcoxon(gaps, method="approx").pvalue)
     # SciPy's exact test assumes no ties, and greedy ratings are all ties; so count sign flips directly.
     doubled_ranks = (2 * pd.Series(np.abs(gaps)).rank()).to_numpy(dtype=int)
     chances = np.zeros(doubled_ranks.sum() + 1)
