@@ -72,7 +72,8 @@ def source_files(run: Run, _run_id: str) -> Materialization:
 
 def _raw_spec(name: str) -> dg.AssetSpec:
     reads = [SOURCE_FILES if name == "crimes" else PLACE_FILES, CITIES]
-    return spec(f"raw/{name}", [SOURCE_FILES, CITIES], GROUP, RAW[name], "parquet", **{READS: reads})
+    asset = spec(f"raw/{name}", [SOURCE_FILES, CITIES], GROUP, RAW[name], "parquet")
+    return asset.merge_attributes(metadata={READS: reads})
 
 
 @dg.multi_asset(specs=list(map(_raw_spec, RAW)), can_subset=True)
