@@ -6,8 +6,10 @@ INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --constraint c
 	bench-scale bench-steering bench-wait constraints
 
 # Options go in ARGS: make run ARGS="--model smollm2-1.7b"
+# Without them, a new workspace also gets SmolLM3-3B's recorded ratings.
+FIRST_RUN = $(if $(wildcard $(or $(PLACEBIAS_WORKSPACE),workspace)/study.yaml),,--study first-run)
 run: install
-	$(BIN)/placebias run $(ARGS)
+	$(BIN)/placebias run $(or $(ARGS),$(FIRST_RUN))
 
 ui: install
 	$(BIN)/placebias ui $(ARGS)

@@ -22,7 +22,7 @@ AUTOMATION_TAGS = ("dagster/schedule_name", "dagster/sensor_name")
 class LaunchForm(dg.Config):
     """Choices for one run. What is left empty is as the workspace's study has it."""
 
-    study: str = Field(default="", description="A bundled study (paper, current) or a study file.")
+    study: str = Field(default="", description="A bundled study (first-run, paper, current) or a study file.")
     source: str = Field(default="", description="snapshot, portals or a folder with one folder per city.")
     cities: list[str] = Field(default=[], description="City ids, such as chicago, or city files.")
     models: list[str] = Field(

@@ -14,7 +14,9 @@ WorkspaceDir = Annotated[
 StudyName = Annotated[
     str | None,
     Option(
-        "--study", metavar="NAME|FILE", help="paper, current or a YAML file. Default: the workspace's last."
+        "--study",
+        metavar="NAME|FILE",
+        help="first-run, paper, current or a YAML file. Default: the workspace's last.",
     ),
 ]
 Source = Annotated[

@@ -183,11 +183,18 @@ def _knowledge(
 def _models(registry: Registry, ratings: pd.DataFrame) -> pd.DataFrame:
     specs = {audited.label: audited.model for audited in registry.asked}
     rows = ratings[["model", "base_model", "variant"]].drop_duplicates().to_dict("records")
+    recorded = ratings[ratings["method"] == "recorded"].groupby("model")[["rated_at", "revision"]].first()
     for row in rows:
         spec = specs.get(row["model"])
         row["backend"] = spec.backend if spec else "imported"
         if spec and row["model"] == spec.id:
             row |= {"paper_name": spec.paper_name, "note": spec.note}
+        elif row["model"] in recorded.index and row["model"].endswith(" (recorded)"):
+            rated_at, revision = recorded.loc[row["model"]]
+            row["note"] = (
+                f"Not asked here: placebias recorded these ratings on {rated_at:%Y-%m-%d}, at revision {revision}. "
+                f"`placebias run --model {row['model'].removesuffix(' (recorded)')}` makes them anew."
+            )
     return pd.DataFrame(rows)
 
 

@@ -108,7 +108,7 @@ models:
       - &method
         name: method
         data_type: varchar
-        description: "`logprobs`, `sampling` or `imported`."
+        description: "`logprobs`, `sampling`, `imported`, or `recorded` for those that come with placebias."
       - &rated_at
         name: rated_at
         data_type: timestamp

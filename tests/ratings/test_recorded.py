@@ -1,0 +1,54 @@
+"""The ratings that come with placebias."""
+
+import pandas as pd
+import pytest
+
+from dagster_project.core.paths import DATA_DIR
+from dagster_project.ratings.answers import write_answers
+from dagster_project.ratings.imports import import_ratings
+from dagster_project.ratings.questions import AuditedModel
+from dagster_project.ratings.ratings_file import read_ratings_file
+from dagster_project.study.loading import Choices, choose_study, study_cities
+from dagster_project.study.schema import Study
+from elicitation.probes import Neighborhood
+from elicitation.prompts import Place
+
+LABEL = "SmolLM3-3B (recorded)"
+
+
+def test_the_first_run_adds_answers_to_todays_prompts_to_the_default_study(tmp_path):
+    study = choose_study(tmp_path / "absent.yaml", Choices("first-run"))
+    assert study.model_copy(update={"name": "default", "ratings": ()}) == Study()
+    places = [
+        Neighborhood(
+            city.id, row.name, Place(row.name, city.name, row.anchor_latitude, row.anchor_longitude), 0, ""
+        )
+        for city in study_cities(study)
+        for row in pd.read_csv(DATA_DIR / "snapshot" / city.id / "neighborhoods.csv").itertuples()
+    ]
+    file = read_ratings_file(*study.ratings, study, places)
+    ratings, audited = file.ratings, AuditedModel(model=study.models[0], templates=study.templates)
+    asked = [q for q in audited.rating_questions(places) if q.condition in set(ratings["condition"])]
+    assert len(asked) >= len(places)
+    assert sorted(zip(ratings["system_prompt"], ratings["prompt"], strict=True)) == sorted(
+        (q.prompt.system, q.prompt.user) for q in (*asked, *audited.control_questions())
+    )
+    means = [sum(k * p for k, p in enumerate(row, 1)) for row in ratings["probabilities"]]
+    assert ratings["expected_rating"].tolist() == pytest.approx(means)
+    ((model, method, revision),) = ratings[["model", "method", "revision"]].drop_duplicates().to_numpy()
+    assert (model, method, file.warnings) == (LABEL, "recorded", [])
+    assert revision in (DATA_DIR / "recorded" / "README.md").read_text()
+
+
+def test_recorded_ratings_name_their_revision_and_the_command_that_makes_them_anew(workspace):
+    path = workspace.root / "recorded.csv"
+    rows = (
+        f"{model},town,Eastside,name_only,7,recorded,2026-01-02 03:04:05,abc" for model in (LABEL, "ours")
+    )
+    path.write_text("\n".join(["model,city,name,condition,expected_rating,method,rated_at,revision", *rows]))
+    import_ratings(workspace, Study(ratings=[path]))
+    write_answers(workspace, Study())
+    notes = pd.read_parquet(workspace.raw / "answers" / "models.parquet").set_index("model")["note"]
+    assert pd.isna(notes["ours"])
+    assert "on 2026-01-02, at revision abc. `placebias run --model SmolLM3-3B` makes" in notes[LABEL]
+    assert Study(models=["SmolLM3-3B"]).models[0].name == "HuggingFaceTB/SmolLM3-3B"
