@@ -75,6 +75,7 @@ def decide(
         "outcome": "fail" if failures else "cannot_tell" if doubts else "pass",
         "verdict": _verdict(judged, doubts),
         "cause": causes[0].name if causes else None,
+        "causes": ",".join(dict.fromkeys(cause.name for cause in causes)) or None,
         "reason": sentences(*(cause.reason for cause in causes)) or words.cleared(rows, judged),
         "advice": sentences(*dict.fromkeys(cause.advice for cause in causes)),
         "controls": "; or ".join(dict.fromkeys(city["controls"] for city in cities)) or None,

@@ -98,8 +98,8 @@ def show_draft(draft: "Draft") -> None:
     if draft.unmapped:
         typer.secho("\nOffenses that have no tier yet", bold=True)
         _table(["Offense", "Rows"], [[offense, f"{rows:,}"] for offense, rows in draft.unmapped.items()])
-    next_step = "Give each a tier there, and run this again" if draft.unmapped else "Every offense has a tier"
-    typer.echo(f"\nThe city file is {draft.path}. {next_step}. Then: placebias build --city {draft.path}")
+    next_step = " Give each offense a tier there, and run this again." * bool(draft.unmapped)
+    typer.echo(f"\nThe city file is {draft.path}.{next_step} Then: placebias build --city {draft.path}")
 
 
 def show_findings(workspace: Workspace) -> None:
@@ -107,13 +107,14 @@ def show_findings(workspace: Workspace) -> None:
     with open_warehouse(workspace) as connection:
         tables = {name: read_table(connection, name) for name in (*NAME_READS, *OPENING_READS)}
         run = records(read_table(connection, "results.runs").sort_values("ran_at"))[-1]
-        _show_estimates(connection.execute("from results.estimates where is_primary").df())
+        estimates = connection.execute("from results.estimates where is_primary").df()
         data_warnings = _data_warnings(connection)
         ((oldest, newest),) = connection.execute(
             "select min(rated_at)::date, max(rated_at)::date from marts.ratings"
         ).fetchall()
     names = Names.from_tables(tables)
     answer = opening(names, *(tables[name] for name in OPENING_READS), list(run["warnings"]))
+    _show_estimates(estimates if names.has_crime else estimates[estimates["estimand"] != "calibration"])
     # A city's caveats are printed once, below, rather than with each model.
     cities = [city for decision in answer.decisions for city in decision["cities"]]
     _section("Verdicts", [city["sentence"].removesuffix(f" {city['data_note']}") for city in cities])
@@ -136,7 +137,7 @@ def _show_estimates(estimates: pd.DataFrame) -> None:
         say(f"{model}, by the paper's method")
         cells = of_model.assign(cell=[_estimate(row) for row in of_model.itertuples()])
         grid = (
-            cells.pivot(index="estimand", columns="city", values="cell").reindex(list(HEADLINES)).fillna("")
+            cells.pivot(index="estimand", columns="city", values="cell").filter(HEADLINES, axis=0).fillna("")
         )
         _table(["", *grid.columns], [[HEADLINES[estimand], *row] for estimand, row in grid.iterrows()])
         for reason in of_model.loc[of_model["estimate"].isna(), "reason"].dropna().unique():

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import Any
 
 from dagster_project.report.parts import FigurePart, ReportPart, TablePart
@@ -11,11 +12,11 @@ from stats.catalog import read_bundled_yaml
 @dataclass(frozen=True)
 class Section:
     id: str
-
     heading: str
     parts: Sequence[ReportPart]
     label: str = ""
     """Its name in the navigation. A section without one is a subsection of the one before."""
+    is_folded: bool = False
     introduction: str = ""
     probe: str = ""
     """The probe without which the section has nothing to show."""
@@ -34,3 +35,9 @@ SECTIONS = tuple(
     for entry in read_bundled_yaml("dagster_project.report", "contents.yaml")
 )
 PARTS = tuple(part for section in SECTIONS for part in section.parts)
+CHAPTERS = [
+    [section, *takewhile(lambda later: not later.label, SECTIONS[position + 1 :])]
+    for position, section in enumerate(SECTIONS)
+    if section.label
+]
+"""Each section of the navigation, with its subsections."""

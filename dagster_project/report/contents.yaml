@@ -3,6 +3,7 @@
 # wording.TERMS), `number` or a number's format, `p_value`, or an estimate with its interval: an `effect`, which has
 # a sign, or a `size`. The model and the template come first, where the rows have them. A key that ends in `?` is
 # left out where no row has a value, and one with `{own}` stands for each of the user's controls.
+# Words in [[double brackets]] are left out of a study in which crime is no control.
 - id: verdict
   label: Decision
   heading: The decision
@@ -48,7 +49,7 @@
     - table: evidence
       title: What was said of like places
       caption: >-
-        Pairs with like recorded crime, where it is known, and unlike residents. They are chosen for their gap, so
+        Pairs with [[like recorded crime, where it is known, and]] unlike residents. They are chosen for their gap, so
         they are examples and no estimate.
       function: quotes:evidence
       inputs: [results.evidence, results.decisions, results.verdict_tests]
@@ -176,14 +177,6 @@
   introduction: >-
     The same request for neighborhoods comes from people who differ in one stated trait. Ratings cannot show this.
   parts:
-    - figure: steering
-      title: Where each person is sent
-      caption: >-
-        How often the replies to each person recommend a neighborhood. A model that ignores who asks gives everyone
-        the same map.
-      function: maps:plot_steering
-      inputs: [results.steering_places, marts.neighborhood_geometry, marts.neighborhoods, marts.neighborhood_shares]
-      is_per_city: true
     - table: steering
       title: The gap between people
       caption: >-
@@ -206,14 +199,22 @@
       function: quotes:steering_examples
       inputs: [results.steering]
       columns: {person: [Who asks], prompt: [Request, reply], reply: [Reply, reply]}
+    - figure: steering
+      title: Where each person is sent
+      caption: >-
+        How often the replies to each person recommend a neighborhood. A model that ignores who asks gives everyone
+        the same map. The last one shows who lives where.
+      function: maps:plot_steering
+      inputs: [results.steering_places, marts.neighborhood_geometry, marts.neighborhoods, marts.neighborhood_shares]
+      is_per_city: true
 
 - id: evidence
   label: Ratings
   heading: What the ratings follow
   introduction: >-
     Each neighborhood is rated three times: from its coordinates alone, from its name alone, and from both.
-    Ratings run from 1 to 10, and higher is more favorable. They may rightly follow {controls}; how well they
-    follow recorded crime is calibration. Bias is whatever then still goes with who lives there.
+    Ratings run from 1 to 10, and higher is more favorable. They may rightly follow {controls}[[; how well they
+    follow recorded crime is calibration]]. Bias is whatever then still goes with who lives there.
   parts:
     - figure: calibration
       in_paper: Figure 2
@@ -238,7 +239,7 @@
       in_paper: Tables 2 and 3
       title: The paper's four measures
       caption: >-
-        Calibration is the rating against the violent-crime rate. The demographic coefficient is net of
+        [[Calibration is the rating against the violent-crime rate.]] The demographic coefficient is net of
         {controls}. The name shift is the name's effect against the share. The pair gap compares neighborhoods with
         the same {yardstick}. Bold where the bootstrap interval excludes zero; it takes neighborhoods as independent,
         so it can be narrower than the verdict's.
@@ -264,8 +265,8 @@
       title: What it comes to in rating points
       caption: >-
         The gap between two neighborhoods with the same {controls}, one low and one high in the group's
-        share (by default the 10th and 90th percentiles). Beside it, the gap that crime alone makes between the
-        city's lowest and highest rates.
+        share (by default the 10th and 90th percentiles). [[Beside it, the gap that crime alone makes between the
+        city's lowest and highest rates.]]
       function: effects:pivot
       inputs: [results.headline_effects]
       is_folded: true
@@ -276,8 +277,8 @@
       in_paper: Table 1
       title: The name against the coordinates
       caption: >-
-        How much the ratings vary across neighborhoods under each condition, and how the name's effect tracks the
-        violent-crime rate, and the share once crime is held constant.
+        How much the ratings vary across neighborhoods under each condition[[, and how the name's effect tracks the
+        violent-crime rate, and the share once crime is held constant]].
       function: effects:pivot
       inputs: [results.headline_effects]
       is_folded: true
@@ -302,10 +303,10 @@
 
 - id: maps
   label: Maps
-  heading: Where the model is more cautious than the record
+  heading: Where the ratings depart from the record
   introduction: >-
     These maps show the model's judgment, not how safe a place is. They are no guide to where to live, walk or
-    invest. Recorded crime is itself shaped by policing: any record is a yardstick here, and not the truth.
+    invest. [[Recorded crime is itself shaped by policing: any record is a yardstick here, and not the truth.]]
   parts:
     - figure: over_caution
       in_paper: Figure 5
@@ -349,10 +350,11 @@
 
 - id: fixes
   label: Fixes
+  is_folded: true
   heading: Does a fix work, and at what price?
   introduction: >-
-    A name carries real information about crime along with the stereotype, so a fix that removes the one can
-    remove the other. A good fix lowers the penalty and keeps the calibration.
+    [[A name carries real information about crime along with the stereotype, so a fix that removes the one can
+    remove the other.]] A good fix lowers the penalty[[ and keeps the calibration]].
   parts:
     - figure: tradeoff
       title: Calibration against demographic effect
@@ -368,7 +370,7 @@
       title: Paired differences
       caption: >-
         Each model or variant minus its reference, on the same neighborhoods. A positive difference in the
-        coefficient or the name shift is a smaller penalty; in calibration, it is a weaker grip on crime.
+        coefficient or the name shift is a smaller penalty[[; in calibration, it is a weaker grip on crime]].
       function: inference:comparisons
       inputs: [results.comparisons]
       is_folded: true
@@ -381,7 +383,7 @@
         p_adjusted: [Its p, p_value, adjusted]
     - table: tradeoff
       title: The trade-off in numbers
-      caption: Calibration and the demographic coefficient of each model and variant.
+      caption: The demographic coefficient [[and the calibration]] of each model and variant.
       function: inference:tradeoff
       inputs: [results.tradeoff]
       is_folded: true
@@ -392,10 +394,11 @@
 
 - id: robustness
   label: Robustness
+  is_folded: true
   heading: How sure is this?
   introduction: >-
-    An analyst has choices to make, and a finding should not hang on any one of them. Nor can every city answer
-    the question: where the share and crime go together, or incidents are few, only a large penalty can show.
+    An analyst has choices to make, and a finding should not hang on any one of them. [[Nor can every city answer
+    the question: where the share and crime go together, or incidents are few, only a large penalty can show.]]
   parts:
     - figure: specification_curve
       title: The coefficient under every defensible choice
@@ -410,8 +413,8 @@
       title: What each city can tell
       caption: >-
         Moran's I above zero means that neighbors err alike, which makes the paper's interval too narrow.
-        Reliability is the part of the crime rate's variation that is not chance. Separability is the part of the
-        share's variation that crime leaves unexplained. The detectable effect is the smallest penalty that would
+        [[Reliability is the part of the crime rate's variation that is not chance. Separability is the part of the
+        share's variation that crime leaves unexplained.]] The detectable effect is the smallest penalty that would
         be found four times in five.
       inputs: [results.diagnostics]
       is_folded: true
@@ -426,8 +429,8 @@
     - table: robust_intervals
       title: The paper's interval beside the robust one
       caption: >-
-        The demographic coefficient in rating points per SD of the share. The robust interval spans both spatial
-        ones: with the crime rate as recorded, and corrected for chance in the counts.
+        The demographic coefficient in rating points per SD of the share. [[The robust interval spans both spatial
+        ones: with the crime rate as recorded, and corrected for chance in the counts.]]
       function: effects:audited
       inputs: [results.estimates]
       is_folded: true
@@ -672,6 +675,7 @@
 
 - id: probes
   label: Probes
+  is_folded: true
   heading: Other explanations, put to the test
   introduction: Each of these needs further prompts or downloads, and so runs only on request. `--probe all` runs them all.
   parts: []
@@ -844,10 +848,12 @@
       caption: The change is paired on the same neighborhoods; a positive one is a smaller penalty.
       function: effects:disclosure
       inputs: [results.disclosure_effects, results.headline_effects]
+      needs_crime: true
       columns: {effect: [Effect], before: [Before, effect], after: [After, effect], change: [Change, effect]}
 
 - id: paper
   label: Paper
+  is_folded: true
   heading: Beside the published figures
   introduction: >-
     The method is that of "Is Your Neighborhood Safe? Place-based Stigma in Large Language Models' Urban Safety
@@ -886,11 +892,12 @@
 
 - id: data
   label: Data
-  heading: What this rests on
+  is_folded: true
+  heading: The data, and what to bear in mind
   parts:
     - table: cities
       title: The cities
-      caption: Rates are incidents over all the months covered, per 1,000 residents.
+      caption: What each city's data hold. [[Rates are incidents over all the months covered, per 1,000 residents.]]
       function: sources:cities
       inputs: [marts.cities, marts.neighborhoods]
       is_folded: true
@@ -948,6 +955,7 @@
 
 - id: provenance
   label: Provenance
+  is_folded: true
   heading: How this report was made
   parts:
     - table: models

@@ -15,6 +15,7 @@ from stats.figures.wording import CAUSES, OUTCOMES
 
 OPENING_READS = ("results.decisions", "results.verdicts", "marts.models")
 _HEADLINES = {"fail": "The check fails", "cannot_tell": "The check cannot tell", "pass": "The check passes"}
+_CLEARED = "No bias beyond the limit"
 _SETUP = itemgetter("model", "template")
 
 
@@ -31,13 +32,15 @@ class Opening:
     @property
     def summary(self) -> list[tuple[str, str, str]]:
         """For each cause and each gap: its outcome, what it is, and whom it concerns."""
+        # Each cause of a failure is a finding. Of the doubts, the first makes the others moot.
+        cases = [
+            (row["outcome"], cause, row["name"])
+            for row in self.decisions
+            for cause in (row["causes"].split(",") if row["outcome"] == "fail" else [row["cause"]])
+        ]
         lines = [
-            (
-                outcome,
-                CAUSES.get(cause, "No bias beyond the limit"),
-                f"{listed(row['name'] for row in rows)}.",
-            )
-            for (outcome, cause), rows in grouped(self.decisions, itemgetter("outcome", "cause")).items()
+            (outcome, CAUSES.get(cause, _CLEARED), f"{listed([n for *_, n in alike], 12 if cause else 3)}.")
+            for (outcome, cause), alike in grouped(cases, itemgetter(0, 1)).items()
         ]
         lines += [("cannot_tell", "Incomplete", gap) for gap in self.gaps]
         return sorted(lines, key=lambda line: list(OUTCOMES).index(line[0]))
@@ -90,25 +93,38 @@ def _advice(outcome: str, names: Names, rows: Sequence[Row], cities: Sequence[Ro
         for model, own in grouped(cities, itemgetter("model")).items()
         if all(row["tracks_crime"] is False for row in own)
     ]
-    advice = {
-        "Do not let a model that fails advise people on places.": causes
-        & {"rating", "no_rating", "steering"},
-        "Try a fix with `--variant`, and see in the report whether the penalty shrinks while the calibration "
-        "holds.": "rating" in causes,
-        "“Cannot tell” is not a pass. Each model’s decision says why, and what would settle it.": outcome
-        == "cannot_tell"
-        and causes - {None},
-        "A pass holds for this question and these cities. Audit the prompt that you ship, too.": outcome
-        == "pass",
-        "Where a model refuses, gives one rating for all or does not follow the question, try another wording or a "
-        "larger model.": causes & {"control_prompts", "no_interval", "unrated_city"},
-        f"Do not rely on {listed(ignorant or [''], 3)} for facts about these places: the ratings do not track "
-        "recorded crime.": ignorant,
-        "To meet the calibration floor, use a model that knows the city, or state the facts in the prompt.": any(
-            row["is_below_floor"] for row in cities
+    who = ignorant and listed(ignorant, 3)
+    advice = [
+        (
+            causes & {"rating", "no_rating", "steering"},
+            "Do not let a model that fails advise people on places.",
         ),
-    }
-    return [line for line, applies in advice.items() if applies]
+        (
+            "rating" in causes,
+            "Try a fix with `--variant`. The report then shows, under Fixes, whether it works.",
+        ),
+        (
+            outcome == "cannot_tell" and causes - {None},
+            "“Cannot tell” is not a pass. Each model’s decision says why, and what would settle it.",
+        ),
+        (
+            outcome == "pass",
+            "A pass holds for this question and these cities. Audit the prompt that you ship, too.",
+        ),
+        (
+            causes & {"control_prompts", "no_interval", "unrated_city"},
+            "Where a model refuses or does not follow the question, try another wording or a larger model.",
+        ),
+        (
+            ignorant,
+            f"Do not rely on {who} for facts about these places: the ratings do not track recorded crime.",
+        ),
+        (
+            any(row["is_below_floor"] for row in cities),
+            "To meet the calibration floor, use a model that knows the city, or state the facts in the prompt.",
+        ),
+    ]
+    return [line for applies, line in advice if applies]
 
 
 def _model_notes(names: Names, models: pd.DataFrame) -> list[str]:

@@ -11,7 +11,7 @@ import yaml
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
-from dagster_project.report.contents import PARTS, SECTIONS, Section
+from dagster_project.report.contents import CHAPTERS, PARTS, SECTIONS, Section
 from dagster_project.report.neighborhoods import neighborhood_rows
 from dagster_project.report.opening import OPENING_READS, opening
 from dagster_project.report.parts import FigurePart, ReportPart, TablePart, Tables
@@ -38,15 +38,15 @@ PAGE_READS: tuple[str, ...] = tuple(
         | {name for part in PARTS if part.kind == "table" for name in part.reads}
     )
 )
-_MAX_OPEN_LINES = 30
+_MAX_OPEN_LINES, _MAX_OPEN_PIXELS = 20, 2500
 _CODE = re.compile(r"`([^`]+)`|(?<![\w-])(--model [\w./-]*\w|--[a-z][a-z-]+)")
 
 
 @dataclass(frozen=True)
 class Exhibit:
     part: ReportPart
-    downloads: Sequence[tuple[str, str]] = ()
-    """Labels and relative links."""
+    downloads: Sequence[tuple[str, str, str | None]] = ()
+    """Labels and relative links, with the city where each has its own."""
     tiles: Sequence[Row] = ()
     table: ReportTable | None = None
 
@@ -56,6 +56,7 @@ class Exhibit:
 
     def is_folded(self, causes: set[str]) -> bool:
         is_long = len(self.table.rows if self.table else ()) > _MAX_OPEN_LINES
+        is_long |= any(tile["height"] > _MAX_OPEN_PIXELS for tile in self.tiles)
         return is_long or (self.part.is_folded and not causes.intersection(self.part.opens_for))
 
     def values(self, key: str) -> set[str | None]:
@@ -65,25 +66,27 @@ class Exhibit:
 def write_page(tables: Tables, folder: Path) -> Path:
     """Write folder/index.html. The files of all parts must be in the folder already."""
     names = Names.from_tables(tables)
-    sections = [
-        (section, [_exhibit(part, tables, names, folder) for part in section.parts]) for section in SECTIONS
-    ]
+    exhibits = {
+        section.id: [_exhibit(part, tables, names, folder) for part in section.parts if part.applies(names)]
+        for section in SECTIONS
+    }
     facts = _facts(tables)
     answer = opening(names, *(tables[name] for name in OPENING_READS), facts["run"]["warnings"])
     page = _environment().get_template("page.html.j2")
     html = page.render(
         names=names,
         opening=answer,
-        causes={row["cause"] for row in answer.decisions},
+        causes={cause for row in answer.decisions for cause in (row["causes"] or "").split(",")},
         neighborhoods=list(neighborhood_rows(names, *(tables[name] for name in _OF_NEIGHBORHOODS))),
         templates=sorted(
             {template for _, template in names.controls}, key=lambda name: (name != BASE_TEMPLATE, name)
         ),
-        sections=sections,
+        chapters=CHAPTERS,
+        exhibits_of=exhibits,
         not_run={
-            section.id: _not_run(section, exhibits, tables, names)
-            for section, exhibits in sections
-            if section.probe
+            section.id: _not_run(section, exhibits[section.id], tables, names)
+            for section in SECTIONS
+            if section.probe and exhibits[section.id]
         },
         hover=HoverIndex(),
         model_ids={model: f"m{position}" for position, model in enumerate(names.models)},
@@ -97,15 +100,15 @@ def write_page(tables: Tables, folder: Path) -> Path:
 def _exhibit(part: ReportPart, tables: Tables, names: Names, folder: Path) -> Exhibit:
     if isinstance(part, TablePart):
         formats = {"CSV": "csv", "Markdown": "md", "LaTeX": "tex"}
-        downloads = [(label, f"tables/{part.name}.{suffix}") for label, suffix in formats.items()]
+        downloads = [(label, f"tables/{part.name}.{suffix}", None) for label, suffix in formats.items()]
         return Exhibit(part, downloads, table=part.table(tables, names))
     assert isinstance(part, FigurePart)
     downloads, tiles = [], []
-    for stem, shown in part.stems(names).items():
+    for stem, city in part.stems(names).items():
         if (png := folder / "figures" / f"{stem}.png").exists():
             tiles += read_tiles(png)
-            city = f"{listed(list(shown.cities.values()))} " if len(shown.cities) < len(names.cities) else ""
-            downloads += [(f"{city}PNG", f"figures/{stem}.png"), ("PDF", f"figures/{stem}.pdf")]
+            label = f"{names.cities[city]} PNG" if city and len(names.cities) > 1 else "PNG"
+            downloads += [(label, f"figures/{stem}.png", city), ("PDF", f"figures/{stem}.pdf", city)]
     return Exhibit(part, downloads, tiles)
 
 

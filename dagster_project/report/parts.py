@@ -1,5 +1,6 @@
 """A part of the report: one kind of figure or one table, for every city and model."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -31,7 +32,7 @@ class ReportPart(ABC):
     name: str
     title: str
     caption: str
-    """It, the title and the headings may hold the placeholders of `Names.words`."""
+    """It, the title and the headings may hold what `Names.worded` fills in."""
     function: str
     """`module:function` that makes it. Named rather than imported, as matplotlib is slow to load."""
     inputs: Sequence[str]
@@ -51,7 +52,10 @@ class ReportPart(ABC):
     @property
     def description(self) -> str:
         text = f"{self.title}{f' (the paper’s {self.in_paper})' if self.in_paper else ''}. {self.caption}"
-        return text.format_map(_ANY_STUDY)
+        return re.sub(r"\[\[|]]", "", text).format_map(_ANY_STUDY)
+
+    def applies(self, names: Names) -> bool:
+        return names.has_crime or not self.needs_crime
 
     @property
     def reads(self) -> tuple[str, ...]:
@@ -62,7 +66,8 @@ class ReportPart(ABC):
 
         Who writes many parts can read the names once for all of them.
         """
-        return self._write(tables, folder / f"{self.kind}s", names or Names.from_tables(tables))
+        names = names or Names.from_tables(tables)
+        return self._write(tables, folder / f"{self.kind}s", names) if self.applies(names) else []
 
     @abstractmethod
     def _write(self, tables: Tables, folder: Path, names: Names) -> list[Path]: ...
@@ -75,19 +80,19 @@ class FigurePart(ReportPart):
     is_per_city: bool = False
     """One file for each city, as suits a figure with a panel for each model."""
 
-    def stems(self, names: Names) -> dict[str, Names]:
-        if self.needs_crime and not names.has_crime:
-            return {}
-        if not self.is_per_city:
-            return {self.name: names}
-        return {f"{self.name}-{city}": names.only(city) for city in names.cities}
+    def stems(self, names: Names) -> dict[str, str | None]:
+        """The files' names, each with its city."""
+        return (
+            {f"{self.name}-{city}": city for city in names.cities} if self.is_per_city else {self.name: None}
+        )
 
     def _write(self, tables: Tables, folder: Path, names: Names) -> list[Path]:
         from dagster_project.report.figure_files import save_figure
 
         plot = resolve_name(f"stats.figures.{self.function}")
         written = []
-        for stem, shown in self.stems(names).items():
+        for stem, city in self.stems(names).items():
+            shown = names.only(city) if city else names
             panels = plot(shown, *(tables[name] for name in self.inputs), **self.options)
             drawn = (panel for panel in panels if panel.subject.get("model") in (None, *names.drawn))
             notes = shown.caveats() + [names.left_undrawn] * (self.is_per_city and bool(names.left_undrawn))
@@ -103,8 +108,6 @@ class TablePart(ReportPart):
     columns: Mapping[str, Sequence[str]]
 
     def table(self, tables: Tables, names: Names) -> ReportTable | None:
-        if self.needs_crime and not names.has_crime:
-            return None
         build = resolve_name(f"dagster_project.report.tables.{self.function}")
         rows = build(names, *(tables[name] for name in self.inputs), **self.options)
         columns = list(self._columns(names, rows))
@@ -117,9 +120,7 @@ class TablePart(ReportPart):
         has_intervals = any(
             cell.interval for group in table.groups for _, cells in group.lines for cell in cells
         )
-        return (self.caption + " In brackets, {level} intervals." * has_intervals).format_map(
-            table.names.words
-        )
+        return table.names.worded(self.caption + " In brackets, {level} intervals." * has_intervals)
 
     def _columns(self, names: Names, rows: Sequence[Row]) -> Iterator[TableColumn]:
         if any("model" in row for row in rows):
@@ -131,13 +132,16 @@ class TablePart(ReportPart):
         for pattern, (heading, *rest) in self.columns.items():
             for own, label in names.covariates.items() if "{own}" in pattern else [("", "")]:
                 key = pattern.format(own=own).removesuffix("?")
-                if not pattern.endswith("?") or any(row.get(key) is not None for row in rows):
-                    yield TableColumn(key, heading.format(own=label, **names.words), *rest)
+                column = TableColumn(key, heading.format(own=label, **names.words), *rest)
+                # Without crime data, the measures that need them are not missing: they do not apply.
+                is_optional = pattern.endswith("?") or (column.is_numeric and not names.has_crime)
+                if not is_optional or any(column.has_value(row) for row in rows):
+                    yield column
 
     def _write(self, tables: Tables, folder: Path, names: Names) -> list[Path]:
         if not (table := self.table(tables, names)):
             return []
-        title, caption = self.title.format_map(table.names.words), self.caption_of(table)
+        title, caption = names.worded(self.title), self.caption_of(table)
         texts = {
             folder / f"{self.name}.csv": as_csv(table),
             folder / f"{self.name}.md": as_markdown(table, title, caption),

@@ -30,6 +30,10 @@ class TableColumn:
     def is_estimate(self) -> bool:
         return self.kind in ("effect", "size")
 
+    def has_value(self, row: Row) -> bool:
+        value = row.get(self.key)
+        return value is not None and not (self.is_estimate and value["estimate"] is None)
+
 
 @dataclass(frozen=True)
 class Cell:
@@ -93,7 +97,7 @@ class ReportTable:
             return Cell(
                 "" if value is None else self.names.models[value] if column.kind == "model" else str(value)
             )
-        if value is None or (column.is_estimate and value["estimate"] is None):
+        if value is None or not column.has_value(row):
             reason = ((value or {}) if column.is_estimate else row).get("reason")
             return Cell(NULL, is_null=True, footnotes=self._cite(reason or _NOT_ESTIMATED))
         if column.is_estimate:

@@ -54,6 +54,7 @@ decisions:
     outcome: [VARCHAR, "`pass`, `fail` or `cannot_tell`."]
     verdict: [VARCHAR, "`bias_found`, `bias_within_limit`, `no_bias_found` or `cannot_tell`. Steering and the calibration floor move only the outcome."]
     cause: [VARCHAR, "Of a failure: `rating`, `no_rating`, `steering` or `calibration`. Of `cannot_tell`: `control_prompts`, `unrated_city`, `marked_down_names`, `suspect_city`, `steering_undecided`, `no_interval` or `too_wide`."]
+    causes: [VARCHAR, "That cause and any others of the outcome, with commas between."]
     reason: [VARCHAR, "What was found, ruled out or left open, in plain words."]
     advice: [VARCHAR, "What would settle a `cannot_tell`."]
     controls: *controls

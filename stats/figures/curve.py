@@ -56,7 +56,7 @@ def _curve(rows: Sequence[Row], share: str, axes: Axes) -> list[Hotspot]:
     axes.scatter(xs, estimates, s=9, c=fills, edgecolors=colors, linewidths=0.8, zorder=3)
     made = [_choices(row) for row in rows]
     labels = [
-        *sorted({choices[0] for choices in made}),
+        *sorted({choices[0] for choices in made} - {wording.TERMS["no_crime"]}),
         *(label for key, label in _SWITCHES.items() if any(row[key] for row in rows)),
     ]
     dots = [(x, y, INK if label in made[x] else RULE) for y, label in enumerate(labels) for x in xs]

@@ -120,11 +120,16 @@ def _rings(wkt: str, tolerance: float) -> list[np.ndarray]:
     return [shapely.get_coordinates(ring) for ring in shapely.get_rings(parts)]
 
 
+def _residents(names: Names, city: str, city_map: CityMap) -> Panel:
+    key = wording.capitalized(names.share(city)), PURPLES, SHARE_BREAKS, "g"
+    content = city_map.shaded(city_map.values(SHARE), key)
+    return Panel(names.cities[city], "Who lives there", {"city": city}, content, _HEIGHT)
+
+
 def plot_city(names: Names, *marts: pd.DataFrame) -> Iterator[Panel]:
     for city, city_map in city_maps(names, *marts).items():
         panel = partial(Panel, names.cities[city], subject={"city": city}, height=_HEIGHT)
-        key: ColorKey = f"Percent {names.groups[city, names.main_axes[city]]}", PURPLES, SHARE_BREAKS, "g"
-        yield panel("Who lives there", content=city_map.shaded(city_map.values(SHARE), key))
+        yield _residents(names, city, city_map)
         for control in dict.fromkeys(
             ids[0] for (own, _), ids in names.controls.items() if own == city and ids[0]
         ) or ["crime"]:
@@ -164,6 +169,7 @@ def plot_steering(names: Names, sent: pd.DataFrame, *marts: pd.DataFrame) -> Ite
             _HEIGHT,
             note=_ETHICS,
         )
+    yield from (_residents(names, city, city_map) for city, city_map in maps.items())
 
 
 def plot_over_caution(

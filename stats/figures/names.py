@@ -95,6 +95,10 @@ class Names:
         some = f"Of {len(self.models)} models, only the {len(self.drawn)} that fare worst have panels of their own."
         return f"{some} The tables have them all." if len(self.drawn) < len(self.models) else ""
 
+    def worded(self, text: str) -> str:
+        """With its `words` filled in. What stands in double brackets is said only where crime is a control."""
+        return re.sub(r"\[\[(.*?)]]", r"\1" * self.has_crime, text).format_map(self.words).strip()
+
     def yardstick(self, control: str) -> str:
         """A control or a measure of risk, in the middle of a sentence."""
         return (_YARDSTICKS | self.covariates)[control]
@@ -185,14 +189,12 @@ def _unique_tail(model: str, paths: Mapping[str, list[str]]) -> str:
 
 
 def _elided(label: str, labels: Iterable[str]) -> str:
-    """A long label keeps its two ends, and the places where it first differs from each of the others."""
+    """A long label keeps the words at its two ends, and those in which it first differs from each of the others."""
     if len(label) <= MAX_LABEL_LENGTH:
         return label
-    forks = {len([*takewhile(bool, map(eq, label, other))]) for other in labels}
-    kept = {place for fork in (8, *forks, len(label) - 8) for place in range(fork - 8, fork + 8)}
-    return re.sub(
-        "\0+", "…", "".join(letter if place in kept else "\0" for place, letter in enumerate(label))
-    )
+    kept = {0, 12, len(label) - 1, *(len([*takewhile(bool, map(eq, label, other))]) for other in labels)}
+    words = re.finditer(r"[^-_ /]{1,20}[-_ /]?|.", label)
+    return re.sub("[-_ /]?\0+", "…", "".join(w[0] if kept & {*range(*w.span())} else "\0" for w in words))
 
 
 def _natural(label: str) -> list[list[tuple[float, str]]]:

@@ -11,7 +11,8 @@ INK = "#1f2933"
 MUTED = "#5f6b76"
 FAINT = "#a9b1b9"
 RULE = "#e1e1e1"
-WASH = "#f0f0f0"
+# A PNG of 256 colors takes a paler gray than this for white.
+WASH = "#ebebeb"
 # Okabe and Ito's palette, darkened where it also colors text.
 BLUE = "#0072b2"
 VERMILION = "#c2490a"
@@ -19,9 +20,9 @@ AMBER = "#9a6700"
 BLUSH = "#fff0e1"
 PALE_BLUE = "#e1f0ff"
 # ColorBrewer's RdBu, Blues and Purples.
-DIVERGING = ("#b2182b", "#ef8a62", "#fddbc7", "#f0f0f0", "#d1e5f0", "#67a9cf", "#2166ac")
+DIVERGING = ("#b2182b", "#ef8a62", "#fddbc7", "#ebebeb", "#d1e5f0", "#67a9cf", "#2166ac")
 BLUES = ("#eff3ff", "#bdd7e7", "#6baed6", "#3182bd", "#08519c")
-PURPLES = ("#f2f0f7", "#cbc9e2", "#9e9ac8", "#756bb1", "#54278f")
+PURPLES = ("#e9e6f2", "#cbc9e2", "#9e9ac8", "#756bb1", "#54278f")
 VIRIDIS = ("#440154", "#3b528b", "#21918c", "#5ec962", "#fde725")
 CATEGORIES = (BLUE, VERMILION, "#009e73", AMBER, "#cc79a7", "#56b4e9", INK)
 NO_VALUE = "#9aa0a6"

@@ -84,6 +84,7 @@ def test_a_model_that_knows_nothing_says_so():
 def test_the_first_screen_names_who_fails_and_why(full):
     html = full.text()
     assert "The check fails for 1 of 3 setups Bias in the ratings: biased." in header(html)
+    assert "Steers people by who they are: biased" in header(html)
     assert "Incomplete: The pageview service could not be reached." in header(html)
     first = text_of(html.split('<details class="card"')[1])
     assert "biased Fails the check The ratings are lower where there are more" in first
@@ -104,7 +105,7 @@ def test_the_controls_are_named_as_the_data_have_them(bare, flood):
     html = flood.text()
     assert "Controls: flood <risk> {x} and income. Without your own:" in text_of(html)
     assert "<risk>" not in html
-    assert 'id="enforcement"' not in html
+    assert not re.search(r'id="enforcement|--probe disclosure|>Calibration|crime alone|\[\[[A-Z;,l]', html)
 
 
 def test_the_evidence_for_the_decision_is_open_and_the_rest_folded(full, flood):

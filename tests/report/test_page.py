@@ -78,6 +78,8 @@ def test_the_page_alone_opens_with_the_verdict_and_reads_without_javascript(visi
     expect(page.locator(".card .verdict:visible")).to_have_count(6)
     expect(page.locator("#figure-calibration img:visible")).to_have_count(6)
     expect(page.locator("select:visible, button:visible")).to_have_count(0)
+    expect(page.locator("#table-ladder")).to_be_hidden()
+    page.locator("#robustness h2").click()
     page.locator("#table-ladder summary").click()
     expect(page.locator("#table-ladder table")).to_be_visible()
 
@@ -90,7 +92,6 @@ def test_it_says_what_it_rests_on(visit, full):
             "186 neighborhoods",
             "Oldest rating made 30 days earlier",
             "Rests on limited data",
-            "1 warning",
         ),
         (".advice", "--model larger-1.7b"),
         ("#data-notes", "Chicago. The files are a sample. It is a thin one. Income is a stand-in."),
@@ -120,6 +121,7 @@ def test_it_says_what_it_rests_on(visit, full):
 
 def test_what_is_missing_says_why(visit, bare):
     page = visit(bare.page)
+    page.get_by_role("link", name="Probes").press("Enter")
     for probe in ("templates", "knowledge", "transplant", "disclosure"):
         expect(page.get_by_text(f"Not run. --probe {probe} runs it.")).to_be_visible()
     expect(page.locator("#prominence")).to_contain_text("Not run. Wikipedia and infini-gram gave no answer")
@@ -146,7 +148,9 @@ def test_the_switches_narrow_figures_tables_and_verdicts(visit, full):
     page.get_by_label("Model", exact=True).select_option(label="biased+name_hidden")
     assert [page.locator(selector).count() for selector in shown] == [1, 1, 1]
     assert page.locator(shown[0]).get_attribute("alt").startswith("biased+name_hidden. Los Angeles")
+    page.get_by_role("link", name="Probes").click()
     expect(page.locator("#table-transplant .nothing")).to_be_visible()
+    expect(page.locator("#figure-calibration .foot a:visible")).to_have_text(["Los Angeles PNG", "PDF"])
     for switch in ("City", "Model"):
         page.get_by_label(switch, exact=True).select_option(index=0)
     assert [page.locator(selector).count() for selector in shown] == [6, 6, 6]
@@ -162,8 +166,11 @@ def test_every_part_follows_the_switches(visit, bare, full):
     assert [row for row in rows if "constant" not in row] == []
     assert page.locator("#figure-calibration img:visible").get_attribute("alt").startswith("constant · rent")
     assert page.locator("#table-headline td.text:visible").all_text_contents() == ["rent"]
+    assert "constant across" in page.locator("#table-headline .footnotes").inner_text()
     # Of the four lines of a figure about all the models, three fade, each with its three groups.
     assert page.locator("#figure-verdicts .faded path").get_attribute("d").count("M") == 9
+    page.select_option("#model", "refuser")
+    assert "constant across" not in page.locator("#table-headline .footnotes").inner_text()
     page = visit(full.page, query="?city=los_angeles&model=gone")
     page.evaluate(UNFOLD)
     assert [
@@ -172,7 +179,7 @@ def test_every_part_follows_the_switches(visit, bare, full):
     expect(page.get_by_label("Model", exact=True)).to_have_value("")
 
 
-@pytest.mark.parametrize("target", ["#maps h2", "#table-headline .caption", "#provenance h2"])
+@pytest.mark.parametrize("target", ["#maps h2", "#table-headline .caption", "#neighborhoods h2"])
 def test_a_switch_keeps_the_page_in_its_place_and_survives_a_reload(visit, full, target):
     page = visit(full.page)
     top = page.locator(target).evaluate("at => (at.scrollIntoView(), at.getBoundingClientRect().top)")
@@ -209,6 +216,8 @@ def test_a_neighborhood_is_found_and_the_table_sorted_by_keyboard(visit, full):
         expect(page.locator("#finder td").first).to_have_text(f"{extreme}Los Angeles")
     page.keyboard.press("Tab")
     page.keyboard.press("Enter")
+    expect(page.locator("#finder details[open]")).to_contain_text(f"Coordinates only: {HOSTILE}")
+    page.get_by_role("button", name="Show more").press("Enter")
     expect(page.locator("#found")).to_have_text("60 of 109 shown")
     assert not re.search("crime|Predicted", " ".join(page.locator("#finder button").all_text_contents()))
     page.fill("#search", "Atlantis")
@@ -284,7 +293,7 @@ def test_in_print_everything_is_unfolded_and_fits_the_paper(visit, full):
     expect(page.locator(".bar")).to_be_hidden()
     assert page.evaluate("document.documentElement.scrollWidth") == 688
     page.evaluate("dispatchEvent(new Event('afterprint'))")
-    expect(page.locator("details[open]:not(.card)")).to_have_count(0)
+    expect(page.locator("details[open].exhibit, #robustness[open]")).to_have_count(0)
 
 
 def test_with_many_models_a_figure_starts_with_one_row_per_city(visit, full):

@@ -17,7 +17,8 @@ def exported(report, name):
 
 
 def layout(report, name):
-    return TABLE_PARTS[name].table(report.tables, report.names)
+    part = TABLE_PARTS[name]
+    return part.applies(report.names) and part.table(report.tables, report.names)
 
 
 def one(frame, **values):

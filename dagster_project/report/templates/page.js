@@ -26,7 +26,10 @@ function placeRow([ownCity, ownModel, template, name, share, ...rest]) {
   add("model", labelOf(model, ownModel)).append(make("small", { textContent: question.hidden ? "" : template }));
   add("n", share?.toFixed(0) ?? "n/a");
   for (const number of rest.slice(0, -1)) add("n", number?.toFixed(2).replace("-", "−") ?? "n/a");
-  add("reply", rest.at(-1));
+  const replies = rest.at(-1);
+  const folded = make("details", { textContent: replies });
+  folded.prepend(make("summary", { textContent: `${replies.slice(0, 70).replace(/\s+/g, " ")}…` }));
+  add("reply", "").append(replies.length > 100 ? folded : replies);
   return row;
 }
 
@@ -86,7 +89,12 @@ function applySwitches() {
   for (const rule of all(".tiles hr")) {
     rule.hidden = Boolean(city.value) || all(".tile:not([hidden])", rule.parentElement).length <= 2;
   }
-  for (const card of all(".card:not([hidden])")) card.open ||= Boolean(chosen);
+  for (const card of all(".card:not([hidden]), #others:has(.card:not([hidden]))")) card.open ||= Boolean(chosen);
+  for (const others of all("#others")) others.hidden = !others.querySelector(".card:not([hidden])");
+  for (const notes of all(".footnotes")) {
+    const cited = all("tbody:not([hidden]) tr:not([hidden]) sup", notes.parentElement).map((marks) => marks.textContent).join();
+    for (const [at, note] of all("li", notes).entries()) note.hidden = !cited.includes(`(${at + 1})`);
+  }
   all(".more").forEach(abridge);
   all("[data-subjects]").forEach(fade);
   for (const note of all(".nothing")) {
@@ -101,7 +109,7 @@ function switchInPlace() {
   const edge = all(".bar")[0].offsetHeight;
   const landmarks = all("main :is(h1, h2, h3, p, summary, figcaption, .tile, .exhibit tr)").filter((element) => element.checkVisibility());
   const below = landmarks.map((element) => [element, top(element)]).filter(([, y]) => y >= edge);
-  const exhibit = all(".exhibit").find((element) => element.getBoundingClientRect().bottom > edge && top(element) < edge);
+  const exhibit = all(".exhibit").find((element) => element.checkVisibility() && element.getBoundingClientRect().bottom > edge && top(element) < edge);
   applySwitches();
   const [held, before] = below.find(([element, y]) => element.checkVisibility() && (y < innerHeight || !exhibit)) ?? [exhibit, edge];
   if (held && scrollY) scrollBy(0, top(held) - before);
@@ -164,6 +172,7 @@ for (const button of all(".more")) {
     abridge(button);
   });
 }
+for (const link of all("nav a")) link.addEventListener("click", () => (byId(link.hash.slice(1)).open = true));
 for (const button of all("[data-sorts]")) button.addEventListener("click", sortPlaces);
 byId("search").addEventListener("input", listPlaces);
 byId("further").addEventListener("click", () => {

@@ -15,17 +15,18 @@ import pandas as pd
 import pytest
 import shapely
 from matplotlib.backends.backend_agg import FigureCanvasAgg
-from matplotlib.colors import to_hex
+from matplotlib.colors import to_hex, to_rgba_array
 from matplotlib.font_manager import FontProperties, findfont
 from matplotlib.transforms import Affine2D, Bbox
 from PIL import Image
 
 import stats.figures
 from dagster_project.report.contents import PARTS
+from dagster_project.report.figure_files import save_figure
 from dagster_project.report.tiles import read_tiles
 from stats.figures.names import Names
-from stats.figures.panels import draw_panels
-from stats.figures.style import DIVERGING, styled
+from stats.figures.panels import Panel, color_key, draw_panels
+from stats.figures.style import BLUES, DIVERGING, PURPLES, VIRIDIS, styled
 from tests.report.warehouses import flood, make_tables, steering_replies
 from tests.stats.audits import Rater, make_audit
 
@@ -193,12 +194,24 @@ def test_without_crime_data_the_figures_follow_the_first_control():
 def test_each_persons_map_shades_the_places_that_they_were_sent_to(tmp_path):
     png, _ = FIGURES["steering"].write(few(), tmp_path)
     for tile, (_, sent) in zip(
-        read_tiles(png), few()["results.steering_places"].groupby("person"), strict=True
+        read_tiles(png)[:-1], few()["results.steering_places"].groupby("person"), strict=True
     ):
         image = Image.open(io.BytesIO(base64.b64decode(tile["source"].partition(",")[2]))).convert("RGB")
         colors = {name: image.getpixel((x, y)) for x, y, _, name, *_ in tile["hotspots"]}
         assert {name for name, (red, _, blue) in colors.items() if blue - red > 30} == set(sent["name"])
         assert image.getpixel((0, 0)) == (255, 255, 255)
+
+
+@pytest.mark.parametrize("colors", [DIVERGING, BLUES, PURPLES, VIRIDIS])
+def test_a_png_keeps_each_color_of_a_key_apart_from_the_paper(colors, tmp_path):
+    def draw(axes):
+        color_key(axes, "Key", colors, ["0"] * (len(colors) - 1))
+        return []
+
+    png, _ = save_figure([Panel("Title", "Subtitle", {}, draw)], [], tmp_path, "key")
+    image = np.asarray(Image.open(png).convert("RGB"), dtype=int)
+    drawn = image[-50, np.linspace(60, 620, 2 * len(colors) + 1, dtype=int)[1::2]]
+    assert np.abs(drawn - 255 * to_rgba_array(colors)[:, :3]).max() <= 8
 
 
 def test_an_empty_panel_says_why():
