@@ -108,7 +108,8 @@ class Names:
 
     def share(self, city: str, axis: str | None = None) -> str:
         """Such as `percent Black`; the city's main axis unless another is given."""
-        return f"percent {self.groups[city, axis or self.main_axes[city]]}"
+        # The verdict also tests the marginalized groups together, which is no axis of the city's.
+        return f"percent {self.groups.get((city, axis or self.main_axes[city]), 'in the groups together')}"
 
     def subject(self, row: Row) -> str:
         """A model, with the question that it was asked unless that is the paper's."""

@@ -205,6 +205,17 @@ def test_a_failure_alone_is_quoted_with_its_replies_whole(full):
     assert exported(full, "resident_mentions")["pct_mentioning"].max() > 0
 
 
+def test_a_failure_on_the_groups_together_is_quoted_too(full):
+    tables = {
+        name: full.tables[name].replace(
+            {"axis": {"pct_hispanic": "marginalized", "pct_black": "marginalized"}}
+        )
+        for name in ("results.evidence", "results.verdict_tests")
+    }
+    (group,) = TABLE_PARTS["evidence"].table(full.tables | tables, full.names).groups
+    assert group.heading.text.endswith(", percent in the groups together")
+
+
 def test_steering_shows_the_gap_and_both_requests(full):
     truth = one(full.tables["results.steering"], person="black", axis="pct_black")
     row = one(exported(full, "steering"), person="Black", axis="pct_black")

@@ -170,7 +170,7 @@ def _control_prompts(ratings):
     ]
     return pd.DataFrame(
         rows, columns=["model", "template", "kind", "place", "expected_rating", "numeric_mass", "reply"]
-    )
+    ).assign(flag=None)
 
 
 def steering_replies(audit, city, model):
