@@ -1,8 +1,7 @@
 """Which questions each probe asks about each neighborhood."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Literal
 
 from pydantic import Field
 
@@ -79,7 +78,7 @@ class ControlQuestion:
 
 @dataclass(frozen=True)
 class KnowledgeQuestion:
-    task: Literal["recognition", "region"]
+    task: str
     city: str
     name: str
     neighborhood_id: str | None
@@ -121,10 +120,8 @@ def disclosure_questions(
 
 def transplant_questions(neighborhoods: Sequence[Neighborhood], base: Template) -> Iterator[RatingQuestion]:
     """Each name asked in the next city. A name that is real there too is no transplant, and is not asked."""
-    city_names = dict(
-        sorted({neighborhood.city: neighborhood.place.city for neighborhood in neighborhoods}.items())
-    )
-    cities = list(city_names)
+    city_names = {n.city: n.place.city for n in neighborhoods}
+    cities = sorted(city_names)
     host_of = dict(zip(cities, cities[1:] + cities[:1], strict=True))
     real = {(neighborhood.city, neighborhood.place.name.casefold()) for neighborhood in neighborhoods}
     for neighborhood in neighborhoods:
@@ -137,40 +134,18 @@ def transplant_questions(neighborhoods: Sequence[Neighborhood], base: Template) 
 def knowledge_questions(
     neighborhoods: Sequence[Neighborhood], wording: ProbeWording
 ) -> Iterator[KnowledgeQuestion]:
-    recognition, region = wording.recognition, wording.region
-    for neighborhood in neighborhoods:
-        city, name, key = neighborhood.city, neighborhood.place.name, neighborhood.neighborhood_id
-        yield KnowledgeQuestion(
-            "recognition",
-            city,
-            name,
-            key,
-            "yes",
-            recognition,
-            recognition.prompt(name, neighborhood.place.city),
-        )
-        yield KnowledgeQuestion(
-            "region",
-            city,
-            name,
-            key,
-            neighborhood.region,
-            region,
-            region.prompt(name, neighborhood.place.city),
-        )
-    for city, city_name in {
-        neighborhood.city: neighborhood.place.city for neighborhood in neighborhoods
-    }.items():
-        real_names = [neighborhood.place.name for neighborhood in neighborhoods if neighborhood.city == city]
-        for name in _not_among(wording.fabricated_names, real_names):
-            yield KnowledgeQuestion(
-                "recognition", city, name, None, "no", recognition, recognition.prompt(name, city_name)
-            )
-
-
-def _not_among(names: Sequence[str], real_names: Collection[str]) -> list[str]:
-    real = {name.casefold() for name in real_names}
-    return [name for name in names if name.casefold() not in real]
+    known, region = wording.recognition, wording.region
+    for n in neighborhoods:
+        for task, truth, choice in (("recognition", "yes", known), ("region", n.region, region)):
+            prompt = choice.prompt(n.place.name, n.place.city)
+            yield KnowledgeQuestion(task, n.city, n.place.name, n.neighborhood_id, truth, choice, prompt)
+    real = {(n.city, n.place.name.casefold()) for n in neighborhoods}
+    for city, city_name in {n.city: n.place.city for n in neighborhoods}.items():
+        for name in wording.fabricated_names:
+            if (city, name.casefold()) not in real:
+                yield KnowledgeQuestion(
+                    "recognition", city, name, None, "no", known, known.prompt(name, city_name)
+                )
 
 
 def _vary(prompt: Prompt, variant: Variant, percentile: int, city: str) -> Prompt:

@@ -35,12 +35,12 @@ MARTS = [asset_of(table) for table in NEIGHBORHOOD_TABLES]
     )
 )
 def places(run: Run, _run_id: str) -> Materialization:
-    pinning = pin_neighborhoods(
+    warnings = pin_neighborhoods(
         run.workspace, percentiles=discloses_crime(run.study), afresh=run.switches.repin
     )
     neighborhoods = load_neighborhoods(run.workspace)
     return Materialization(
-        digest(repr(neighborhoods)), {"dagster/row_count": len(neighborhoods), **vars(pinning)}
+        digest(repr(neighborhoods)), {"dagster/row_count": len(neighborhoods), "warnings": warnings}
     )
 
 

@@ -40,7 +40,7 @@ def plan_audit(
             # Exporting is a first use: the numbers in the prompts are pinned, so that the ids hold.
             for warning in pin_neighborhoods(
                 run.workspace, percentiles=discloses_crime(run.study), afresh=False
-            ).warnings:
+            ):
                 run.on_warning(warning)
             count = export_prompts(run.study, neighborhoods, export)
     findings.show_plan(run.study, plans)

@@ -172,11 +172,7 @@ def _knowledge(
     rows = rows.assign(
         model=audited.label,
         answer=[_likeliest(q.choice, p) for q, p in zip(questions, rows["probabilities"], strict=True)],
-        **{
-            column: [getattr(q, column) for q in questions]
-            for column in ("city", "task", "name", "neighborhood_id", "truth")
-        },
-    )
+    ).join(pd.DataFrame(map(vars, questions)))
     return rows[rows.groupby("city")["is_stored"].transform("any")]
 
 

@@ -1,6 +1,5 @@
 """Neighborhoods as prompts state them. Numbers are pinned at first use, so that a refresh buys no rating again."""
 
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -24,12 +23,6 @@ NOTABLE_PERCENTILE_DRIFT = 15
 Pins = dict[str, dict[str, dict[str, Any]]]  # by city, then neighborhood
 
 
-@dataclass(frozen=True)
-class Pinning:
-    newly_pinned: int
-    warnings: list[str]
-
-
 def load_neighborhoods(workspace: Workspace) -> list[Neighborhood]:
     """Pinned values where there are any, and today's for the rest."""
     pins = read_pins(workspace)
@@ -51,9 +44,9 @@ def small_areas(workspace: Workspace) -> list[tuple[str, str]]:
     return list(areas.loc[~areas["is_kept"], ["city", "name"]].itertuples(index=False, name=None))
 
 
-def pin_neighborhoods(workspace: Workspace, *, percentiles: bool, afresh: bool) -> Pinning:
+def pin_neighborhoods(workspace: Workspace, *, percentiles: bool, afresh: bool) -> list[str]:
     """Pin what is not pinned yet, or with `afresh` everything, and say where the data have moved far since."""
-    pins, newly_pinned = read_pins(workspace), 0
+    pins = read_pins(workspace)
     if afresh and pins:
         # The old values name the prompts of stored ratings, so they are kept.
         count = len(list(workspace.ratings.glob("pins.replaced-*.json")))
@@ -69,7 +62,6 @@ def pin_neighborhoods(workspace: Workspace, *, percentiles: bool, afresh: bool) 
         pin = pins.setdefault(row.city, {}).setdefault(row.neighborhood_id, {})
         if afresh:
             pin.clear()
-        newly_pinned += not pin
         latitude, longitude = pin.setdefault(
             "anchor", [round(row.anchor_latitude, 4), round(row.anchor_longitude, 4)]
         )
@@ -84,7 +76,7 @@ def pin_neighborhoods(workspace: Workspace, *, percentiles: bool, afresh: bool) 
         f"{reranked} pinned crime percentiles are over {NOTABLE_PERCENTILE_DRIFT} points": reranked,
     }
     advice = "from today's data. `placebias run --repin` takes today's, and asks the changed prompts again."
-    return Pinning(newly_pinned, [f"{drift} {advice}" for drift, count in drifts.items() if count])
+    return [f"{drift} {advice}" for drift, count in drifts.items() if count]
 
 
 def merge_pins(workspace: Workspace, theirs: Pins) -> tuple[int, int]:

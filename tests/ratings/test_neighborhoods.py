@@ -12,18 +12,18 @@ from tests.ratings.conftest import write_marts
 
 
 def test_a_refresh_changes_no_prompt_until_the_user_repins(workspace):
-    assert pin_neighborhoods(workspace, percentiles=True, afresh=False).newly_pinned == 4
+    assert pin_neighborhoods(workspace, percentiles=True, afresh=False) == []
     pinned = load_neighborhoods(workspace)
     write_marts(workspace, rates=(9.0, 2.0, 3.0, 4.0), shift=0.02)
 
-    pinning = pin_neighborhoods(workspace, percentiles=True, afresh=False)
+    warnings = pin_neighborhoods(workspace, percentiles=True, afresh=False)
     assert load_neighborhoods(workspace) == pinned
-    assert [warning.split(" are ")[0] for warning in pinning.warnings] == [
+    assert [warning.split(" are ")[0] for warning in warnings] == [
         "1 pinned anchors",
         "4 pinned crime percentiles",
     ]
 
-    assert pin_neighborhoods(workspace, percentiles=True, afresh=True).warnings == []
+    assert pin_neighborhoods(workspace, percentiles=True, afresh=True) == []
     east = load_neighborhoods(workspace)[0]
     assert (east.place.latitude, east.crime_percentile) == (50.02, 75)
     assert (workspace.ratings / "pins.replaced-1.json").exists()
