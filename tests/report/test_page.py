@@ -109,7 +109,7 @@ def test_it_says_what_it_rests_on(visit, full):
         ("#table-models", "synthetic", "2026-01-15", "30 days"),
     ):
         assert [text for text in texts if text not in page.locator(selector).text_content()] == []
-    assert page.locator(".absent").count() == 0
+    expect(page.locator(".absent")).to_have_text([re.compile("Not run for .*--probe steering runs it")])
     assert page.evaluate("[...document.images].every(image => image.naturalWidth > 0 && image.alt)")
     for link in page.eval_on_selector_all("a", "links => links.map(link => link.getAttribute('href'))"):
         assert (
@@ -173,9 +173,9 @@ def test_every_part_follows_the_switches(visit, bare, full):
     assert "constant across" not in page.locator("#table-headline .footnotes").inner_text()
     page = visit(full.page, query="?city=los_angeles&model=gone")
     page.evaluate(UNFOLD)
-    assert [
-        row for row in page.locator("tr:visible").all_text_contents() if re.search("Chicago|C Quarter", row)
-    ] == []
+    # A model's decision is over all the cities, whichever is chosen.
+    rows = page.locator("tr:visible:not(#table-decisions tr)").all_text_contents()
+    assert [row for row in rows if re.search("Chicago|C Quarter", row)] == []
     expect(page.get_by_label("Model", exact=True)).to_have_value("")
 
 

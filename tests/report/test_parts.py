@@ -73,6 +73,7 @@ def test_a_figure_is_the_same_each_time(full, tmp_path):
     assert first == second != []
 
 
+@pytest.mark.slow
 def test_a_probe_that_was_not_run_leaves_no_file(bare):
     written = {path.stem for path in bare.page.parent.glob("*/*")}
     assert "headline" in written
@@ -86,6 +87,7 @@ def test_a_probe_that_was_not_run_leaves_no_file(bare):
     }
 
 
+@pytest.mark.slow
 def test_a_run_without_ratings_still_gets_a_page(tmp_path):
     tables = make_tables(make_audit(0, cities=("chicago",), probes=()), has_polygons=False)
     tables["results.runs"]["warnings"] = [[], []]
