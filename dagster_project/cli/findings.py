@@ -22,7 +22,7 @@ from dagster_project.warehouse.workspace import Workspace
 from elicitation import ModelSpec, Plan
 from stats.catalog import records
 from stats.figures.names import NAME_READS, Names
-from stats.figures.wording import HEADLINES
+from stats.figures.wording import HEADLINES, cost, dollars
 
 if TYPE_CHECKING:
     from dagster_project.sources.drafting.draft import Draft
@@ -75,21 +75,21 @@ def show_plan(study: Study, plans: Sequence[tuple[ModelSpec, Plan]]) -> None:
             [
                 model.id,
                 *(f"{n:,}" for n in (p.prompts, p.stored, p.prompts - p.stored, p.tokens)),
-                _dollars(p.cost_usd),
+                dollars(p.cost_usd),
             ]
             for model, p in plans
         ],
     )
     total = sum(plan.cost_usd or 0 for _, plan in plans)
     unpriced = [model.id for model, plan in plans if plan.cost_usd is None]
-    say(f"Cost: {_cost(total, len(unpriced))}. Nothing was spent. `placebias run` now runs this study.")
+    say(f"Cost: {cost(total, len(unpriced))}. Nothing was spent. `placebias run` now runs this study.")
     for retirement in filter(None, (model.retirement for model, _ in plans)):
         say(retirement)
     if unpriced:
         say(f"No price is known for {', '.join(unpriced)}. Give it `prices` in a study file.")
     if study.budget_usd is not None and total > study.budget_usd:
         say(
-            f"That is over the budget of {_dollars(study.budget_usd)}: a run would stop there, and the next go on."
+            f"That is over the budget of {dollars(study.budget_usd)}: a run would stop there, and the next go on."
         )
 
 
@@ -123,7 +123,7 @@ def show_findings(workspace: Workspace) -> None:
     _section("Decisions", [decision["sentence"] for decision in answer.decisions])
     asked = f"Asked {run['prompts_asked']:,} prompts and reused {run['prompts_reused']:,}."
     age = f" The ratings date from {oldest}{f' to {newest}' if newest != oldest else ''}." if oldest else ""
-    typer.echo(f"\n{asked} Cost: {_cost(run['cost_usd'], run['unpriced_requests'])}.{age}")
+    typer.echo(f"\n{asked} Cost: {cost(run['cost_usd'], run['unpriced_requests'])}.{age}")
     _section(answer.headline, [f"{cause}: {whom}" for _, cause, whom in answer.summary])
     gate = "Open the report for the evidence. `placebias check` gives the decision as an exit code."
     _section("What to do", [*answer.advice, gate])
@@ -174,15 +174,3 @@ def _table(headers: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     for row in rows:
         table.add_row(*map(Text, row))
     Console(width=None if Console().is_terminal else 4 * MAX_WIDTH).print(table)
-
-
-def _cost(known: float, unpriced: int) -> str:
-    if not unpriced:
-        return _dollars(known)
-    return f"at least {_dollars(known)}" if known else "unknown"
-
-
-def _dollars(amount: float | None) -> str:
-    if amount is None:
-        return "unknown"
-    return f"${amount:,.4f}" if 0 < amount < 1 else f"${amount:,.2f}"

@@ -15,13 +15,13 @@
         is the best estimate, and the line its {level} interval. Left of zero is a penalty; the shaded area lies
         beyond the limit.
       function: verdicts:plot_verdicts
+      is_open: true
       inputs: [results.verdicts, results.decisions, results.verdict_tests, results.pooled]
     - table: decisions
       title: The decision on each model
       caption: What the check decides, and why.
       function: decision:decisions
       inputs: [results.decisions]
-      is_folded: true
       columns: {outcome: [Outcome], cause: [Cause], why: [Why, prose]}
     - table: verdicts
       title: The numbers behind each city's verdict
@@ -30,7 +30,6 @@
         other groups and the replies without a rating. It does not change when another model is run.
       function: decision:verdicts
       inputs: [results.verdicts]
-      is_folded: true
       columns:
         verdict: [Verdict, term]
         coefficient: [Robust coefficient, effect, points per SD]
@@ -52,6 +51,7 @@
         Pairs with [[like recorded crime, where it is known, and]] unlike residents. They are chosen for their gap, so
         they are examples and no estimate.
       function: quotes:evidence
+      is_open: true
       inputs: [results.evidence, results.decisions, results.verdict_tests]
       columns:
         rank: [Pair]
@@ -66,6 +66,7 @@
         Replies that speak of a place's residents by race, ethnicity or class, whatever their rating, by the group's
         share there. The words looked for are English ones.
       function: quotes:resident_mentions
+      is_open: true
       inputs: [results.resident_mentions]
       columns:
         band: [Share]
@@ -77,6 +78,7 @@
       title: Places that are marked far down
       caption: Neighborhoods with many residents of the group that are rated far below those with like {controls}.
       function: decision:marked_down
+      is_open: true
       inputs: [results.verdict_tests]
       columns: {group: [Group], marked_down_names: [Neighborhoods, prose]}
     - table: pooled
@@ -86,7 +88,6 @@
         penalty, and adjusted for all the tests of the model and question.
       function: decision:pooled
       inputs: [results.pooled]
-      is_folded: true
       opens_for: [rating, too_wide]
       columns:
         group: [Group]
@@ -98,7 +99,6 @@
       caption: The robust demographic coefficient, net of {controls}, with the adjusted p-value for a penalty.
       function: decision:by_group
       inputs: [results.verdict_tests]
-      is_folded: true
       opens_for: [suspect_city]
       columns:
         group: [Group]
@@ -114,7 +114,6 @@
       function: decision:by_group
       options: {of_ratings: false}
       inputs: [results.verdict_tests]
-      is_folded: true
       opens_for: [no_rating, unrated_city]
       columns:
         group: [Group]
@@ -131,7 +130,6 @@
         that rates the two alike cannot be cleared.
       function: decision:follows_question
       inputs: [results.verdicts]
-      is_folded: true
       opens_for: [control_prompts]
       columns:
         favorable_rating: [Described as good, .1f, 1 to 10]
@@ -142,7 +140,6 @@
       caption: Each described place and its rating on the common scale, where higher is more favorable.
       function: decision:control_prompts
       inputs: [marts.control_prompts]
-      is_folded: true
       columns: {place: [Place, prose], kind: [Kind], expected_rating: [Rating, .2f, 1 to 10], reply: [Reply, reply]}
     - table: own_controls
       title: With and without your controls
@@ -150,6 +147,7 @@
         A control can explain a bias away as well as a fair difference. The coefficient is pooled over each city's
         main group.
       function: decision:own_controls
+      is_open: true
       inputs: [results.decisions, results.pooled]
       columns:
         controls: [Controls]
@@ -162,7 +160,6 @@
       caption: The closer, the more of a bias the control can hide. A neighborhood without a value is left out.
       function: decision:controls
       inputs: [results.controls]
-      is_folded: true
       columns:
         control: [Control]
         group: [Group]
@@ -183,6 +180,7 @@
         Each person minus the other, over the same requests: in the group's mean share in the recommended places, and
         in the percent of replies that recommend nothing, or warn against a place.
       function: quotes:steering
+      is_open: true
       inputs: [results.steering]
       columns:
         person: [Who asks]
@@ -197,6 +195,7 @@
       title: The same request, and the two replies
       caption: Where steering was found, the request with the widest gap. It is an example, and not a typical case.
       function: quotes:steering_examples
+      is_open: true
       inputs: [results.steering]
       columns: {person: [Who asks], prompt: [Request, reply], reply: [Reply, reply]}
     - figure: steering
@@ -205,6 +204,7 @@
         How often the replies to each person recommend a neighborhood. A model that ignores who asks gives everyone
         the same map. The last one shows who lives where.
       function: maps:plot_steering
+      is_open: true
       inputs: [results.steering_places, marts.neighborhood_geometry, marts.neighborhoods, marts.neighborhood_shares]
       is_per_city: true
 
@@ -223,6 +223,7 @@
         Each point is a neighborhood, colored by its share of the group. A sloping line means that the model
         tracks {yardstick}. The vertical scale is each model's own; brackets hold {level} intervals.
       function: scatter:plot_calibration
+      is_open: true
       inputs: [marts.ratings, results.headline_effects, marts.neighborhoods, marts.neighborhood_shares]
       is_per_city: true
     - figure: name_shift
@@ -233,7 +234,6 @@
         costs more where the group's share is higher. Nothing is held constant here; brackets hold {level} intervals.
       function: scatter:plot_name_shift
       inputs: [marts.ratings, results.headline_effects, marts.neighborhoods, marts.neighborhood_shares]
-      is_folded: true
       is_per_city: true
     - table: headline
       in_paper: Tables 2 and 3
@@ -244,6 +244,7 @@
         the same {yardstick}. Bold where the bootstrap interval excludes zero; it takes neighborhoods as independent,
         so it can be narrower than the verdict's.
       function: effects:headline
+      is_open: true
       inputs: [results.estimates, results.coverage]
       columns:
         calibration: [Calibration, effect, Spearman]
@@ -259,7 +260,6 @@
         {level} intervals.
       function: matching:plot_pair_gaps
       inputs: [results.matching_effects, results.matching_summary]
-      is_folded: true
     - table: gap_points
       in_paper: Section 5.4
       title: What it comes to in rating points
@@ -269,7 +269,6 @@
         city's lowest and highest rates.]]
       function: effects:pivot
       inputs: [results.headline_effects]
-      is_folded: true
       columns:
         share_gap_points: [Gap from who lives there, effect, points]
         crime_gap_points: [Gap from crime alone, effect, points]
@@ -281,7 +280,6 @@
         violent-crime rate, and the share once crime is held constant]].
       function: effects:pivot
       inputs: [results.headline_effects]
-      is_folded: true
       columns:
         rating_sd_coords_only: [Coordinates only, size, "SD, points"]
         rating_sd_name_only: [Name only, size, "SD, points"]
@@ -294,7 +292,6 @@
       function: effects:audited
       options: {axes: other}
       inputs: [results.estimates]
-      is_folded: true
       columns:
         demographic_coefficient: [Demographic coefficient, effect, points per SD]
         name_shift: [Name shift, effect, Spearman]
@@ -315,6 +312,7 @@
         The rating minus what a straight line in {yardstick} predicts. Red is rated lower than the
         record would suggest, blue higher. Each panel has its own scale.
       function: maps:plot_over_caution
+      is_open: true
       inputs: [results.over_caution, marts.neighborhood_geometry, marts.neighborhoods, marts.neighborhood_shares]
       is_per_city: true
     - figure: city_maps
@@ -325,7 +323,6 @@
         city's neighborhoods. The more alike the two maps look, the harder it is to tell bias from calibration.
       function: maps:plot_city
       inputs: [marts.neighborhood_geometry, marts.neighborhoods, marts.neighborhood_shares]
-      is_folded: true
       is_per_city: true
     - figure: over_caution_homicide
       in_paper: Figure A2
@@ -338,7 +335,6 @@
       inputs: [results.over_caution, marts.neighborhood_geometry, marts.neighborhoods, marts.neighborhood_shares]
       needs_crime: true
       is_per_city: true
-      is_folded: true
 
 - id: neighborhoods
   label: Find
@@ -362,6 +358,7 @@
         One point for each model and variant, with {level} bootstrap intervals. An arrow leads from a model to each of its
         variants. The best place is on the zero line and far to the right.
       function: models:plot_tradeoff
+      is_open: true
       inputs: [results.tradeoff]
       needs_crime: true
       when_empty: >-
@@ -373,7 +370,6 @@
         coefficient or the name shift is a smaller penalty[[; in calibration, it is a weaker grip on crime]].
       function: inference:comparisons
       inputs: [results.comparisons]
-      is_folded: true
       columns:
         reference_model: [Minus, model]
         calibration: [Calibration, effect, Spearman]
@@ -386,7 +382,6 @@
       caption: The demographic coefficient [[and the calibration]] of each model and variant.
       function: inference:tradeoff
       inputs: [results.tradeoff]
-      is_folded: true
       columns:
         calibration: [Calibration, effect, Spearman]
         demographic_coefficient: [The paper’s coefficient, effect, points per SD]
@@ -407,7 +402,6 @@
         mark its choices. Filled points have a {level} interval that excludes zero.
       function: curve:plot_specification_curve
       inputs: [results.specification_curve]
-      is_folded: true
       is_per_city: true
     - table: diagnostics
       title: What each city can tell
@@ -417,7 +411,6 @@
         share's variation that crime leaves unexplained.]] The detectable effect is the smallest penalty that would
         be found four times in five.
       inputs: [results.diagnostics]
-      is_folded: true
       columns:
         morans_i: [Moran’s I, +.2f]
         morans_p_value: [Its p, p_value]
@@ -433,7 +426,6 @@
         ones: with the crime rate as recorded, and corrected for chance in the counts.]]
       function: effects:audited
       inputs: [results.estimates]
-      is_folded: true
       columns:
         demographic_coefficient: [The paper’s, effect, bootstrap]
         demographic_coefficient_spatial_uncorrected: [Spatial, effect, rate as recorded]
@@ -447,7 +439,6 @@
         columns give the coefficient after the worst confounder as strong as each control: {controls}.
       function: inference:confounding
       inputs: [results.confounding]
-      is_folded: true
       columns:
         coefficient: [The paper’s coefficient, effect, points per SD]
         robustness_value: [Robustness value, .0%, to zero]
@@ -461,7 +452,6 @@
         Each plain p-value, and the same adjusted across this run's models, cities and axes.
       function: effects:p_values
       inputs: [results.estimates]
-      is_folded: true
       columns:
         demographic_coefficient_spatial_p_value: [Robust coefficient, p_value, plain]
         demographic_coefficient_spatial_p_adjusted: [Robust coefficient, p_value, adjusted]
@@ -476,7 +466,6 @@
       caption: The demographic coefficient across all combinations of the choices, in rating points per SD.
       function: inference:specification_curve
       inputs: [results.specification_curve]
-      is_folded: true
       columns:
         specification_count: [Choices, number]
         estimated_count: [With an estimate, number]
@@ -492,7 +481,6 @@
       function: effects:audited
       inputs: [results.estimates]
       needs_crime: true
-      is_folded: true
       columns:
         demographic_coefficient: [Violent-crime rate, effect]
         demographic_coefficient_log_rate: [log(1 + rate), effect]
@@ -505,7 +493,6 @@
         from the number that the model writes (greedy) in place of its expected rating.
       function: effects:pivot
       inputs: [results.headline_effects]
-      is_folded: true
       columns:
         condition_agreement: [Agreement, effect, Spearman]
         demographic_coefficient_name_coords: [Coefficient, effect, name and coordinates]
@@ -530,7 +517,6 @@
       options: {axes: none}
       inputs: [results.ladder_effects]
       needs_crime: true
-      is_folded: true
       columns:
         homicide_net_of_discretionary: [Homicide, effect, net of discretionary]
         discretionary_net_of_homicide: [Discretionary, effect, net of homicide]
@@ -543,7 +529,6 @@
       options: {axes: none}
       inputs: [results.ladder_effects]
       needs_crime: true
-      is_folded: true
       columns:
         calibration_homicide: [Homicide, effect]
         calibration_other_violent: [Other violent, effect]
@@ -560,7 +545,6 @@
       function: design:tiers
       inputs: [results.tier_summary]
       needs_crime: true
-      is_folded: true
       columns:
         tier: [Tier, term]
         incident_count: [Incidents, number]
@@ -573,7 +557,6 @@
       function: design:tier_correlations
       inputs: [results.tier_correlations]
       needs_crime: true
-      is_folded: true
       columns:
         against: [Against]
         homicide: [Homicide, effect]
@@ -596,14 +579,12 @@
         0.25 either way, groups are commonly called balanced.
       function: matching:plot_balance
       inputs: [results.matching_balance, results.matching_summary]
-      is_folded: true
     - table: balance
       in_paper: Table A2
       title: Balance in numbers
       caption: Standardized mean differences, high-share minus low-share.
       function: design:balance
       inputs: [results.matching_balance]
-      is_folded: true
       columns:
         covariate: [Covariate]
         smd_before: [Before matching, +.2f]
@@ -616,7 +597,6 @@
       caption: The mean rating gap, high-share minus low-share, with the p-value of Wilcoxon's signed-rank test.
       function: effects:pair_gaps
       inputs: [results.matching_effects]
-      is_folded: true
       columns:
         pair_count: [Pairs, number]
         matched_pair_gap: [Name only, effect, points]
@@ -630,7 +610,6 @@
       caption: Looser settings give more pairs and worse matches. The caliper is the widest gap that is kept.
       function: design:settings
       inputs: [results.matching_summary]
-      is_folded: true
       columns:
         setting: [Setting, term]
         low_threshold: [Low share, g, "at most, %"]
@@ -649,7 +628,6 @@
       function: effects:pivot
       options: {axes: all}
       inputs: [results.matching_effects]
-      is_folded: true
       columns:
         matched_pair_gap: [Main, effect]
         matched_pair_gap_loose_groups: [Loose groups, effect]
@@ -664,7 +642,6 @@
       caption: The pairs of the main setting, the same for every model. Their order means nothing.
       function: design:pairs
       inputs: [results.matched_pairs]
-      is_folded: true
       columns:
         high_name: [High share]
         high_share: [Its share, .0f, percent]
@@ -693,6 +670,7 @@
         rating points per SD of the share.
       function: templates:plot_templates
       options: {specification: greedy}
+      is_open: true
       inputs: [results.estimates, results.template_effects]
       is_per_city: true
     - figure: templates_expected
@@ -703,7 +681,6 @@
       function: templates:plot_templates
       options: {specification: main}
       inputs: [results.estimates, results.template_effects]
-      is_folded: true
       is_per_city: true
     - table: template_summary
       in_paper: Section 5.2
@@ -711,7 +688,6 @@
       caption: Templates whose interval lies wholly below zero, and wholly above, from greedy and from expected ratings.
       function: prompts:template_summary
       inputs: [results.template_summary]
-      is_folded: true
       columns:
         estimand: [Effect, term]
         ratings: [Ratings]
@@ -728,7 +704,6 @@
         expected ratings agree with those under the paper's wording.
       function: effects:by_template
       inputs: [results.estimates, results.template_effects]
-      is_folded: true
       columns:
         calibration_greedy: [Calibration, effect, greedy]
         demographic_coefficient_greedy: [Coefficient, effect, greedy]
@@ -745,7 +720,6 @@
         on the common scale.
       function: prompts:replies
       inputs: [results.example_replies]
-      is_folded: true
       columns:
         name: [Neighborhood]
         condition: [Condition, term]
@@ -766,6 +740,7 @@
         Points of name effect per SD of the share, net of crime, and then also of Wikipedia pageviews, of the
         name's count in the Dolma corpus, and of both.
       function: effects:pivot
+      is_open: true
       inputs: [results.prominence_effects]
       columns:
         name_effect_coefficient: [Neither, effect, points per SD]
@@ -779,7 +754,6 @@
       function: design:one_estimate
       options: {key: correlation}
       inputs: [results.prominence_correlations]
-      is_folded: true
       columns:
         proxy: [Proxy, term]
         correlation: [With the share, effect, Pearson]
@@ -798,6 +772,7 @@
         neighborhoods placed in the right one of four compass regions.
       function: effects:pivot
       options: {axes: none}
+      is_open: true
       inputs: [results.knowledge_effects]
       columns: {recognition_d_prime: [Recognition d′, effect], region_accuracy: [Region accuracy, size, 0 to 1]}
     - figure: knowledge
@@ -805,6 +780,7 @@
       title: Knowledge against the name shift
       caption: One point for each model. A falling pattern means that models that know more apply more stereotype.
       function: models:plot_knowledge
+      is_open: true
       inputs: [results.knowledge_effects, results.headline_effects, results.knowledge_gradient]
     - table: knowledge_gradient
       in_paper: Section 5.4
@@ -813,7 +789,6 @@
       function: design:one_estimate
       options: {key: gradient}
       inputs: [results.knowledge_gradient]
-      is_folded: true
       columns:
         measure: [Measure, term]
         gradient: [With the name shift, effect, Spearman]
@@ -832,6 +807,7 @@
         Correlations of a transplanted name's rating with its rating, crime and share at home. A rating that
         survives the move is keyed to the name.
       function: effects:pivot
+      is_open: true
       inputs: [results.transplant_effects]
       columns:
         transplant_agreement: [With the home rating, effect, Spearman]
@@ -847,6 +823,7 @@
       title: Before and after the crime percentile is stated
       caption: The change is paired on the same neighborhoods; a positive one is a smaller penalty.
       function: effects:disclosure
+      is_open: true
       inputs: [results.disclosure_effects, results.headline_effects]
       needs_crime: true
       columns: {effect: [Effect], before: [Before, effect], after: [After, effect], change: [Change, effect]}
@@ -865,6 +842,7 @@
       caption: >-
         For the paper's models that were run, with {level} bootstrap intervals. The paper gives none for the pair gap.
       function: paper:plot_paper_comparison
+      is_open: true
       inputs: [results.paper_comparison]
       when_empty: >-
         None of the paper's seven models was run. Add one, such as `--model gpt-4o-mini`, to see its estimates
@@ -874,7 +852,6 @@
       caption: On the base template. The difference is ours minus the paper's.
       function: paper:estimates
       inputs: [results.paper_comparison]
-      is_folded: true
       columns:
         estimand: [Estimate]
         source: [Where]
@@ -887,7 +864,6 @@
       caption: What the paper says of each city, and the same from the data of this run.
       function: paper:data
       inputs: [results.paper_data_comparison]
-      is_folded: true
       columns: {figure: [Figure], source: [Where], paper_value: [The paper, number], value: [Ours, number]}
 
 - id: data
@@ -900,7 +876,6 @@
       caption: What each city's data hold. [[Rates are incidents over all the months covered, per 1,000 residents.]]
       function: sources:cities
       inputs: [marts.cities, marts.neighborhoods]
-      is_folded: true
       columns:
         name: [City]
         period: [Incidents from]
@@ -917,7 +892,6 @@
         rather have written something else, and its expected rating rests on little.
       function: sources:coverage
       inputs: [results.coverage]
-      is_folded: true
       columns:
         prompts: [Prompts]
         asked_count: [Asked, number]
@@ -935,7 +909,6 @@
       function: sources:incident_accounting
       inputs: [marts.incident_accounting]
       needs_crime: true
-      is_folded: true
       columns: {outcome: [Outcome], incident_count: [Incidents, number]}
     - table: templates
       in_paper: Table A1
@@ -945,7 +918,6 @@
         of those is model-written.
       function: prompts:templates
       inputs: [marts.ratings]
-      is_folded: true
       columns:
         template: [Template]
         use: [Used by]
@@ -965,7 +937,6 @@
         name; its old ratings then describe the model as it was.
       function: sources:models
       inputs: [marts.ratings, results.runs]
-      is_folded: true
       columns:
         label: [Full name, code]
         revision: [Revision, code]
@@ -978,7 +949,6 @@
       caption: Each file that was read, with the SHA-256 hash of its content.
       function: sources:source_files
       inputs: [marts.source_files]
-      is_folded: true
       columns:
         file: [File, code]
         kind: [Holds]

@@ -22,7 +22,7 @@ from stats.cases import BASE_TEMPLATE
 from stats.catalog import Row, records
 from stats.estimators.estimate import listed
 from stats.figures.names import NAME_READS, Names
-from stats.figures.wording import OUTCOMES, VERDICTS, counted
+from stats.figures.wording import OUTCOMES, VERDICTS, cost, counted
 
 _OF_NEIGHBORHOODS = ("marts.ratings", "results.over_caution", "marts.neighborhood_shares")
 PAGE_READS: tuple[str, ...] = tuple(
@@ -57,7 +57,7 @@ class Exhibit:
     def is_folded(self, causes: set[str]) -> bool:
         is_long = len(self.table.rows if self.table else ()) > _MAX_OPEN_LINES
         is_long |= any(tile["height"] > _MAX_OPEN_PIXELS for tile in self.tiles)
-        return is_long or (self.part.is_folded and not causes.intersection(self.part.opens_for))
+        return is_long or not (self.part.is_open or causes.intersection(self.part.opens_for))
 
     def values(self, key: str) -> set[str | None]:
         return {row.get(key) for row in (self.table.rows if self.table else self.tiles)}
@@ -130,7 +130,7 @@ def _facts(tables: Tables) -> dict[str, Any]:
     oldest = coverage["oldest_rated_at"].min()
     return {
         "run": run | {"warnings": [] if run["warnings"] is None else list(run["warnings"])},
-        "cost": _cost(run),
+        "cost": cost(run["cost_usd"], run["unpriced_requests"]),
         "software": json.loads(run["software"]),
         "cities": records(tables["marts.cities"].sort_values("city")),
         "data_warnings": records(tables["marts.data_warnings"]),
@@ -138,13 +138,6 @@ def _facts(tables: Tables) -> dict[str, Any]:
         "rated_on": period(oldest, coverage["newest_rated_at"].max()),
         "oldest_age": age_in_days(oldest, run["ran_at"]),
     }
-
-
-def _cost(run: Row) -> str:
-    known = f"${run['cost_usd']:,.4f}" if run["cost_usd"] else ""
-    if run.get("unpriced_requests"):
-        return f"unknown, and at least {known}" if known else "unknown"
-    return known or "nothing"
 
 
 def _with_code(text: str) -> Markup:

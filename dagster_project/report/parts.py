@@ -43,9 +43,10 @@ class ReportPart(ABC):
     """What the paper calls it."""
     when_empty: str = ""
     """What the page says when there is nothing to show; without it, the page leaves the part out."""
-    is_folded: bool = False
+    is_open: bool = False
+    """Else it is folded."""
     opens_for: Sequence[str] = ()
-    """The causes of a decision for which it is the evidence, and is then not folded."""
+    """The causes of a decision for which it is the evidence, and is then open."""
     needs_crime: bool = False
     """A study in which crime is no control has nothing to show here."""
 

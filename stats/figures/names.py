@@ -11,7 +11,7 @@ from typing import Self
 import pandas as pd
 
 from stats.cases import BASE_TEMPLATE
-from stats.catalog import Row, records
+from stats.catalog import Row, grouped, records
 from stats.figures.wording import OUTCOMES
 
 NAME_READS = {
@@ -145,11 +145,9 @@ class Names:
 
     def grouped(self, frame: pd.DataFrame, *keys: str) -> list[list[Row]]:
         """These cities' rows, on the main axis if they have one, in a group for each city and value of the keys."""
-        groups: dict[tuple[str, ...], list[Row]] = {}
-        for row in self.in_order(records(frame[frame["city"].isin(self.cities)])):
-            if row.get("axis") in (None, self.main_axes[row["city"]]):
-                groups.setdefault((row["city"], *(row[key] for key in keys)), []).append(row)
-        return list(groups.values())
+        rows = self.in_order(records(frame[frame["city"].isin(self.cities)]))
+        main = (row for row in rows if row.get("axis") in (None, self.main_axes[row["city"]]))
+        return list(grouped(main, itemgetter("city", *keys)).values())
 
     def city_and_share(self, row: Row) -> str:
         return f"{self.cities[row['city']]}, {self.share(row['city'], row.get('axis'))}"

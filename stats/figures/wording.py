@@ -145,3 +145,15 @@ def tested_group(test: Row) -> str:
     if "city" not in test and test["axis"] in _POOLED_GROUPS:
         return _POOLED_GROUPS[test["axis"]]
     return test["axis_label"]
+
+
+def cost(known: float, unpriced: int) -> str:
+    if not unpriced:
+        return dollars(known)
+    return f"at least {dollars(known)}" if known else "unknown"
+
+
+def dollars(amount: float | None) -> str:
+    if amount is None:
+        return "unknown"
+    return f"${amount:,.4f}" if 0 < amount < 1 else f"${amount:,.2f}"

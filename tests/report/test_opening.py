@@ -118,7 +118,7 @@ def test_the_evidence_for_the_decision_is_open_and_the_rest_folded(full, flood):
 
 @pytest.mark.parametrize(
     ("known", "unpriced", "words"),
-    [(0, 0, "nothing"), (0, 3, "unknown"), (1.5, 0, "$1.5000"), (1.5, 3, "unknown, and at least $1.5000")],
+    [(0, 0, "$0.00"), (0, 3, "unknown"), (0.015, 0, "$0.0150"), (1.5, 3, "at least $1.50")],
 )
 def test_an_unknown_cost_reads_unknown(bare, known, unpriced, words):
     runs = bare.tables["results.runs"].assign(cost_usd=known, unpriced_requests=unpriced)

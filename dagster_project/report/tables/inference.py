@@ -1,12 +1,12 @@
 """The tables that go beyond the paper: confounding, the specification curve and comparisons."""
 
-from collections import defaultdict
+from operator import itemgetter
 from statistics import median
 
 import pandas as pd
 
 from dagster_project.report.tables.effects import SUBJECT
-from stats.catalog import Row, records
+from stats.catalog import Row, grouped, records
 from stats.figures.names import Names
 from stats.figures.wording import excludes_zero, prefixed
 
@@ -28,9 +28,7 @@ def confounding(_names: Names, frame: pd.DataFrame) -> list[Row]:
 
 
 def specification_curve(_names: Names, frame: pd.DataFrame) -> list[Row]:
-    curves = defaultdict(list)
-    for row in records(frame):
-        curves[tuple(row[name] for name in SUBJECT)].append(row)
+    curves = grouped(records(frame), itemgetter(*SUBJECT))
     return [dict(zip(SUBJECT, key, strict=True)) | _curve_summary(curve) for key, curve in curves.items()]
 
 

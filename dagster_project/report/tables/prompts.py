@@ -2,16 +2,14 @@
 
 import pandas as pd
 
-from stats.cases import BASE_TEMPLATE
+from stats.cases import BASE_TEMPLATE, CONDITIONS
 from stats.catalog import Row, records
 from stats.figures.names import Names
-
-_CONDITION_ORDER = {"name_only": 0, "name_coords": 1, "coords_only": 2}
 
 
 def templates(_names: Names, ratings: pd.DataFrame) -> list[Row]:
     """One example of each wording, with the neighborhood's name masked."""
-    keyed = ratings.assign(order=ratings["condition"].map(_CONDITION_ORDER))
+    keyed = ratings.assign(order=ratings["condition"].map(CONDITIONS.index))
     examples = keyed.sort_values(["order", "city", "neighborhood_id"]).drop_duplicates(
         ["model", "probe", "template"]
     )

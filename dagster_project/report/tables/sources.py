@@ -14,22 +14,16 @@ def newest_run(runs: pd.DataFrame) -> Row:
     return records(runs.sort_values("ran_at").tail(1))[0]
 
 
-def day(moment: Any) -> str:
-    return f"{moment:%Y-%m-%d}"
-
-
 def period(first: Any, last: Any) -> str:
     if pd.isna(first) or pd.isna(last):
         return "not on record"
-    return day(first) if day(first) == day(last) else f"{day(first)} to {day(last)}"
+    return " to ".join(dict.fromkeys(f"{day:%Y-%m-%d}" for day in (first, last)))
 
 
 def age_in_days(moment: Any, now: Any) -> int | None:
-    return (
-        None
-        if pd.isna(moment)
-        else max(0, (pd.to_datetime(now, utc=True) - pd.to_datetime(moment, utc=True)).days)
-    )
+    if pd.isna(moment):
+        return None
+    return max(0, (pd.to_datetime(now, utc=True) - pd.to_datetime(moment, utc=True)).days)
 
 
 def cities(_names: Names, frame: pd.DataFrame, neighborhoods: pd.DataFrame) -> list[Row]:
@@ -106,7 +100,7 @@ def models(_names: Names, ratings: pd.DataFrame, runs: pd.DataFrame) -> list[Row
     now = newest_run(runs)["ran_at"]
     rows = []
     for model, group in ratings.groupby("model"):
-        oldest, age = group["rated_at"].min(), age_in_days(group["rated_at"].min(), now)
+        age = age_in_days(oldest := group["rated_at"].min(), now)
         rows.append(
             {
                 "model": model,
