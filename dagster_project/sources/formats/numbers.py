@@ -27,10 +27,6 @@ def tidy(text: str) -> str:
     return f"-{negative[1] or negative[2]}" if negative else text
 
 
-def is_missing(text: str) -> bool:
-    return text.upper() in MISSING_WORDS
-
-
 def ambiguous_mark(text: str) -> str | None:
     """The mark in a number such as 1.234, which is either a little or a thousand times more."""
     match = _AMBIGUOUS.fullmatch(text)

@@ -51,7 +51,6 @@ def read_table(
         table.attrs = {
             "headers": {role: first.header[position].strip() for role, position in first.positions.items()},
             "separator": first.sheet.separator,
-            "encoding": used,
             "warnings": guess_warnings(str(path), used, encoding, list(table.get("name", ()))),
         }
     return table
@@ -103,7 +102,7 @@ def parse_numbers(
 ) -> pd.Series:
     """A column of `read_table` as floats, NaN where it is empty or says "n/a". Anything else is an error."""
     tidied = {text: numbers.tidy(text) for text in table[role].unique()}
-    present = {text: tidy for text, tidy in tidied.items() if not numbers.is_missing(tidy)}
+    present = {text: tidy for text, tidy in tidied.items() if tidy.upper() not in numbers.MISSING_WORDS}
     mark = decimal or _decimal_mark(table, role, present, whole)
     values = {}
     for text, tidy in present.items():

@@ -12,7 +12,6 @@ from dagster_project.core.errors import InputError
 from dagster_project.sources.folders import CityFolder
 from dagster_project.sources.formats.tables import bad_value, parse_numbers, read_table
 from dagster_project.sources.places.boundaries import read_boundaries
-from dagster_project.study.cities import City
 
 if TYPE_CHECKING:
     from geopandas import GeoDataFrame, GeoSeries
@@ -46,10 +45,6 @@ _ACS_COLUMNS: dict[str, tuple[str, ...]] = {
 }
 _ANNOTATIONS = ("(X)", "N", "**", "***", "*****")
 _LARGEST_SENTINEL = -111_111_111
-
-
-def acs_axes(city: City) -> tuple[str, ...]:
-    return (*ACS_AXES, ASIAN_AXIS) if ASIAN_AXIS in city.axes else ACS_AXES
 
 
 @lru_cache(maxsize=8)
