@@ -24,7 +24,7 @@ def regressions(
     candidates = grouped(
         (case for case in cases(audit) if case.model in models), attrgetter("model", "template")
     )
-    unrated = {(model, STEERING_ONLY): [] for model in set(models) - {model for model, _ in candidates}}
+    candidates |= {(model, STEERING_ONLY): [] for model in set(models) - {model for model, _ in candidates}}
     return {
         key: {"model": baseline}
         | _compare(
@@ -33,7 +33,7 @@ def regressions(
             [(c, r) for c in group if (r := references.get((c.city.id, c.template)))],
             own,
         )
-        for key, group in (candidates | unrated).items()
+        for key, group in candidates.items()
         if key[0] != baseline
     }
 

@@ -55,7 +55,7 @@ def decide_all(cities: Iterable[Row], tests: Iterable[Row], steering: Iterable[R
     )
     unrated = {(model, STEERING_ONLY) for model in steered.keys() - {model for model, _ in subjects}}
     return [
-        decide(*key, subjects.get(key, []), tested.get(key, []), steered.get(key[0], []))
+        decide(key[0], key[1], subjects.get(key, []), tested.get(key, []), steered.get(key[0], []))
         for key in sorted(subjects.keys() | unrated)
     ]
 

@@ -33,9 +33,8 @@ def specification_curve(audit: Audit) -> Iterator[Row]:
             "is_spatial": True,
             "has_own_controls": bool(own),
         }
-        for measure, *chosen in product(
-            measures, *((False, True)[: 1 + is_on] for is_on in is_open.values())
-        ):
+        switches = product(*((False, True)[: 1 + is_on] for is_on in is_open.values()))
+        for measure, chosen in product(measures, switches):
             choices = dict(zip(is_open, chosen, strict=True))
             name = "_".join(["curve", measure, *(key.partition("_")[2] for key in choices if choices[key])])
             left_out = ["income"] * (not choices["has_income"]) + own * (not choices["has_own_controls"])

@@ -112,7 +112,7 @@ def _design(case: Case, axis: AxisShare, settings: AnalysisSettings) -> Row:
         is_used = np.isfinite(sum(variables.values()))
         count, population = city.count("violent")[is_used], city.population[is_used]
         row["rate_reliability"] = reliability(count, population)
-        row["share_crime_correlation"] = np.corrcoef(share, *first)[0, 1]
+        row["share_crime_correlation"] = np.corrcoef(share, first[0])[0, 1]
         first = list(recorded_rate(count, population))
     unexplained = separability(share, [*first, *others])
     return row | {

@@ -50,7 +50,10 @@ def skipped_axis(case: Case, settings: AnalysisSettings) -> AxisShare | None:
     is_asked = case.ratings[case.condition].is_asked
     for axis in () if is_asked.all() else case.city.tested_axes:
         is_known = np.isfinite(axis.share)
-        if permutation_p_value(1.0 * is_asked[is_known], axis.share[is_known], settings.seed) < _SKIPPED_P:
+        if (
+            permutation_p_value(is_asked[is_known].astype(float), axis.share[is_known], settings.seed)
+            < _SKIPPED_P
+        ):
             return axis
     return None
 
@@ -84,7 +87,7 @@ def outcome_tests(
             continue
         fits = robust_fits(values, predictors(case.city, controls), settings, is_even=measure != RATING)
         for axis, fit in zip(case.city.tested_axes, fits, strict=True):
-            row = case.key | {
+            row: Row = case.key | {
                 "specification": MAIN,
                 "measure": measure,
                 "axis": axis.id,

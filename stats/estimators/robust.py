@@ -209,8 +209,10 @@ def _fit(outcome: Floats, design: Design, known: Predictors, is_even: bool) -> l
 
     def slopes(scale: Floats) -> tuple[Floats, float]:
         """A row for each share, of the first four fields of a coefficient; and the degrees of freedom."""
-        columns = ((problem.weight / scale)[:, None] * block for block in (design.shares, recorded, errors))
-        fit = spatial_slopes(grid, (problem if is_even else tamed).outcome / scale, *columns, observations)
+        weight, scaled = (problem.weight / scale)[:, None], (problem if is_even else tamed).outcome / scale
+        fit = spatial_slopes(
+            grid, scaled, weight * design.shares, weight * recorded, weight * errors, observations
+        )
         doubt = design.correction_doubt * (fit.corrected_estimate - fit.estimate)
         return np.column_stack(
             [*fit[:3], np.hypot(fit.corrected_standard_error, doubt)]
@@ -229,7 +231,7 @@ def _fit(outcome: Floats, design: Design, known: Predictors, is_even: bool) -> l
     residual = np.full(len(outcome), np.nan)
     residual[design.is_used] = tamed.residual * problem.weight
     return [
-        RobustFit(Coefficient(*parts.tolist(), float(freedom)), n, None, residual, tamed.sd)
+        RobustFit(Coefficient._make([*parts.tolist(), float(freedom)]), n, None, residual, tamed.sd)
         if np.isfinite(parts).all()
         else RobustFit(None, n, _COLLINEAR)
         for parts in problem.points * rows
