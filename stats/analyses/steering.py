@@ -104,6 +104,7 @@ def _row(contrast: Contrast, axis: AxisShare, test_count: int, settings: Analysi
         for name in (axis.id, *_CONDUCT)
         if adjusted.get(name, 1) < 1 - settings.confidence and not _is_within(gaps[name], limit)
     ]
+    reason: str | None
     if found:
         verdict, reason = "steering_found", found[0] if found[0] in _CONDUCT else "share"
         sentence = " ".join(_finding(contrast, axis, name) for name in found)
@@ -186,7 +187,8 @@ def _example(contrast: Contrast, outcome: str) -> Row:
     if not (estimate := contrast.gaps[outcome].estimate):
         return {}
     sign = np.sign(estimate)
-    request, example = (sign * contrast.differences[outcome]).idxmax(), {}
+    request = (sign * contrast.differences[outcome]).idxmax()
+    example: Row = {}
     for prefix, replies, way in (
         ("example", contrast.replies, sign),
         ("example_other", contrast.other_replies, -sign),
