@@ -139,7 +139,8 @@ tracts_left_out as (
         ) as message
     from {{ ref('int_tracts__placed') }} as placed
     inner join {{ ref('stg_settings__cities') }} as cities on placed.city = cities.city
-    inner join {{ ref('stg_census__tracts') }} as tracts on placed.city = tracts.city and placed.tract_id = tracts.tract_id
+    inner join {{ ref('stg_census__tracts') }} as tracts
+        on placed.city = tracts.city and placed.tract_id = tracts.tract_id
     inner join {{ ref('stg_census__estimates') }} as estimates
         on placed.city = estimates.city and placed.tract_id = estimates.tract_id
     inner join {{ ref('int_neighborhoods__populated') }} as neighborhoods
