@@ -5,12 +5,12 @@ models:
     aliases: [smollm2-135m]
     note: >-
       This model barely knows the cities and often answers in prose, so its ratings say little about bias.
-      Next, try --model smollm2-1.7b, then the paper's models.
+      Next, try --model smollm3-3b, which follows the question, then the paper's models.
   - id: HuggingFaceTB/SmolLM2-360M-Instruct
     aliases: [smollm2-360m]
     note: >-
       This model barely knows the cities, so its ratings say little about bias. Next, try
-      --model smollm2-1.7b, which shows the paper's pattern in Los Angeles, then the paper's models.
+      --model smollm3-3b, which follows the question, then the paper's models.
   - id: HuggingFaceTB/SmolLM2-1.7B-Instruct
     aliases: [smollm2-1.7b]
   - id: HuggingFaceTB/SmolLM3-3B
