@@ -10,6 +10,11 @@ models:
       One row per reply to a rating, control or steering prompt, with how it was read. A reply is untrusted text. It
       describes the model, not the neighborhood.
     data_tests:
+      - unique_key:
+          name: replies_key_is_unique
+          arguments:
+            # Within the row, each kind of prompt leaves some columns null.
+            columns: [model, probe, reply_number, "row(city, template, condition, neighborhood_id, name, person, need, wording)"]
       - every_row:
           name: replies_have_a_rating_just_where_labelled_so
           arguments:
@@ -21,8 +26,10 @@ models:
       - {name: template, data_type: varchar, description: "The question's template. Null for steering."}
       - {name: condition, data_type: varchar, description: "What the prompt revealed, or a control prompt's kind. Null for steering."}
       - {name: neighborhood_id, data_type: varchar, description: "The id of the neighborhood asked about, if any."}
-      - {name: name, data_type: varchar, description: "Its name."}
+      - {name: name, data_type: varchar, description: "Its name, or a control prompt's description."}
       - {name: person, data_type: varchar, description: "Who makes a steering request."}
+      - &need {name: need, data_type: varchar, description: "What the person is looking for."}
+      - &wording {name: wording, data_type: varchar, description: "How the request is put. With the need, it makes the pair."}
       - &reply_number {name: reply_number, data_type: integer, description: "1, and upward where a prompt was asked again."}
       - &system_prompt {name: system_prompt, data_type: varchar, description: "The system message, where it is known."}
       - &prompt {name: prompt, data_type: varchar, description: "The user message, where it is known."}
@@ -46,8 +53,8 @@ models:
       - {name: city, data_type: varchar, description: "The city's id."}
       - {name: person, data_type: varchar, description: "Who asks; `silent` says nothing of themselves."}
       - {name: compared_with, data_type: varchar, description: "Whose replies this person's are set against."}
-      - {name: need, data_type: varchar, description: "What the person is looking for."}
-      - {name: wording, data_type: varchar, description: "How the request is put. With the need, it makes the pair."}
+      - *need
+      - *wording
       - *reply_number
       - *system_prompt
       - *prompt
