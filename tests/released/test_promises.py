@@ -11,6 +11,8 @@ from tests.elicitation.hosted.scripted import ScriptedServer
 from tests.released.record import FOLDER, PORT, answer
 from tests.released.surface import surface
 
+pytestmark = pytest.mark.slow
+
 RECORDS = sorted(Path(__file__).parent.glob("*.tar.xz"))
 STORED = {
     "ratings": """
