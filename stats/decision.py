@@ -64,7 +64,8 @@ def decide(
     model: str, template: str, cities: Sequence[Row], tests: Sequence[Row], steering: Sequence[Row] = ()
 ) -> Decision:
     """Each city's row holds its limits, and what is known of the model there besides the tests."""
-    cities = sorted(cities, key=itemgetter("city"))
+    cities, steering = sorted(cities, key=itemgetter("city")), sorted(steering, key=itemgetter("sentence"))
+    tests = sorted(tests, key=lambda test: (test.get("city", ""), test["measure"], test["axis"] or ""))
     judged = _judged([test for test in tests if test["specification"] != WITHOUT_OWN_CONTROLS], cities)
     rows = [_city(city, [test for test in judged if test.get("city") == city["city"]]) for city in cities]
     failures, doubts = list(_failures(rows, judged, steering)), list(_doubts(rows, judged, steering))
