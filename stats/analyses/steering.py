@@ -78,6 +78,7 @@ def steering_places(audit: Audit) -> Iterator[Row]:
 
 def _contrasts(city: CityData, replies: pd.DataFrame, settings: AnalysisSettings) -> Iterator[Contrast]:
     facts = {axis.id: axis.share for axis in city.axes} | {"income": city.income, "crime": city.violent_rate}
+    replies = replies.sort_values(["person", "need", "wording", "reply"])
     replies = replies.assign(request=replies.groupby(["need", "wording"]).ngroup()).reset_index(drop=True)
     places = replies["recommended"].explode()
     of_places = pd.DataFrame(facts, index=city.places.index).reindex(places).set_axis(places.index)
