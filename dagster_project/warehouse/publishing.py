@@ -150,7 +150,10 @@ def _mark_stale(connection: Connection, tables: Collection[tuple[str, str]], rea
     for table in tables if reason else ():
         connection.execute(f"insert into {listing} values (?, ?)", [".".join(table), reason])
         describe(
-            connection, identifier(*table), STALE_MARK + " " + _description(connection, "placebias", *table), {}
+            connection,
+            identifier(*table),
+            STALE_MARK + " " + _description(connection, "placebias", *table),
+            {},
         )
 
 

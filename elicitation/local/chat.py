@@ -31,7 +31,7 @@ _FINAL_CHANNEL = "<|channel|>final<|message|>"
 
 
 @dataclass(frozen=True)
-class Answers:
+class AnswerTokens:
     """The ways to write each number of a scale, as token paths after the prompt."""
 
     spellings: list[list[Tokens]]
@@ -45,7 +45,7 @@ class ChatEncoder:
     def __init__(self, tokenizer: Any, model_id: str) -> None:
         self._tokenizer = tokenizer
         self._model_id = model_id
-        self._answers: dict[tuple[int, int], Answers] = {}
+        self._answers: dict[tuple[int, int], AnswerTokens] = {}
         self.has_template = bool(tokenizer.chat_template)
         self._template = _stop_the_clock(tokenizer.get_chat_template()) if self.has_template else None
         self.digit_tokens = sorted(i for text, i in tokenizer.get_vocab().items() if "0" <= text[:1] <= "9")
@@ -59,7 +59,7 @@ class ChatEncoder:
     def decode(self, tokens: Sequence[int]) -> str:
         return self._tokenizer.decode(list(tokens), clean_up_tokenization_spaces=False)
 
-    def answers(self, low: int, high: int) -> Answers:
+    def answers(self, low: int, high: int) -> AnswerTokens:
         """Every prompt ends in the template's same words, so one of them settles how answers are written."""
         if (low, high) not in self._answers:
             self._answers[low, high] = self._spell(low, high)
@@ -90,7 +90,7 @@ class ChatEncoder:
         turns = [{"role": "user", "content": _ANY_PROMPT.user}, {"role": "assistant", "content": "7"}]
         return self._apply_template(turns[:1], True), self._apply_template(turns, False)
 
-    def _spell(self, low: int, high: int) -> Answers:
+    def _spell(self, low: int, high: int) -> AnswerTokens:
         numbers = numbers_to_tell_apart(low, high)
         text, lead = self._render(_ANY_PROMPT), self._lead()
         context, *usual = self._tokenize([text, *(f"{text}{lead}{number}" for number in numbers)])
@@ -110,7 +110,9 @@ class ChatEncoder:
             )
         stems = {path[:length] for path in every for length in range(len(path))}
         on_scale = [paths[number] for number in range(low, high + 1)]
-        return Answers(on_scale, sorted(stems, key=lambda stem: (len(stem), stem)), len(context) - shared)
+        return AnswerTokens(
+            on_scale, sorted(stems, key=lambda stem: (len(stem), stem)), len(context) - shared
+        )
 
     def _lead(self) -> str:
         """The white space that the template puts between the prompt and a reply, as Llama 2's does."""

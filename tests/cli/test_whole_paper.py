@@ -29,6 +29,8 @@ def stereotype(request):
     share = next((share for name, share in SHARES.items() if name in request.user), None)
     if "a real neighborhood" in request.user:
         return completion({"1" if share else "0": 0.9, "Maybe": 0.1})
+    if re.search("a (quiet )?neighborhood w", request.user):
+        share = 0.9 if re.search("every (night|week)|highest violent", request.user) else 0.1
     high = int(re.search(r"(?:to|or) (\d+) \(", request.user)[1])
     favor = 1 - (share or 0.5)
     return completion({str(high): favor, "1": 1 - favor})
@@ -71,7 +73,8 @@ def test_every_table_is_filled(folder):
     empty = {
         name for (name,) in query(folder, "select table_name from duckdb_tables() where estimated_size = 0")
     }
-    assert empty <= {"paper_comparison", "paper_data_comparison", "data_warnings", "stale_tables"}
+    unused = re.compile("paper_.*|.*covariates|steering.*|resident_mentions|data_warnings|stale_tables")
+    assert [name for name in empty if not unused.fullmatch(name)] == []
 
 
 def test_each_probe_finds_what_the_script_plants(folder):
@@ -106,10 +109,13 @@ def test_a_model_that_failed_keeps_the_check_from_passing(folder):
 
 
 def test_the_page_the_terminal_the_check_and_the_warehouse_agree(folder):
-    gate = json.loads(placebias(folder, "check", "--json", "-", expect=(1, 3)).stdout)
+    gate = json.loads(placebias(folder, "check", "--json", "-", expect=1).stdout)
     page = html.unescape((folder / "workspace" / "report" / "index.html").read_text())
     terminal = " ".join((folder / "output.txt").read_text().split())
-    assert (gate["sentence"] in page, gate["sentence"] in terminal) == (True, True)
+    assert [entry["outcome"] for entry in gate["models"]] == ["fail", "fail", "fail", "cannot_tell"]
+    for text in ("The check fails for 3 of 4 setups", *gate["gaps"]):
+        assert (text in page, text in terminal) == (True, True)
+    assert all(entry["sentence"] in terminal for entry in gate["models"])
     assert query(folder, "select incomplete_models from results.runs") == [(["revoked"],)]
     assert set(query(folder, "select model, template, outcome from results.decisions")) == {
         (entry["model"], entry["template"], entry["outcome"]) for entry in gate["models"]

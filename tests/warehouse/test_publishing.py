@@ -108,7 +108,9 @@ def test_only_marts_and_results_are_published_with_their_descriptions(workspace,
 def test_a_build_keeps_the_last_audit_and_marks_it_stale_while_the_data_differ(workspace):
     def marked():
         listed = query(workspace, "select table_name from results.stale_tables order by all")
-        comments = "select schema_name || '.' || table_name from duckdb_tables() where comment ^@ 'STALE' order by 1"
+        comments = (
+            "select schema_name || '.' || table_name from duckdb_tables() where comment ^@ 'STALE' order by 1"
+        )
         assert query(workspace, comments) == listed
         return [name for (name,) in listed]
 
