@@ -56,8 +56,8 @@ def _add_settings(folder: CityFolder, batch: Batch) -> None:
     row = city.model_dump(include={"name", "main_axis", "credits", "min_population"})
     row |= {f"window_{name}": value for name, value in city.window}
     row |= {f"reference_{name}": value for name, value in city.reference or ()}
-    bundled = DATA_DIR / "snapshot" / city.id / "neighborhoods.csv"  # a copy of it is the snapshot too
-    is_snapshot = bool(folder.table and bundled.exists() and sha256(folder.table) == sha256(bundled))
+    bundled = map(sha256, DATA_DIR.glob("snapshot/*/neighborhoods.csv"))  # a copy of one is the snapshot too
+    is_snapshot = bool(folder.table and sha256(folder.table) in bundled)
     batch.add("cities", [{"city": city.id, "is_snapshot": is_snapshot, **row}])
     if folder.table is None and (own := [*city.covariates, *(city.axes.keys() - {*ACS_AXES, ASIAN_AXIS})]):
         raise InputError(
