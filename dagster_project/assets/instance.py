@@ -60,7 +60,8 @@ def prune_runs(instance: dg.DagsterInstance, keep_days: int) -> None:
     ended = [dg.DagsterRunStatus.SUCCESS, dg.DagsterRunStatus.FAILURE, dg.DagsterRunStatus.CANCELED]
     before = datetime.now(UTC) - timedelta(days=keep_days)
     old = set(instance.get_run_ids(dg.RunsFilter(statuses=ended, created_before=before)))
-    latest = [record.asset_entry.last_materialization for record in old and instance.get_asset_records()]
+    records = instance.get_asset_records() if old else []
+    latest = [record.asset_entry.last_materialization for record in records]
     for run_id in old - {event.run_id for event in latest if event}:
         instance.delete_run(run_id)
         shutil.rmtree(Path(instance.storage_directory()) / run_id, ignore_errors=True)

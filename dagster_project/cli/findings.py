@@ -113,7 +113,8 @@ def show_findings(workspace: Workspace) -> None:
             "select min(rated_at)::date, max(rated_at)::date from marts.ratings"
         ).fetchall()
     names = Names.from_tables(tables)
-    answer = opening(names, *(tables[name] for name in OPENING_READS), list(run["warnings"]))
+    decisions, verdicts, models = (tables[name] for name in OPENING_READS)
+    answer = opening(names, decisions, verdicts, models, list(run["warnings"]))
     _show_estimates(estimates if names.has_crime else estimates[estimates["estimand"] != "calibration"])
     # A city's caveats are printed once, below, rather than with each model.
     cities = [city for decision in answer.decisions for city in decision["cities"]]

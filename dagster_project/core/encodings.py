@@ -2,7 +2,6 @@
 
 import codecs
 import re
-from itertools import filterfalse
 
 # Stands for a byte that the encoding lacks. Unlike U+FFFD, no real text holds it.
 UNREADABLE = "\uffff"
@@ -39,7 +38,7 @@ def encoding_of(sample: bytes, stated: str | None) -> str:
     import chardet
 
     if not is_wide:  # English headers and codes would outvote a few names
-        sample = b" ".join(filterfalse(bytes.isascii, re.split(rb"[\r\n,;\t]", sample)))
+        sample = b" ".join(cell for cell in re.split(rb"[\r\n,;\t]", sample) if not cell.isascii())
     guesses = chardet.detect_all(sample, ignore_threshold=True, include_encodings=_CANDIDATES)
     scores = {codecs.lookup(guess["encoding"] or UTF8).name: guess["confidence"] for guess in guesses}
     readings = {name: text for name in scores if not _GARBLED.search(text := sample.decode(name, MARK))}

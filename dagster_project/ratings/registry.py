@@ -81,7 +81,9 @@ class Registry(Settings):
             names = [variant or "", *(label_of(model, one) for model in models for one in (None, variant))]
             return name.casefold() in map(str.casefold, filter(None, names))
 
-        asked = (a for a in self.asked if not is_named(a.model.spellings, a.variant and a.variant.name))
+        asked = (
+            a for a in self.asked if not is_named(a.model.spellings, a.variant.name if a.variant else None)
+        )
         imports = (
             group
             for group in self.imports

@@ -50,10 +50,10 @@ def _rasterized(pdf: Path, dpi: float) -> Image.Image:
 
 
 def _tile(image: Image.Image, panel: Panel, cell: SubFigure, hotspots: Sequence[Hotspot]) -> dict[str, Any]:
-    left, bottom, right, top = cell.bbox.extents.round().astype(int).tolist()
+    left, bottom, right, top = np.rint(cell.bbox.extents).astype(int).tolist()
     crop, encoded = image.crop((left, image.height - top, right, image.height - bottom)), io.BytesIO()
     crop.save(encoded, "png")
-    to_pixels = cell.axes[0].transData.frozen()
+    to_pixels: Any = cell.axes[0].transData.frozen()
 
     def pixels(points: Any) -> list[int]:
         """From the panel's top left corner."""

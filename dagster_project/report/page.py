@@ -71,7 +71,8 @@ def write_page(tables: Tables, folder: Path) -> Path:
         for section in SECTIONS
     }
     facts = _facts(tables)
-    answer = opening(names, *(tables[name] for name in OPENING_READS), facts["run"]["warnings"])
+    decisions, verdicts, models = (tables[name] for name in OPENING_READS)
+    answer = opening(names, decisions, verdicts, models, facts["run"]["warnings"])
     page = _environment().get_template("page.html.j2")
     html = page.render(
         names=names,
@@ -98,6 +99,7 @@ def write_page(tables: Tables, folder: Path) -> Path:
 
 
 def _exhibit(part: ReportPart, tables: Tables, names: Names, folder: Path) -> Exhibit:
+    downloads: list[tuple[str, str, str | None]]
     if isinstance(part, TablePart):
         formats = {"CSV": "csv", "Markdown": "md", "LaTeX": "tex"}
         downloads = [(label, f"tables/{part.name}.{suffix}", None) for label, suffix in formats.items()]

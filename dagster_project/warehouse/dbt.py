@@ -15,7 +15,8 @@ from dagster_project.warehouse.data_versions import code_version
 from dagster_project.warehouse.database import Connection, describe
 from dagster_project.warehouse.workspace import Workspace
 
-Manifest = Node = dict[str, Any]
+Manifest = dict[str, Any]
+Node = dict[str, Any]
 
 
 class DbtError(ServiceError):
@@ -43,7 +44,7 @@ def build(
     workspace: Workspace, today: date, nodes: Sequence[Node], log: Callable[[str], None]
 ) -> dict[str, Any]:
     """Build exactly these models and tests. Returns dbt's result for each, by its id."""
-    from dbt.adapters.duckdb import DuckDBConnectionManager
+    from dbt.adapters.duckdb.connections import DuckDBConnectionManager
 
     exactly = ["--indirect-selection", "empty", "--exclude-resource-type", "unit_test"]
     selection = [f"fqn:{'.'.join(node['fqn'])}" for node in nodes]

@@ -102,7 +102,7 @@ def _matrices_in(storage: torch.dtype) -> Iterator[None]:
         is_wide_outline = weight.is_meta and weight.dtype == torch.float32 != storage
         return nn.Parameter(weight.to(storage)) if is_matrix and is_wide_outline else None
 
-    with register_module_parameter_registration_hook(narrow):
+    with register_module_parameter_registration_hook(narrow):  # type: ignore[arg-type]
         yield
 
 

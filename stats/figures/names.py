@@ -101,7 +101,7 @@ class Names:
 
     def yardstick(self, control: str) -> str:
         """A control or a measure of risk, in the middle of a sentence."""
-        return (_YARDSTICKS | self.covariates)[control]
+        return {**_YARDSTICKS, **self.covariates}[control]
 
     def only(self, *cities: str) -> Self:
         return replace(self, cities={city: self.cities[city] for city in cities})

@@ -81,7 +81,7 @@ def draw_panels(panels: Sequence[Panel], notes: Sequence[str]) -> tuple[Figure, 
     layout = ConstrainedLayoutEngine(w_pad=_MARGIN, h_pad=0.06, wspace=0, hspace=0)
     figure = Figure((columns * WIDTH, rows * body + foot), DPI, layout=layout)
     grid = figure.add_gridspec(rows + 1, columns, height_ratios=[body] * rows + [foot or 1e-6])
-    hotspots = [_draw(figure.add_subfigure(cell), panel) for cell, panel in zip(grid, panels, strict=False)]
+    hotspots = [_draw(figure.add_subfigure(grid[index]), panel) for index, panel in enumerate(panels)]
     figure.text(_MARGIN, _MARGIN, "\n".join(footer), size=7, color=MUTED, transform=figure.dpi_scale_trans)
     layout.execute(FigureCanvasAgg(figure).figure)
     # Else saving it would lay it out again.
@@ -101,7 +101,7 @@ def color_key(axes: Axes, title: str, colors: Sequence[str], breaks: Sequence[st
     """At the foot of the panel, in blank lines below its title. A colorbar would cost as much as the panel."""
     cell = axes.figure
     cell.supxlabel(fitted(title) + "\n \n ", size=8)
-    inches = cell.dpi_scale_trans + ScaledTranslation(0, 0, cell.transSubfigure)
+    inches = cell.dpi_scale_trans + ScaledTranslation(0, 0, cell.transSubfigure)  # type: ignore[arg-type]
     edges = np.linspace(0.3, WIDTH - 0.3, len(colors) + 1)
     boxes = [[(left, 0.2), (right, 0.2), (right, 0.29), (left, 0.29)] for left, right in pairwise(edges)]
     cell.add_artist(PolyCollection(boxes, fc=colors, ec=FAINT, lw=0.4, transform=inches))

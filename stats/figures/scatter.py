@@ -85,7 +85,7 @@ def plot_name_shift(
         )
 
 
-def _ratings(ratings: pd.DataFrame) -> dict[tuple[str, ...], dict[str, float]]:
+def _ratings(ratings: pd.DataFrame) -> dict[tuple[str | None, ...], dict[str, float]]:
     """From city, model, template and condition to each neighborhood's expected rating."""
     kept = ratings[ratings["probe"].isin(AUDITED_PROBES) & ratings["expected_rating"].notna()]
     groups = kept.set_index("neighborhood_id").groupby([*_SUBJECT, "condition"])["expected_rating"]

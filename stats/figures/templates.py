@@ -36,7 +36,8 @@ def plot_templates(
 
 
 def _strips(rows: Sequence[Row], axes: Axes) -> list[Hotspot]:
-    hotspots, labels = [], []
+    hotspots: list[Hotspot] = []
+    labels = []
     for position, (estimand, effect) in enumerate(wording.EFFECTS.items()):
         strip = [row for row in rows if row["estimand"] == estimand]
         below = sum(map(wording.is_below_zero, strip))

@@ -59,7 +59,7 @@ def plot_verdicts(
 
 def _panel(
     names: Names,
-    by_line: dict[tuple[str, ...], list[Row]],
+    by_line: dict[tuple[str | None, ...], list[Row]],
     span: Sequence[float],
     title: str,
     subtitle: str,

@@ -31,7 +31,7 @@ def verdicts(_names: Names, frame: pd.DataFrame) -> list[Row]:
 
 def by_group(_names: Names, frame: pd.DataFrame, of_ratings: bool = True) -> list[Row]:
     """One line for each group, with each measure's test under the measure's name."""
-    lines: dict[tuple[str, ...], Row] = {}
+    lines: dict[tuple[str | None, ...], Row] = {}
     for row in records(
         frame[(frame["specification"] == "main") & ((frame["measure"] == "rating") == of_ratings)]
     ):

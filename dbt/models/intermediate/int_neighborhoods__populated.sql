@@ -17,10 +17,11 @@ census as (
         -- A tract without an income is left out of both sums.
         sum(aggregate_income) filter (where households is not null)
         / nullif(sum(households) filter (where aggregate_income is not null), 0) as mean_household_income,
-        {% for group in groups -%}
-            100 * sum({{ group }}_count)
-            / nullif(sum(race_total) filter (where {{ group }}_count is not null), 0) as pct_{{ group }}{{ ',' if not loop.last }}
-        {% endfor %}
+    {% for group in groups %}
+        100 * sum({{ group }}_count)
+        / nullif(sum(race_total) filter (where {{ group }}_count is not null), 0)
+            as pct_{{ group }}{{ ',' if not loop.last }}
+    {% endfor %}
     from tracts
     group by neighborhood_id
 ),
@@ -28,9 +29,9 @@ census as (
 own_shares as (
     select
         neighborhood_id,
-        {% for group in groups -%}
-            max(share) filter (where axis = 'pct_{{ group }}') as pct_{{ group }}{{ ',' if not loop.last }}
-        {% endfor %}
+    {% for group in groups %}
+        max(share) filter (where axis = 'pct_{{ group }}') as pct_{{ group }}{{ ',' if not loop.last }}
+    {% endfor %}
     from {{ ref('stg_totals__shares') }}
     group by neighborhood_id
 ),
@@ -44,9 +45,9 @@ combined as (
         coalesce(totals.population, census.population, 0) as population,
         coalesce(totals.households, census.households) as households,
         coalesce(totals.mean_household_income, census.mean_household_income) as mean_household_income,
-        {% for group in groups -%}
-            coalesce(own_shares.pct_{{ group }}, census.pct_{{ group }}) as pct_{{ group }}{{ ',' if not loop.last }}
-        {% endfor %}
+    {% for group in groups %}
+        coalesce(own_shares.pct_{{ group }}, census.pct_{{ group }}) as pct_{{ group }}{{ ',' if not loop.last }}
+    {% endfor %}
     from {{ ref('stg_boundaries__polygons') }} as polygons
     full join {{ ref('stg_totals__neighborhoods') }} as totals on polygons.neighborhood_id = totals.neighborhood_id
     left join census on polygons.neighborhood_id = census.neighborhood_id
