@@ -96,6 +96,11 @@ function applySwitches() {
     for (const [at, note] of all("li", notes).entries()) note.hidden = !cited.includes(`(${at + 1})`);
   }
   all(".more").forEach(abridge);
+  // Not in CSS: Chromium does not always work out `:has(:nth-child(5 of …))` anew when a tile is hidden.
+  for (const tiles of all(".tiles")) {
+    const many = tiles.closest("#figure-verdicts") ? 3 : 5;
+    tiles.style.setProperty("--columns", all(".tile:not([hidden])", tiles).length < many ? 2 : 3);
+  }
   all("[data-subjects]").forEach(fade);
   for (const note of all(".nothing")) {
     note.hidden = Boolean(note.parentElement.querySelector(".tile:not([hidden]), tbody:not([hidden])"));
