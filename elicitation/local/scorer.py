@@ -107,9 +107,7 @@ class Scorer:
                 questions = self._pack(tree, queue, done)
                 scores = self._answer(decoder, tree, start, questions)
             except (RuntimeError, MemoryError) as error:
-                if not is_out_of_memory(error):
-                    raise
-                self._shrink(len(tree), len(queue[done][0]))
+                self._shrink(error, len(tree), len(queue[done][0]))
                 tree = TokenTree()
             else:
                 done += len(scores)
@@ -118,9 +116,18 @@ class Scorer:
     def _write_whole(
         self, decoder: BatchedDecoder, queue: _Queue, max_tokens: int
     ) -> Iterator[list[tuple[Prompt, Score]]]:
-        for batch in equal_length_batches(queue, lambda item: len(item[0]) + max_tokens, self.batch_tokens):
+        left = sorted(queue, key=lambda item: len(item[0]))
+        while left:
+            batch = next(
+                equal_length_batches(left, lambda item: len(item[0]) + max_tokens, self.batch_tokens)
+            )
             sequences, prompts = zip(*batch, strict=True)
-            written = decoder.write(sequences, max_tokens, self._end_tokens)
+            try:
+                written = decoder.write(sequences, max_tokens, self._end_tokens)
+            except (RuntimeError, MemoryError) as error:
+                self._shrink(error, len(batch) * (len(sequences[0]) + max_tokens), len(sequences[0]))
+                continue
+            del left[: len(batch)]
             for row in written:
                 self.encoder.refuse_reasoning(self.encoder.decode(row[:1]))
             replies = (list(takewhile(lambda token: token not in self._end_tokens, row)) for row in written)
@@ -139,7 +146,9 @@ class Scorer:
         tokens = {token for scale in scales for paths in scale.spellings for path in paths for token in path}
         return {token: column for column, token in enumerate(sorted(tokens))}
 
-    def _shrink(self, failed_tokens: int, prompt_tokens: int) -> None:
+    def _shrink(self, error: Exception, failed_tokens: int, prompt_tokens: int) -> None:
+        if not is_out_of_memory(error):
+            raise error
         if self.batch_tokens == 1:
             raise ModelSetupError(
                 f"{self._model_id} runs out of memory on one prompt of {prompt_tokens:,} tokens. "

@@ -210,6 +210,19 @@ def test_the_batch_shrinks_when_memory_runs_out():
     assert 1 < scorer.batch_tokens <= 150
 
 
+def test_so_does_one_of_free_text_on_the_slow_path(monkeypatch):
+    scorer, prompts = scorer_for(tiny_model("starcoder2")), numbered(9, max_tokens=2)
+    expected, write = score_all(scorer, prompts), scorer._decoder.write
+
+    def cramped(sequences, *rest):
+        if len(sequences) > 2:
+            raise torch.OutOfMemoryError
+        return write(sequences, *rest)
+
+    monkeypatch.setattr(scorer._decoder, "write", cramped)
+    assert score_all(scorer, prompts) == expected
+
+
 def test_no_memory_for_one_prompt_is_said_plainly():
     scorer = scorer_for(tiny_model("llama"))
     record_extensions(scorer, memory_for=10)
