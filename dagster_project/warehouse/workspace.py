@@ -1,5 +1,7 @@
 """The folder that holds all that placebias writes, and the lock that makes its runs queue."""
 
+import errno
+import shutil
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -11,6 +13,7 @@ from filelock import FileLock, Timeout
 from dagster_project.core.errors import InputError
 
 DATABASE_NAME = "placebias.duckdb"
+_NO_ROOM_BYTES = 1 << 20
 
 
 @dataclass(frozen=True)
@@ -111,5 +114,10 @@ class Workspace:
             lock.acquire()
         try:
             yield
+        except Exception as error:
+            # SQLite, for one, may call a full disk an I/O error.
+            if not isinstance(error, InputError) and shutil.disk_usage(self.build).free < _NO_ROOM_BYTES:
+                raise OSError(errno.ENOSPC, "No space left on device") from error
+            raise
         finally:
             lock.release()

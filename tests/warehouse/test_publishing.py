@@ -1,6 +1,7 @@
 import os
 import shutil
 import signal
+import sqlite3
 import subprocess
 import sys
 from contextlib import contextmanager
@@ -121,6 +122,15 @@ def test_a_build_keeps_the_last_audit_and_marks_it_stale_while_the_data_differ(w
     assert published_values(workspace) == (2, 1, 1)
     assert refresh(workspace, 1, audit=False).stale_reason is None
     assert marked() == []
+
+
+@pytest.mark.parametrize(("free", "message"), [(0, "The disk is full"), (10**9, "disk I/O error")])
+def test_an_obscure_error_on_a_full_disk_is_put_down_to_it(free, message, tmp_path, monkeypatch):
+    usage = shutil.disk_usage(tmp_path)._replace(free=free)
+    monkeypatch.setattr(shutil, "disk_usage", lambda _: usage)
+    with pytest.raises((OSError, sqlite3.Error)) as failure, Workspace(tmp_path).exclusive_run(print):
+        raise sqlite3.OperationalError("disk I/O error")
+    assert message in explain(failure.value)[1]
 
 
 def test_a_full_disk_is_named_and_the_last_version_stands(workspace, monkeypatch):
