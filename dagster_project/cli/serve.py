@@ -8,7 +8,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -68,12 +68,15 @@ def serve(folder: Path, chosen: Choices, port: int, verbose: bool) -> None:
             if server.poll() is None:
                 typer.echo(
                     f"Dagster is at http://{HOST}:{port}, and the latest report at {report}\n"
-                    "Ctrl-C stops them, with the schedule and the sensor."
+                    "Ctrl-C stops them, with the schedule, the sensor and any run that they began."
                 )
             raise ServiceError(f"Dagster stopped with code {server.wait()}. Its log is {log.name}.")
         except KeyboardInterrupt:
             server.send_signal(signal.SIGINT)
             server.wait()
+            # Dagster leaves its runs going, and one may be spending money.
+            with suppress(ProcessLookupError):
+                os.killpg(server.pid, signal.SIGINT)
 
 
 @contextmanager

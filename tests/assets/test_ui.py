@@ -7,10 +7,12 @@ import subprocess
 import time
 
 import httpx
+import psutil
 import pytest
 import yaml
 from playwright.sync_api import sync_playwright
 
+from dagster_project.warehouse.workspace import Workspace
 from tests.cities import write_source
 from tests.command import COMMAND, query
 from tests.conftest import require
@@ -23,7 +25,7 @@ QUIET = ["--disable-background-networking", "--disable-component-update", "--dis
 
 
 @pytest.fixture
-def ui(tmp_path):
+def served(tmp_path):
     require(shutil.which("chromium"), "Chromium")
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
@@ -40,7 +42,7 @@ def ui(tmp_path):
         with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE, text=True) as server:
             try:
                 assert any("Dagster is at" in line for line in server.stdout)
-                yield f"http://127.0.0.1:{port}"
+                yield f"http://127.0.0.1:{port}", server
             finally:
                 server.send_signal(signal.SIGINT)
         assert server.returncode == 0
@@ -62,6 +64,20 @@ def wait_for_run(url, number):
     return "no run ended"
 
 
+def comes_true(condition):
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while not condition() and time.monotonic() < deadline:
+        time.sleep(3)
+    return condition()
+
+
+def has_ended(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
 def switch_on(url, kind, name):
     (where,) = ask(url, "{repositoriesOrError {... on RepositoryConnection {nodes {name location {name}}}}}")[
         "repositoriesOrError"
@@ -80,13 +96,12 @@ def statuses(url):
 
 def once_stale(url, asset):
     """The assets that the UI shows as in sync, once it shows this one as stale."""
-    deadline = time.monotonic() + PATIENCE_SECONDS
-    while (shown := statuses(url))[asset] != "STALE" and time.monotonic() < deadline:
-        time.sleep(5)
-    return {name for name, status in shown.items() if status == "FRESH"}
+    assert comes_true(lambda: statuses(url)[asset] == "STALE")
+    return {name for name, status in statuses(url).items() if status == "FRESH"}
 
 
-def test_the_browser_the_sensor_and_the_schedule_each_publish_an_audit(ui, tmp_path):
+def test_the_browser_the_sensor_and_the_schedule_each_publish_an_audit(served, tmp_path):
+    ui, server = served
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET)
         page = browser.new_page(viewport={"width": 1600, "height": 1000})
@@ -124,3 +139,12 @@ def test_the_browser_the_sensor_and_the_schedule_each_publish_an_audit(ui, tmp_p
     runs = query(tmp_path, "select command, data_version from results.runs order by ran_at limit 3")
     assert [command for command, _ in runs[1:]] == ["Dagster: source_changed", "Dagster: regular_refresh"]
     assert len({version for _, version in runs}) == 3
+
+    # While the lock is held, the schedule's next run cannot end by itself.
+    with Workspace(tmp_path / "workspace").exclusive_run(print):
+        started = "{runsOrError(filter: {statuses: [STARTED]}) {... on Runs {count}}}"
+        assert comes_true(lambda: ask(ui, started)["runsOrError"]["count"])
+        processes = psutil.Process(server.pid).children(recursive=True)
+        server.send_signal(signal.SIGINT)
+        server.wait()
+        assert comes_true(lambda: all(map(has_ended, processes)))
