@@ -7,8 +7,7 @@ from typing import Any
 import dagster as dg
 
 from dagster_project.assets.instance import prune_runs
-from dagster_project.assets.report import PAGE
-from dagster_project.assets.run import REPORT_URL, WAREHOUSE, Run
+from dagster_project.assets.run import PAGE, REPORT_URL, WAREHOUSE, Run
 from dagster_project.assets.steps import READS, Workbench, explained, is_published, spec, table_of
 from dagster_project.core.errors import InputError
 from dagster_project.core.hashing import digest

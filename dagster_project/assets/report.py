@@ -6,7 +6,7 @@ from pathlib import Path
 
 import dagster as dg
 
-from dagster_project.assets.run import Run
+from dagster_project.assets.run import PAGE, Run
 from dagster_project.assets.steps import Results, Workbench, asset_of, materialize, single, spec
 from dagster_project.core.hashing import file_sha256
 from dagster_project.report.contents import PARTS
@@ -14,7 +14,6 @@ from dagster_project.report.draft import assemble_report, write_parts
 from dagster_project.report.page import PAGE_READS
 from dagster_project.warehouse.data_versions import Materialization
 
-PAGE = "report/page"
 MAX_PREVIEW_BYTES = 400_000
 _PARTS = {f"{part.kind}s/{part.name}": part for part in PARTS}
 _KINDS = {"figure": "matplotlib", "table": "csv"}

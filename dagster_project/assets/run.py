@@ -20,7 +20,8 @@ from dagster_project.warehouse.data_versions import CODE, TODAY, DataVersions, c
 from dagster_project.warehouse.workspace import Workspace
 
 CITIES, MODELS, ANALYSIS = "study/cities", "study/models", "study/analysis"
-SOURCE_FILES, IMPORTED, WAREHOUSE = "raw/source_files", "ratings/imported", "published/warehouse"
+SOURCE_FILES, IMPORTED = "raw/source_files", "ratings/imported"
+PAGE, WAREHOUSE = "report/page", "published/warehouse"
 REPORT_URL = "PLACEBIAS_REPORT_URL"
 """The variable in which `placebias ui` tells the graph where it serves the report."""
 

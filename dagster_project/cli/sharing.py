@@ -7,7 +7,7 @@ from typer import Argument
 
 from dagster_project.cli import options as o
 from dagster_project.cli.exits import explained_exit
-from dagster_project.core.errors import InputError, ServiceError
+from dagster_project.core.errors import ServiceError
 
 SHOWN_CONFLICTS = 10
 
@@ -19,17 +19,11 @@ def merge(
 ) -> None:
     """Take in another workspace's ratings. Overwrites nothing."""
     with explained_exit(verbose):
-        from dagster_project.assets.run import IMPORTED
+        from dagster_project.assets.sharing import merge_ratings
         from dagster_project.cli.findings import say
-        from dagster_project.ratings.merging import merge_workspace
-        from dagster_project.warehouse.data_versions import DataVersions
         from dagster_project.warehouse.workspace import Workspace
 
-        ours = Workspace.at(workspace)
-        with ours.exclusive_run(say):
-            merged = merge_workspace(ours, Workspace.at(other))
-            if merged.has_changed:
-                DataVersions(ours, {}).forget([IMPORTED])
+        merged = merge_ratings(Workspace.at(workspace), Workspace.at(other), say)
         say(f"Took in {merged.added:,} ratings and replies; {merged.already_here:,} were here already.")
         if merged.new_models:
             say(f"New here: {', '.join(merged.new_models)}.")
@@ -52,35 +46,11 @@ def package(
 ) -> None:
     """Write all that others need to reproduce the audit."""
     with explained_exit(verbose):
-        from dagster_project.assets.report import PAGE
-        from dagster_project.assets.run import SOURCE_FILES, WAREHOUSE, Run
+        from dagster_project.assets.sharing import package_audit
         from dagster_project.cli.findings import say
-        from dagster_project.ratings.package import write_package
-        from dagster_project.study.loading import choose_study
-        from dagster_project.warehouse.data_versions import TODAY
-        from dagster_project.warehouse.published import open_warehouse
         from dagster_project.warehouse.workspace import Workspace
 
-        ours = Workspace.at(workspace)
-        if not ours.report.exists():
-            raise InputError(
-                f"{ours.root} holds no audit yet. Run `placebias run`, or name one with --workspace."
-            )
-        with ours.exclusive_run(say):
-            run = Run(ours, choose_study(ours.study_file))
-            has_new_files = run.versions.version(SOURCE_FILES) != run.sources_version()
-            if has_new_files or run.versions.stale([PAGE, WAREHOUSE], ignoring=[TODAY]):
-                raise InputError(
-                    "The results are stale: the data, the study, the ratings or placebias itself changed after they "
-                    "were made. Run `placebias run`, and then this again."
-                )
-            with open_warehouse(ours) as connection:
-                last = "select unnest(max_by(warnings, ran_at)) from results.runs"
-                for (problem,) in connection.execute(last).fetchall():
-                    raise InputError(
-                        f"The audit is not complete. Finish it, or --forget the model. {problem}"
-                    )
-            write_package(ours, run.study, run.folders, folder.resolve())
+        package_audit(Workspace.at(workspace), folder.resolve(), say)
         say(f"Wrote the package to {folder}. It holds your prompts, the replies and the source files.")
 
 
@@ -93,6 +63,7 @@ def reproduce(
     with explained_exit(verbose):
         from dagster_project.assets.launch import run_job
         from dagster_project.assets.run import Run
+        from dagster_project.assets.sharing import require_room_for
         from dagster_project.cli.findings import say
         from dagster_project.cli.progress import Display
         from dagster_project.ratings.merging import merge_workspace
@@ -102,11 +73,7 @@ def reproduce(
 
         ours, theirs = Workspace.at(workspace), Workspace.at(folder)
         manifest = read_package(theirs.root)
-        is_used = ours.ratings.exists() or ours.study_file.exists()
-        if ours == theirs or (
-            is_used and choose_study(ours.study_file).cities != choose_study(theirs.study_file).cities
-        ):
-            raise InputError(f"{ours.root} holds another audit. Name a new folder with --workspace.")
+        require_room_for(theirs, ours)
         with Display(bars=not verbose) as display, ours.exclusive_run(display.warn):
             merge_workspace(ours, theirs)
             run = Run(

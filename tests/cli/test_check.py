@@ -15,8 +15,8 @@ import yaml
 from markdown_it import MarkdownIt
 from typer.testing import CliRunner
 
-from dagster_project.cli import check
 from dagster_project.cli.commands import app
+from dagster_project.report import check
 from tests.stats.audits import Rater, make_audit, z
 from tests.stats.decisions import decide_on
 from tests.stats.lookup import rows
