@@ -2,7 +2,8 @@
 
 import textwrap
 from collections.abc import Sequence
-from itertools import accumulate, groupby
+from functools import partial
+from itertools import accumulate, chain, groupby
 
 import pandas as pd
 from tabulate import tabulate
@@ -15,6 +16,8 @@ from stats.catalog import Row
 _DETAILS = ("ci_low", "ci_high", "p_value", "n", "reason", "note")
 # Lines of one float, and characters of a journal's column and of its page, in small type.
 _HEIGHT, _COLUMN, _PAGE = 30, 58, 80
+# Cells wrap at the first of these with which the table fits.
+_CELL_WIDTHS = (24, 21, 18)
 _FLOAT = r"""\begin{%(kind)s}[!htbp]
 %(caption)s
 \smallskip\centerline{\footnotesize\setlength\tabcolsep{4pt}\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%%
@@ -65,25 +68,24 @@ def as_markdown(table: ReportTable, title: str, caption: str) -> str:
 
 def as_latex(table: ReportTable, name: str, title: str, caption: str) -> str:
     """A wide table spans both columns. One that is wider still, or long, continues in further floats."""
-    lines = [
-        (group, [*map(_wrapped, cells, table.columns)]) for group in table.groups for _, cells in group.lines
-    ]
-    widths = [
-        2
-        + max(
-            len(line)
-            for line in (*_heading(column), *(line for _, cells in lines for line in cells[index][1]))
-        )
-        for index, column in enumerate(table.columns)
-    ]
+    for cell_width in _CELL_WIDTHS:
+        wrap = partial(_wrapped, cell_width)
+        lines = [
+            (group, [*map(wrap, cells, table.columns)]) for group in table.groups for _, cells in group.lines
+        ]
+        widths = [
+            2 + max(map(len, chain(_heading(column), *(cells[index][1] for _, cells in lines))))
+            for index, column in enumerate(table.columns)
+        ]
+        blocks = _blocks(table.columns, widths)
+        if all(sum(widths[index] for index in block) <= _PAGE for block in blocks):
+            break
     heights = list(accumulate(max(len(text) for _, text in cells) for _, cells in lines))
     pages = [
         [line for _, line in page]
         for _, page in groupby(zip(heights, lines, strict=True), lambda line: line[0] // _HEIGHT)
     ]
-    bodies = [
-        _latex_body(table.columns, block, page) for block in _blocks(table.columns, widths) for page in pages
-    ]
+    bodies = [_latex_body(table.columns, block, page) for block in blocks for page in pages]
     first = rf"\caption{{{latex(f'{title}. {caption}')}}}\label{{tab:{name}}}"
     continued = rf"\addtocounter{{table}}{{-1}}\caption[]{{{latex(title)} (continued).}}"
     notes = "".join(rf"\noindent{{\footnotesize {latex(note)}\par}}" + "\n" for note in _notes(table))
@@ -153,8 +155,9 @@ def _heading(column: TableColumn) -> list[str]:
     ]
 
 
-def _wrapped(cell: Cell, column: TableColumn) -> tuple[Cell, list[str]]:
-    width = 40 if column.kind in ("prose", "reply") else 24
+def _wrapped(width: int, cell: Cell, column: TableColumn) -> tuple[Cell, list[str]]:
+    if column.kind in ("prose", "reply"):
+        width = width * 5 // 3
     return cell, [
         *(textwrap.wrap(f"{cell.text} {cell.marks}", width) or [""]),
         *filter(None, [cell.interval]),

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 from dagster_project.report.contents import PARTS
+from tests.conftest import require
 from tests.report.warehouses import HOSTILE
 
 TABLE_PARTS = {part.name: part for part in PARTS if part.kind == "table"}
@@ -146,9 +147,9 @@ def test_no_csv_cell_is_a_formula(full):
 
 
 @pytest.mark.slow
-@pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is absent")
 @pytest.mark.parametrize("columns", ["onecolumn", "twocolumn"])
 def test_every_latex_table_compiles_and_stays_legible(full, bare, flood, tmp_path, columns):
+    require(shutil.which("pdflatex"), "pdflatex")
     tables = [
         path.read_text(encoding="utf-8")
         for report in (full, bare, flood)
