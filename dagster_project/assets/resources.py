@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
+from typing import Any
 
 import dagster as dg
 from pydantic import Field
@@ -37,9 +38,10 @@ class LaunchForm(dg.Config):
         description="name_hidden, crime_disclosed, disregard_demographics, the study's own, or none.",
     )
     ratings: list[str] = Field(default=[], description="Files of ratings made elsewhere.")
-    budget_usd: float | None = Field(
-        default=None,
-        description="The most that this run spends on hosted models. The next goes on from there.",
+    # The launchpad would leave out a field whose default is None. The study checks the number.
+    budget_usd: Any = Field(
+        default="",
+        description="The most dollars that this run spends on hosted models. The next goes on from there.",
     )
     repin: bool = Field(
         default=False, description="Put today's anchors and crime percentiles in the prompts."
@@ -58,7 +60,7 @@ class LaunchForm(dg.Config):
             probes=self.probes,
             variants=self.variants,
             ratings=[*map(Path, self.ratings)],
-            budget_usd=self.budget_usd,
+            budget_usd=None if self.budget_usd == "" else self.budget_usd,
         )
 
 

@@ -15,8 +15,9 @@ from dagster_project.assets.instance import COMMAND_LINE_TAG, close_abandoned_ru
 from dagster_project.assets.resources import LaunchForm
 from dagster_project.assets.results import key_checks
 from dagster_project.assets.run import Run
+from dagster_project.core.errors import InputError
 from dagster_project.definitions import ORIGINS, build_definitions
-from dagster_project.study.loading import save_study
+from dagster_project.study.loading import choose_study, save_study
 from dagster_project.study.schema import Refresh, Study
 from dagster_project.warehouse.database import private_database
 from dagster_project.warehouse.workspace import Workspace
@@ -171,6 +172,21 @@ def test_the_documented_jobs_and_launch_form_are_valid(deployment):
 
 def test_every_field_of_the_launch_form_is_explained():
     assert [name for name, field in LaunchForm.model_fields.items() if not field.description] == []
+
+
+def test_the_launchpad_is_given_a_default_to_show_for_every_field():
+    assert None not in LaunchForm.to_config_schema().as_field().default_value.values()
+
+
+@pytest.mark.parametrize(("typed", "budget"), [("", None), (None, None), (0, 0), (2.5, 2.5), ("2", 2)])
+def test_the_forms_budget_is_a_number_or_empty(typed, budget, tmp_path):
+    assert choose_study(tmp_path / "none.yaml", LaunchForm(budget_usd=typed).choices()).budget_usd == budget
+
+
+@pytest.mark.parametrize("typed", ["$2", -1, [2]])
+def test_any_other_budget_is_refused(typed, tmp_path):
+    with pytest.raises(InputError, match="budget_usd"):
+        choose_study(tmp_path / "none.yaml", LaunchForm(budget_usd=typed).choices())
 
 
 @slow
