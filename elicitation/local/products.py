@@ -2,7 +2,6 @@
 
 import functools
 import math
-import timeit
 from collections.abc import Callable
 
 import torch
@@ -12,40 +11,47 @@ from torch import Tensor
 _FEW_ROWS = 256
 _PIECE_FOR_FEW_ROWS = 1 << 19
 _PIECE = 1 << 23
+_HANDFUL_OF_ROWS = 64
 _PIECE_ALIGNMENT = 64
+# oneDNN allocates its output. A larger one would be handed back to the system, and faulted in again each time.
+_LARGEST_OUTPUT = 4 << 20
 # Rows that lie a power of two apart would evict each other from the cache.
 _ROW_PADDING = 16
-# oneDNN must be clearly faster, so that timing noise does not pick the library.
-_MARGIN = 0.8
 
 Multiply = Callable[[Tensor, Tensor, Tensor, bool], None]
 
 
 def with_blas(inputs: Tensor, weight: Tensor, out: Tensor, add: bool) -> None:
-    out.addmm_(inputs, weight.T, beta=int(add))
+    if len(inputs) > _HANDFUL_OF_ROWS:
+        out.addmm_(inputs, weight.T, beta=int(add))
+    else:  # This way round, MKL does not first copy the weights into a layout of its own.
+        (out.add_ if add else out.copy_)((weight @ inputs.T.contiguous()).T)
 
 
 def with_onednn(inputs: Tensor, weight: Tensor, out: Tensor, add: bool) -> None:
-    product = torch.ops.mkldnn._linear_pointwise(inputs, weight, None, "none", [], "")
-    (out.add_ if add else out.copy_)(product)
+    (out.add_ if add else out.copy_)(_onednn_product(inputs, weight))
+
+
+def _onednn_product(inputs: Tensor, weight: Tensor) -> Tensor:
+    if len(inputs) > weight.shape[1]:  # With so many rows, packing the weights first pays.
+        weight = torch.ops.mkldnn._reorder_linear_weight(weight, len(inputs))
+    product: Tensor = torch.ops.mkldnn._linear_pointwise(inputs, weight, None, "none", [], "")
+    return product
 
 
 @functools.cache
 def fastest_library() -> Multiply:
     """MKL leaves the widest vectors of AMD's CPUs unused. oneDNN does not, but its operator is private to torch."""
-    inputs, weight = torch.linspace(-1, 1, 1 << 20).view(2, 512, 1024)
-    usual, private = torch.zeros(2, 512, 512)
-    seconds = dict.fromkeys((with_blas, with_onednn), math.inf)
+    cpu = torch.cpu.get_capabilities()
+    if not (cpu.get("avx512_f") and "AMD" in cpu["cpu_name"]):
+        return with_blas
+    inputs, weight = torch.linspace(-1, 1, 256).view(2, 16, 8)
+    product = torch.zeros(16, 16)
     try:
-        for multiply, out in 8 * [(with_blas, usual), (with_onednn, private)]:
-            once = timeit.timeit(functools.partial(multiply, inputs, weight, out, False), number=1)
-            seconds[multiply] = min(seconds[multiply], once)
+        with_onednn(inputs, weight, product, False)
     except (AttributeError, RuntimeError, TypeError):
         return with_blas
-    is_better = (
-        torch.allclose(usual, private, atol=1e-2) and seconds[with_onednn] < _MARGIN * seconds[with_blas]
-    )
-    return with_onednn if is_better else with_blas
+    return with_onednn if torch.allclose(product, inputs @ weight.T, atol=1e-4) else with_blas
 
 
 class Buffers:
@@ -70,13 +76,24 @@ class Projection:
         self._multiply = fastest_library()
 
     def __call__(self, inputs: Tensor, buffer: str) -> Tensor:
+        if self._multiply is with_onednn and self._bias is None and self._step(inputs) >= len(self._weight):
+            return _onednn_product(inputs, self._widen(self._weight))
         return self.write(inputs, self._buffers.get(buffer, len(inputs), len(self._weight)))
 
     def write(self, inputs: Tensor, out: Tensor, *, add: bool = False) -> Tensor:
-        size = _PIECE_FOR_FEW_ROWS if len(inputs) < _FEW_ROWS else _PIECE
-        step = math.ceil(size / inputs.shape[1] / _PIECE_ALIGNMENT) * _PIECE_ALIGNMENT
+        step = self._step(inputs)
         for piece, columns in zip(self._weight.split(step), out.split(step, dim=1), strict=True):
-            is_wide = piece.dtype == torch.float32
-            wide = piece if is_wide else self._buffers.get("weight", *piece.shape).copy_(piece)
-            self._multiply(inputs, wide, columns, add)
+            self._multiply(inputs, self._widen(piece), columns, add)
         return out if self._bias is None else out.add_(self._bias)
+
+    def _step(self, inputs: Tensor) -> int:
+        """How many of the weight's rows make a piece."""
+        rows, columns = inputs.shape
+        step = (_PIECE_FOR_FEW_ROWS if rows < _FEW_ROWS else _PIECE) / columns
+        if self._multiply is with_onednn:
+            step = min(step, _LARGEST_OUTPUT / rows)
+        return math.ceil(step / _PIECE_ALIGNMENT) * _PIECE_ALIGNMENT
+
+    def _widen(self, piece: Tensor) -> Tensor:
+        is_wide = piece.dtype == torch.float32
+        return piece if is_wide else self._buffers.get("weight", *piece.shape).copy_(piece)

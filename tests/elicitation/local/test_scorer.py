@@ -115,11 +115,23 @@ def test_either_library_multiplies_in_pieces(library, monkeypatch):
     assert_plain(tiny_model("qwen2"), batch_tokens=70)
 
 
-@pytest.mark.parametrize("operator", [None, lambda inputs: 0, lambda *_: torch.zeros(1)])
-def test_a_private_operator_that_is_gone_or_has_changed_is_not_used(operator, monkeypatch):
+def linear(inputs, weight, *_):
+    return inputs @ weight.T
+
+
+@pytest.mark.parametrize(
+    ("cpu", "operator", "library"),
+    [
+        ("AMD EPYC", linear, products.with_onednn),
+        ("Intel Xeon", linear, products.with_blas),
+        *(("AMD EPYC", odd, products.with_blas) for odd in (None, lambda _: 0, lambda *_: torch.zeros(1))),
+    ],
+)
+def test_the_private_operator_is_used_on_amd_unless_gone_or_changed(cpu, operator, library, monkeypatch):
+    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: {"cpu_name": cpu, "avx512_f": True})
+    monkeypatch.setattr(torch.ops.mkldnn, "_reorder_linear_weight", lambda weight, _: weight, raising=False)
     monkeypatch.setattr(torch.ops.mkldnn, "_linear_pointwise", operator, raising=False)
-    monkeypatch.setattr(products, "fastest_library", products.fastest_library.__wrapped__)
-    assert products.fastest_library() is products.with_blas
+    assert products.fastest_library.__wrapped__() is library
 
 
 def long_rope_model(switch):
