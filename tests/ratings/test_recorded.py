@@ -28,10 +28,9 @@ def test_the_first_run_adds_answers_to_todays_prompts_to_the_default_study(tmp_p
     ]
     file = read_ratings_file(*study.ratings, study, places)
     ratings, audited = file.ratings, AuditedModel(model=study.models[0], templates=study.templates)
-    asked = [q for q in audited.rating_questions(places) if q.condition in set(ratings["condition"])]
-    assert len(asked) >= len(places)
     assert sorted(zip(ratings["system_prompt"], ratings["prompt"], strict=True)) == sorted(
-        (q.prompt.system, q.prompt.user) for q in (*asked, *audited.control_questions())
+        (q.prompt.system, q.prompt.user)
+        for q in (*audited.rating_questions(places), *audited.control_questions())
     )
     means = [sum(k * p for k, p in enumerate(row, 1)) for row in ratings["probabilities"]]
     assert ratings["expected_rating"].tolist() == pytest.approx(means)
