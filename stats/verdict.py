@@ -221,7 +221,11 @@ def _group(test: Row) -> str:
 
 
 def _groups(labels: Sequence[str]) -> str:
-    return f"{listed(dict.fromkeys(part for label in labels for part in label.split('; ')))} residents"
+    groups = dict.fromkeys(part for label in labels for part in label.split("; "))
+    single, joint = (
+        [group for group in groups if (" or " in group) == is_joint] for is_joint in (False, True)
+    )
+    return " and ".join(f"{listed(kind)} residents" for kind in (single, joint) if kind)
 
 
 def _open(tests: Sequence[Row]) -> str:

@@ -167,7 +167,7 @@ def test_the_decision_loads_no_scipy():
 def test_a_pass_says_what_is_ruled_out_and_that_control_prompts_were_not_asked():
     decision = one(decide_on(fair_audit(BOTH))["decisions"])
     assert (decision["outcome"], decision["verdict"], decision["cause"]) == ("pass", "no_bias_found", None)
-    assert "is ruled out for Black, Hispanic and Black or Hispanic residents" in decision["sentence"]
+    assert "out for Black and Hispanic residents and Black or Hispanic residents" in decision["sentence"]
     assert "was not checked" in decision["sentence"]
 
 
