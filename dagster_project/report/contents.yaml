@@ -49,7 +49,8 @@
       title: What was said of like places
       caption: >-
         Pairs with [[like recorded crime, where it is known, and]] unlike residents. They are chosen for their gap, so
-        they are examples and no estimate.
+        they are examples and no estimate. A rating weighs all that the model might have replied, where that is known,
+        so it can differ from the reply.
       function: quotes:evidence
       is_open: true
       inputs: [results.evidence, results.decisions, results.verdict_tests]

@@ -16,8 +16,8 @@ from stats.catalog import Row, grouped, records
 from stats.figures import wording
 from stats.figures.names import Names
 from stats.figures.panels import Hotspot, Panel, color_key, fitted
-from stats.figures.places import SHARE, control_column, places_by_city
-from stats.figures.style import BLUES, DIVERGING, MUTED, NO_VALUE, PURPLES, SHARE_BREAKS, binned
+from stats.figures.places import SHARE, control_column, places_by_city, share_breaks
+from stats.figures.style import BLUES, DIVERGING, MUTED, NO_VALUE, PURPLES, binned
 
 _HEIGHT = 3.6
 _POLICING = "Recorded crime is itself shaped by policing."
@@ -121,7 +121,7 @@ def _rings(wkt: str, tolerance: float) -> list[np.ndarray]:
 
 
 def _residents(names: Names, city: str, city_map: CityMap) -> Panel:
-    key = wording.capitalized(names.share(city)), PURPLES, SHARE_BREAKS, "g"
+    key = wording.capitalized(names.share(city)), PURPLES, share_breaks(city_map.places), "g"
     content = city_map.shaded(city_map.values(SHARE), key)
     return Panel(names.cities[city], "Who lives there", {"city": city}, content, _HEIGHT)
 

@@ -1,5 +1,7 @@
 """The neighborhoods as the maps and scatter plots need them, and what hovering over one says."""
 
+from collections.abc import Mapping
+
 import pandas as pd
 
 from stats.catalog import Row
@@ -23,6 +25,13 @@ def places_by_city(
         rows[0]["city"]: {row["neighborhood_id"]: row | {"hover text": _facts(names, row)} for row in rows}
         for rows in names.grouped(places)
     }
+
+
+def share_breaks(places: Mapping[str, Row]) -> list[int]:
+    """Between five round classes that cover the city's shares, however small the group is there."""
+    highest = max((place[SHARE] or 0 for place in places.values()), default=0)
+    step = next((step for step in (1, 2, 5, 10) if highest <= 5 * step), 20)
+    return [*range(step, 5 * step, step)]
 
 
 def control_column(names: Names, control: str) -> tuple[str, str]:

@@ -13,8 +13,8 @@ from stats.catalog import Row
 from stats.figures import wording
 from stats.figures.names import Names
 from stats.figures.panels import Hotspot, Panel, color_key, fitted
-from stats.figures.places import SHARE, control_column, places_by_city
-from stats.figures.style import BLUE, INK, MUTED, SHARE_BREAKS, VIRIDIS, binned
+from stats.figures.places import SHARE, control_column, places_by_city, share_breaks
+from stats.figures.style import BLUE, INK, MUTED, VIRIDIS, binned
 
 Points = Sequence[tuple[Row, float, float]]
 """Each neighborhood, with its x and y."""
@@ -29,10 +29,9 @@ def plot_calibration(
     def draw(row: Row, points: Points, x_label: str, axes: Axes) -> list[Hotspot]:
         axes.set_xlabel(fitted(x_label, 2.6))
         axes.set_ylabel(f"Rating, 1 to 10\n({wording.CONDITIONS[row['condition']].lower()})")
-        color_key(
-            axes, f"Color: {names.share(row['city'])}", VIRIDIS, [f"{value}%" for value in SHARE_BREAKS]
-        )
-        colors = [binned(place[SHARE], SHARE_BREAKS, VIRIDIS) for place, _, _ in points]
+        breaks = share_breaks(places[row["city"]])
+        color_key(axes, f"Color: {names.share(row['city'])}", VIRIDIS, [f"{value}%" for value in breaks])
+        colors = [binned(place[SHARE], breaks, VIRIDIS) for place, _, _ in points]
         return _scatter(axes, points, colors, "Rating {:.2f}")
 
     places, rated = places_by_city(names, *marts), _ratings(ratings)

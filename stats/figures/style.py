@@ -26,7 +26,6 @@ PURPLES = ("#e9e6f2", "#cbc9e2", "#9e9ac8", "#756bb1", "#54278f")
 VIRIDIS = ("#440154", "#3b528b", "#21918c", "#5ec962", "#fde725")
 CATEGORIES = (BLUE, VERMILION, "#009e73", AMBER, "#cc79a7", "#56b4e9", INK)
 NO_VALUE = "#9aa0a6"
-SHARE_BREAKS = (20, 40, 60, 80)
 
 for _font in sorted(Path(__file__).with_name("fonts").glob("*.ttf")):
     fontManager.addfont(_font)

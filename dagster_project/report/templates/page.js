@@ -87,7 +87,8 @@ function applySwitches() {
   }
   for (const body of all(".exhibit tbody")) body.hidden = !body.querySelector("tr:not(.group, [hidden])");
   for (const rule of all(".tiles hr")) {
-    rule.hidden = Boolean(city.value) || all(".tile:not([hidden])", rule.parentElement).length <= 2;
+    const cities = all(".tile:not([hidden])", rule.parentElement).map((tile) => tile.dataset.city);
+    rule.hidden = Boolean(city.value) || cities.length <= Math.max(2, new Set(cities).size);
   }
   for (const card of all(".card:not([hidden]), #others:has(.card:not([hidden]))")) card.open ||= Boolean(chosen);
   for (const others of all("#others")) others.hidden = !others.querySelector(".card:not([hidden])");

@@ -26,6 +26,7 @@ from dagster_project.report.figure_files import save_figure
 from dagster_project.report.tiles import read_tiles
 from stats.figures.names import Names
 from stats.figures.panels import Panel, color_key, draw_panels
+from stats.figures.places import SHARE, share_breaks
 from stats.figures.style import BLUES, DIVERGING, PURPLES, VIRIDIS, styled
 from tests.report.warehouses import flood, make_tables, steering_replies
 from tests.stats.audits import Rater, make_audit
@@ -247,3 +248,10 @@ def test_a_few_points_carry_their_names_even_where_they_coincide():
     )
     boxes = dict(printed_texts(plot("tradeoff", few() | {"results.tradeoff": tradeoff}).figure))
     assert not boxes["Llama-3.1-8B-Instruct"].overlaps(boxes["Llama-3.1-8B-Instruct+ignore_demographics"])
+
+
+@pytest.mark.parametrize(
+    ("highest", "breaks"), [(96, [20, 40, 60, 80]), (23.3, [5, 10, 15, 20]), (0, [1, 2, 3, 4])]
+)
+def test_the_colors_of_a_share_span_its_range_in_the_city(highest, breaks):
+    assert share_breaks({"a": {SHARE: None}, "b": {SHARE: highest}}) == breaks
