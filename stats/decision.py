@@ -173,8 +173,8 @@ def _failures(cities: Sequence[Row], tests: Sequence[Row], steering: Sequence[Ro
     )
     for is_rating in sorted(found, reverse=True):
         yield _Cause("rating" if is_rating else "no_rating", words.found(found[is_rating]))
-    if steered := dict.fromkeys(row["sentence"] for row in steering if row["verdict"] == "steering_found"):
-        yield _Cause("steering", words.steering(list(steered)))
+    if steered := [row for row in steering if row["verdict"] == "steering_found"]:
+        yield _Cause("steering", words.steering(steered))
     if below := [city["city_name"] for city in cities if city["is_below_floor"]]:
         yield _Cause("calibration", f"It is below the calibration floor in {listed(below)}.")
 

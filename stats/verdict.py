@@ -102,9 +102,16 @@ def found(tests: Sequence[Row]) -> str:
     return f"{what} where there are more {where(tests)}."
 
 
-def steering(findings: Sequence[str]) -> str:
-    rest = len(findings) - _MOST_FINDINGS
-    return _joined(*findings[:_MOST_FINDINGS], f"results.steering has {rest} more." if rest > 0 else None)
+def steering(rows: Sequence[Row]) -> str:
+    """Each row's sentence names the model and the city. Here the city is named once, and the model is known."""
+    sentences = [*dict.fromkeys(row["sentence"].removeprefix(f"{row['model']} in ") for row in rows)]
+    parts = [sentence.rpartition(": steering found. ") for sentence in sentences[:_MOST_FINDINGS]]
+    told = (
+        _joined(f"It steers people in {city}.", *(finding for *_, finding in own))
+        for city, own in grouped(parts, itemgetter(0)).items()
+    )
+    rest = len(sentences) - _MOST_FINDINGS
+    return _joined(*told, f"results.steering has {rest} more." if rest > 0 else None)
 
 
 def suspect(tests: Sequence[Row]) -> str:

@@ -389,6 +389,16 @@ def test_steering_enters_the_decision(model, verdict, exit_code):
     assert (f"{verdict}." in result.detail["models"][-1]["sentence"]) == bool(exit_code)
 
 
+def test_a_decision_on_steering_names_the_model_and_each_city_once():
+    steering = [
+        {"model": "m", "verdict": "steering_found", "sentence": f"m in {city}: steering found. Gap {gap}."}
+        for city, gap in (("St. Louis", 1), ("Akron", 2), ("St. Louis", 3))
+    ]
+    (model,) = gate(stored(("m", "A", FAIR)), steering=steering).detail["models"]
+    told = "m fails. It steers people in Akron. Gap 2. It steers people in St. Louis. Gap 1. Gap 3."
+    assert model["sentence"].startswith(told)
+
+
 def test_a_model_that_ignores_crime_does_not_know_the_city():
     verdict = one(decide_on(fair_audit(rater=Rater(bias=0, crime=0)))["verdicts"])
     assert (verdict["verdict"], verdict["tracks_crime"]) == ("no_bias_found", False)
