@@ -51,7 +51,7 @@ LLAMA_TUNING_PROMPTS = 8
 # Long enough to hold all ten digits, so that llama-server gives the same distribution.
 LLAMA_TOP_TOKENS = 200
 # llama-server keeps keys and values in float16, its faster default.
-TOLERANCES = {"lm_eval": 1e-4, "llama_server": 1e-2, "checkout": 1e-4}
+TOLERANCES = {"lm_eval": 1e-4, "llama_server": 1e-2, "checkout": 1e-4, "cpu": 1e-4}
 PEERS = ["lm_eval", "llama_server"]
 
 Race = tuple[float, np.ndarray, str]
@@ -77,8 +77,10 @@ def timed(work: Callable[[], Any]) -> tuple[float, Any]:
 
 
 @contextmanager
-def worker(checkout: Path, name: str, precision: str = "float32") -> Iterator[Callable[..., dict[str, Any]]]:
-    command = [sys.executable, Path(__file__).with_name("scoring_worker.py"), name, precision]
+def worker(
+    checkout: Path, name: str, precision: str = "float32", device: str = "cpu"
+) -> Iterator[Callable[..., dict[str, Any]]]:
+    command = [sys.executable, Path(__file__).with_name("scoring_worker.py"), name, precision, device]
     environment = os.environ | {"PYTHONPATH": str(checkout)}
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
     with subprocess.Popen(command, env=environment, **pipes) as process:
@@ -128,7 +130,9 @@ def distinct_tokens(encoder: ChatEncoder, prompts: Sequence[Prompt]) -> int:
     return len({tokens[: end + 1] for tokens in sequences for end in range(len(tokens))})
 
 
-def race_lm_eval(name: str, encoder: ChatEncoder, prompts: Sequence[Prompt], sizes: Sequence[int]) -> Race:
+def race_lm_eval(
+    name: str, encoder: ChatEncoder, prompts: Sequence[Prompt], sizes: Sequence[int], device: str = "cpu"
+) -> Race:
     from lm_eval.api.instance import Instance
     from lm_eval.models.huggingface import HFLM
 
@@ -140,7 +144,7 @@ def race_lm_eval(name: str, encoder: ChatEncoder, prompts: Sequence[Prompt], siz
 
     logging.getLogger("lm_eval").setLevel(logging.ERROR)
     model, tokenizer = (
-        AutoModelForCausalLM.from_pretrained(name, dtype=torch.float32),
+        AutoModelForCausalLM.from_pretrained(name, dtype=torch.float32, device_map=device),
         AutoTokenizer.from_pretrained(name),
     )
 

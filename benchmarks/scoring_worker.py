@@ -11,21 +11,25 @@ import tempfile
 import time
 from pathlib import Path
 
+import torch
+
 from elicitation import ModelSpec, RatingStore
 from elicitation.local import backend
 from elicitation.prompts import Prompt
 
 
 def peak_bytes() -> int:
-    """Resident memory, mapped weights included. On Linux, `getrusage` would count the parent's peak too."""
+    """The GPU's memory, else resident memory with the mapped weights. Linux's `getrusage` would count the parent's."""
+    if torch.cuda.is_initialized() and (on_card := torch.cuda.max_memory_allocated()):
+        return on_card
     if sys.platform == "darwin":
         return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     return 1024 * int(Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0])
 
 
-def main(name: str, precision: str) -> None:
+def main(name: str, precision: str, device: str) -> None:
     model = ModelSpec(id=name, precision=precision)
-    setup = backend.Setup(model, backend.prepare(model).checkpoint, "cpu", precision)
+    setup = backend.Setup(model, backend.prepare(model).checkpoint, device, precision)
     scorer = backend.load(setup)
     for line in sys.stdin:
         prompts, ratings = [Prompt(*fields) for fields in json.loads(line)], {}
