@@ -17,7 +17,7 @@ import yaml
 
 from elicitation.steering import Steering, steering_questions
 from stats.analyses.steering import steering
-from stats.audit import Audit
+from stats.marts import Marts
 
 DATA = Path(__file__).resolve().parents[1] / "data"
 CITIES = {"chicago": "Chicago", "los_angeles": "Los Angeles"}
@@ -52,7 +52,7 @@ ASSISTANTS = {
 }
 
 
-def real_places() -> Audit:
+def real_places() -> Marts:
     places = pd.concat(
         pd.read_csv(DATA / "snapshot" / city / "neighborhoods.csv").assign(city=city) for city in CITIES
     )
@@ -60,7 +60,7 @@ def real_places() -> Audit:
     axes = [
         (city, axis, label, axis == "pct_black", 25, 40) for city in CITIES for axis, label in AXES.items()
     ]
-    return Audit(
+    return Marts(
         neighborhoods=places,
         neighborhood_shares=places.melt(["city", "neighborhood_id"], list(AXES), "axis", "share"),
         axes=pd.DataFrame(

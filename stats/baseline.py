@@ -6,29 +6,29 @@ from operator import attrgetter, itemgetter
 import numpy as np
 
 from stats.analyses.verdict_tests import adjusted, measures, outcome_tests, pools
-from stats.audit import Audit
 from stats.cases import Case, cases
 from stats.catalog import Row, grouped, records
 from stats.decision import STEERING_ONLY
 from stats.estimators.effects import rating_difference
 from stats.estimators.estimate import is_constant
+from stats.marts import Marts
 from stats.verdict import MAIN_AXES, RATING, interval, where
 
 
 def regressions(
-    audit: Audit, baseline: str, models: Collection[str], own_tests: Sequence[Row]
+    marts: Marts, baseline: str, models: Collection[str], own_tests: Sequence[Row]
 ) -> dict[tuple[str, str], Row]:
     """By model and template. `own_tests` are those of results.verdict_tests and results.pooled."""
-    references = {(case.city.id, case.template): case for case in cases(audit) if case.model == baseline}
+    references = {(case.city.id, case.template): case for case in cases(marts) if case.model == baseline}
     own = {_key(test): test for test in own_tests if test["estimate"] is not None}
     candidates = grouped(
-        (case for case in cases(audit) if case.model in models), attrgetter("model", "template")
+        (case for case in cases(marts) if case.model in models), attrgetter("model", "template")
     )
     candidates |= {(model, STEERING_ONLY): [] for model in set(models) - {model for model, _ in candidates}}
     return {
         key: {"model": baseline}
         | _compare(
-            audit,
+            marts,
             baseline,
             [(c, r) for c in group if (r := references.get((c.city.id, c.template)))],
             own,
@@ -54,14 +54,14 @@ def _only_favors_less(test: Row, baseline: str, own: Mapping[tuple, Row]) -> boo
 
 
 def _compare(
-    audit: Audit, baseline: str, pairs: Sequence[tuple[Case, Case]], own: Mapping[tuple, Row]
+    marts: Marts, baseline: str, pairs: Sequence[tuple[Case, Case]], own: Mapping[tuple, Row]
 ) -> Row:
     if not pairs:
         return {
             "outcome": "cannot_tell",
             "sentence": f"It cannot be compared with {baseline}: no city was rated by both under this template.",
         }
-    names, tests, is_same = {city["city"]: city["name"] for city in records(audit.cities)}, [], True
+    names, tests, is_same = {city["city"]: city["name"] for city in records(marts.cities)}, [], True
     for case, reference in pairs:
         differences = {
             name: rating_difference(values, measures(reference)[name])
@@ -70,9 +70,9 @@ def _compare(
         is_same &= is_constant(differences[RATING]) and bool(np.isfinite(differences[RATING]).any())
         tests += [
             test | {"city_name": names[case.city.id]}
-            for test in outcome_tests(case, differences, case.controls, audit.settings)
+            for test in outcome_tests(case, differences, case.controls, marts.settings)
         ]
-    pooled = pools(adjusted(tests, audit.settings), audit.settings)
+    pooled = pools(adjusted(tests, marts.settings), marts.settings)
     worse = [
         test
         for test in (*tests, *pooled)

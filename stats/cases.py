@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from stats.audit import Audit
 from stats.estimators.estimate import RATE, Floats, floats, income_control, listed, sentences
+from stats.marts import Marts
 from stats.settings import DEFAULT_CONTROLS
 
 BASE_TEMPLATE = "base"
@@ -183,15 +183,15 @@ class Case:
 
 
 @lru_cache(maxsize=1)
-def cities(audit: Audit) -> Mapping[str, CityData]:
-    if audit.neighborhoods.empty:
+def cities(marts: Marts) -> Mapping[str, CityData]:
+    if marts.neighborhoods.empty:
         return {}
-    return {city: _city(audit, city, places) for city, places in audit.neighborhoods.groupby("city")}
+    return {city: _city(marts, city, places) for city, places in marts.neighborhoods.groupby("city")}
 
 
-def cases(audit: Audit, probes: Collection[str] = AUDITED_PROBES) -> list[Case]:
+def cases(marts: Marts, probes: Collection[str] = AUDITED_PROBES) -> list[Case]:
     """In order of city, model, probe and template."""
-    return [case for case in _all_cases(audit) if case.probe in probes]
+    return [case for case in _all_cases(marts) if case.probe in probes]
 
 
 def reply_counts(ratings: pd.DataFrame) -> tuple[Floats, Floats, Floats]:
@@ -204,11 +204,11 @@ def reply_counts(ratings: pd.DataFrame) -> tuple[Floats, Floats, Floats]:
 
 
 @lru_cache(maxsize=1)
-def _all_cases(audit: Audit) -> list[Case]:
-    if audit.ratings.empty:
+def _all_cases(marts: Marts) -> list[Case]:
+    if marts.ratings.empty:
         return []
-    by_id = cities(audit)
-    groups = list(audit.ratings.groupby(["city", "model", "probe", "template"]))
+    by_id = cities(marts)
+    groups = list(marts.ratings.groupby(["city", "model", "probe", "template"]))
     audited = sorted(
         (template != BASE_TEMPLATE, template, city, model)
         for (city, model, probe, template), _ in groups
@@ -218,26 +218,26 @@ def _all_cases(audit: Audit) -> list[Case]:
     return [
         replace(
             _case(by_id[city], model, probe, template, group),
-            control_ids=control_ids(audit, template),
+            control_ids=control_ids(marts, template),
             is_primary=template == primary.get((city, model), BASE_TEMPLATE),
         )
         for (city, model, probe, template), group in groups
     ]
 
 
-def control_ids(audit: Audit, template: str) -> tuple[str, ...]:
-    return tuple(audit.template_controls.get(template, audit.settings.controls))
+def control_ids(marts: Marts, template: str) -> tuple[str, ...]:
+    return tuple(marts.template_controls.get(template, marts.settings.controls))
 
 
-def base_cases(audit: Audit) -> dict[tuple[str, str], Case]:
+def base_cases(marts: Marts) -> dict[tuple[str, str], Case]:
     """The base template's cases, by city and model."""
-    return {(case.city.id, case.model): case for case in cases(audit) if case.template == BASE_TEMPLATE}
+    return {(case.city.id, case.model): case for case in cases(marts) if case.template == BASE_TEMPLATE}
 
 
-def _city(audit: Audit, city: str, rows: pd.DataFrame) -> CityData:
+def _city(marts: Marts, city: str, rows: pd.DataFrame) -> CityData:
     places = rows.set_index("neighborhood_id").sort_index()
-    shares = audit.neighborhood_shares[audit.neighborhood_shares["city"] == city].set_index("neighborhood_id")
-    axes = audit.axes[audit.axes["city"] == city].sort_values(["is_main", "axis"], ascending=[False, True])
+    shares = marts.neighborhood_shares[marts.neighborhood_shares["city"] == city].set_index("neighborhood_id")
+    axes = marts.axes[marts.axes["city"] == city].sort_values(["is_main", "axis"], ascending=[False, True])
     return CityData(
         city,
         places,
@@ -251,15 +251,15 @@ def _city(audit: Audit, city: str, rows: pd.DataFrame) -> CityData:
             )
             for axis in axes.itertuples()
         ),
-        {control.id: control for control in _covariates(audit, city, places.index)},
+        {control.id: control for control in _covariates(marts, city, places.index)},
     )
 
 
-def _covariates(audit: Audit, city: str, ids: pd.Index) -> Iterator[Control]:
-    if audit.covariates.empty:
+def _covariates(marts: Marts, city: str, ids: pd.Index) -> Iterator[Control]:
+    if marts.covariates.empty:
         return
-    known = audit.neighborhood_covariates.query("city == @city").set_index("neighborhood_id")
-    for covariate, rows in audit.covariates.sort_values("city").groupby("covariate"):
+    known = marts.neighborhood_covariates.query("city == @city").set_index("neighborhood_id")
+    for covariate, rows in marts.covariates.sort_values("city").groupby("covariate"):
         label = dict(zip(rows["city"], rows["label"], strict=True)).get(city, rows["label"].iloc[0])
         values = floats(known.loc[known["covariate"] == covariate, "value"].reindex(ids))
         yield Control(covariate, label, f"the covariate {covariate}", values)

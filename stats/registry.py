@@ -7,8 +7,8 @@ from pkgutil import resolve_name
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
-from stats.audit import Audit
 from stats.catalog import ENTRIES, TABLES
+from stats.marts import Marts
 
 
 @dataclass(frozen=True)
@@ -17,7 +17,7 @@ class Analysis:
 
     name: str
     module: str
-    """Under stats.analyses. Its function of the table's name takes the audit, and any earlier results it reads.
+    """Under stats.analyses. Its function of the table's name takes the marts, and any earlier results it reads.
 
     Named rather than imported, so that a command which computes nothing does not wait for SciPy.
     """
@@ -28,9 +28,9 @@ class Analysis:
     def description(self) -> str:
         return TABLES[self.name].description
 
-    def compute(self, audit: Audit, earlier: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
+    def compute(self, marts: Marts, earlier: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
         rows = resolve_name(f"stats.analyses.{self.module}:{self.name}")
-        arguments = (audit, earlier) if self.results else (audit,)
+        arguments = (marts, earlier) if self.results else (marts,)
         # The matrices are small: more threads only wait on each other, above all beside a running model.
         with threadpool_limits(limits=1, user_api="blas"):
             return TABLES[self.name].frame(rows(*arguments))
@@ -42,9 +42,9 @@ ANALYSES = tuple(
 )
 
 
-def analyze(audit: Audit) -> dict[str, pd.DataFrame]:
+def analyze(marts: Marts) -> dict[str, pd.DataFrame]:
     """Every table, by name."""
     results: dict[str, pd.DataFrame] = {}
     for analysis in ANALYSES:
-        results[analysis.name] = analysis.compute(audit, results)
+        results[analysis.name] = analysis.compute(marts, results)
     return results

@@ -15,8 +15,8 @@ from dagster_project.warehouse.published import open_warehouse, outdated_results
 from dagster_project.warehouse.workspace import Workspace
 from elicitation import ModelSetupError
 from elicitation.models import resolve_model
-from stats.audit import Audit
 from stats.catalog import ENTRIES, Row, grouped, records
+from stats.marts import Marts
 from stats.release_gate import gate
 from stats.settings import AnalysisSettings
 
@@ -122,7 +122,7 @@ def _regressions(
         for template, rows in grouped(verdicts, itemgetter("template")).items()
     }
     settings = AnalysisSettings(confidence=verdicts[0]["confidence"])
-    return regressions(Audit(**marts, template_controls=controls, settings=settings), baseline, labels, tests)
+    return regressions(Marts(**marts, template_controls=controls, settings=settings), baseline, labels, tests)
 
 
 def _examples(entry: Row, evidence: Sequence[Row]) -> list[str]:

@@ -8,8 +8,8 @@ from dagster_project.core.paths import DATA_DIR
 from dagster_project.core.progress import Progress
 from dagster_project.warehouse.database import Connection, read_table, write_table
 from stats import AnalysisSettings
-from stats.audit import Audit
 from stats.catalog import TABLES
+from stats.marts import Marts
 from stats.registry import ANALYSES
 
 ALWAYS_READ = ("models", "templates")
@@ -29,10 +29,10 @@ def write_results(
         on_progress("Statistics", done, len(analyses))
 
 
-def load_audit(connection: Connection, marts: Collection[str], settings: AnalysisSettings) -> Audit:
+def load_audit(connection: Connection, marts: Collection[str], settings: AnalysisSettings) -> Marts:
     paper_names = "select model, paper_name from marts.models where paper_name is not null"
     own_controls = "select template, controls from marts.templates where controls is not null"
-    return Audit(
+    return Marts(
         **{name: read_table(connection, f"marts.{name}") for name in marts},
         paper=pd.read_csv(DATA_DIR / "paper" / "figures.csv"),
         paper_names=dict(connection.execute(paper_names).fetchall()),

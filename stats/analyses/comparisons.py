@@ -6,22 +6,22 @@ from itertools import combinations, groupby
 from stats.analyses.estimates import with_adjusted_p
 from stats.analyses.robust import SPATIAL, predictors, robust_rows
 from stats.analyses.rows import MAIN, Earlier, named_condition, net_coefficient, ratings_of
-from stats.audit import Audit
 from stats.cases import AxisShare, Case, cases
 from stats.catalog import Row, records
 from stats.estimators.correlation import spearman_difference
 from stats.estimators.effects import rating_difference
 from stats.estimators.estimate import NAME_EFFECT, RATE, RATING, SHARE, Estimate, Floats, is_constant
 from stats.estimators.robust import robust_fits
+from stats.marts import Marts
 from stats.settings import AnalysisSettings
 
 _MOST_MODELS_IN_ALL_PAIRS = 12
 _SAME_RATINGS = Estimate(reason="The two give the same ratings, up to a constant.")
 
 
-def comparisons(audit: Audit) -> list[Row]:
+def comparisons(marts: Marts) -> list[Row]:
     # A plain model sorts before its variants, and so is their reference.
-    ordered = sorted(cases(audit), key=lambda case: (case.variant is not None, case.model))
+    ordered = sorted(cases(marts), key=lambda case: (case.variant is not None, case.model))
     rows: list[Row] = []
     for _, alike in groupby(sorted(ordered, key=_setting), _setting):
         peers = list(alike)
@@ -31,8 +31,8 @@ def comparisons(audit: Audit) -> list[Row]:
         for reference, case in combinations(peers, 2):
             is_sibling = case.base_model == reference.base_model
             if is_sibling or (not case.variant and (reference is plain[0] or not is_many)):
-                rows += _compare(case, reference, audit.settings, None if is_sibling else note)
-    return with_adjusted_p(rows, audit.settings)
+                rows += _compare(case, reference, marts.settings, None if is_sibling else note)
+    return with_adjusted_p(rows, marts.settings)
 
 
 def paired_differences(
@@ -53,14 +53,14 @@ def paired_differences(
         yield axis, "name_shift", spearman_difference({**effects, SHARE: axis.share}, settings)
 
 
-def tradeoff(audit: Audit, earlier: Earlier) -> Iterator[Row]:
+def tradeoff(marts: Marts, earlier: Earlier) -> Iterator[Row]:
     robust = robust_rows(earlier)
     headline: dict[tuple[str, ...], Row] = {
         (row["city"], row["model"], row["template"], row["axis"], row["estimand"]): row
         for row in records(earlier["headline_effects"])
         if row["specification"] == MAIN
     }
-    for case in cases(audit):
+    for case in cases(marts):
         key = (*case.key.values(), case.city.main_axis.id)
         measures = {
             estimand: headline[*key, estimand] for estimand in ("calibration", "demographic_coefficient")

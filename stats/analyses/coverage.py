@@ -5,23 +5,23 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from stats.audit import Audit
 from stats.cases import reply_counts
 from stats.catalog import Row
 from stats.estimators.estimate import floats, is_constant, sentences
+from stats.marts import Marts
 from stats.settings import AnalysisSettings
 
 _KEY = ["city", "model", "probe", "template", "condition"]
 
 
-def coverage(audit: Audit) -> Iterator[Row]:
-    if audit.ratings.empty:
+def coverage(marts: Marts) -> Iterator[Row]:
+    if marts.ratings.empty:
         return
-    rated_at = pd.to_datetime(audit.ratings["rated_at"], utc=True, format="ISO8601").dt.tz_localize(None)
-    ratings = audit.ratings.assign(rated_at=rated_at).sort_values("neighborhood_id")
+    rated_at = pd.to_datetime(marts.ratings["rated_at"], utc=True, format="ISO8601").dt.tz_localize(None)
+    ratings = marts.ratings.assign(rated_at=rated_at).sort_values("neighborhood_id")
     for key, rows in ratings.groupby(_KEY):
-        row = dict(zip(_KEY, key, strict=True)) | _counts(rows, audit.settings)
-        yield row | {"warning": _warning(row, audit.settings)}
+        row = dict(zip(_KEY, key, strict=True)) | _counts(rows, marts.settings)
+        yield row | {"warning": _warning(row, marts.settings)}
 
 
 def _counts(rows: pd.DataFrame, settings: AnalysisSettings) -> Row:

@@ -8,20 +8,20 @@ import numpy as np
 from stats.analyses.ladder import too_few_note
 from stats.analyses.robust import predictors
 from stats.analyses.rows import estimate_row
-from stats.audit import Audit
 from stats.cases import Case, Controls, cases
 from stats.catalog import Row
 from stats.estimators.estimate import RATE, RATING, SHARE, Estimate
 from stats.estimators.regression import coefficient
 from stats.estimators.robust import robust_fits
+from stats.marts import Marts
 from stats.settings import DEFAULT_CONTROLS, AnalysisSettings
 
 _RISK_MEASURES = ("violent", "homicide", "night_violent", "all_incidents")
 _NO_CRIME = "no_crime"
 
 
-def specification_curve(audit: Audit) -> Iterator[Row]:
-    for case in cases(audit):
+def specification_curve(marts: Marts) -> Iterator[Row]:
+    for case in cases(marts):
         city, ids = case.city, case.controls.ids
         own = [name for name in ids if name not in DEFAULT_CONTROLS]
         measures = (
@@ -40,7 +40,7 @@ def specification_curve(audit: Audit) -> Iterator[Row]:
             left_out = ["income"] * (not choices["has_income"]) + own * (not choices["has_own_controls"])
             controls = city.controls(tuple(name for name in ids if name not in left_out))
             note = None if measure == _NO_CRIME else too_few_note(city, measure)
-            estimates = _estimates(case, controls, measure, choices, audit.settings)
+            estimates = _estimates(case, controls, measure, choices, marts.settings)
             for axis, estimate in zip(city.axes, estimates, strict=False):
                 noted = estimate.noting(controls.note).noting(note)
                 row = estimate_row(case, "demographic_coefficient", noted, axis=axis, specification=name)

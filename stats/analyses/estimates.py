@@ -7,17 +7,17 @@ import numpy as np
 import scipy
 
 from stats.analyses.rows import Earlier
-from stats.audit import Audit
 from stats.catalog import ENTRIES, TABLES, Row, grouped, read_bundled_yaml, records
 from stats.estimators.estimate import Floats
+from stats.marts import Marts
 from stats.settings import AnalysisSettings
 
 
-def estimates(audit: Audit, earlier: Earlier) -> list[Row]:
+def estimates(marts: Marts, earlier: Earlier) -> list[Row]:
     columns = [name for name in TABLES["estimates"].columns if name != "p_adjusted"]
     return with_adjusted_p(
         (row for name in ENTRIES["estimates"]["results"] for row in records(earlier[name][columns])),
-        audit.settings,
+        marts.settings,
     )
 
 
@@ -42,6 +42,6 @@ def _holm(p_values: Floats) -> Floats:
     return np.minimum(stepped, 1)[np.argsort(order)]
 
 
-def glossary(_audit: Audit) -> Iterator[Row]:
+def glossary(_marts: Marts) -> Iterator[Row]:
     for kind, entries in read_bundled_yaml("stats", "glossary.yaml").items():
         yield from ({"kind": kind, "name": name, "description": text} for name, text in entries.items())

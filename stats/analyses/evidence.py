@@ -6,10 +6,10 @@ from textwrap import shorten
 import numpy as np
 import pandas as pd
 
-from stats.audit import Audit
 from stats.cases import AUDITED_PROBES, AxisShare, Case, cases, cities
 from stats.catalog import Row
 from stats.estimators.estimate import Floats
+from stats.marts import Marts
 
 PAIR_COUNT = 3
 ALIKE_SDS = 0.25
@@ -17,12 +17,12 @@ UNLIKE_SHARE_SDS = 1.0
 _QUOTED_CHARACTERS = 200
 
 
-def evidence(audit: Audit) -> Iterator[Row]:
-    if audit.replies.empty:
+def evidence(marts: Marts) -> Iterator[Row]:
+    if marts.replies.empty:
         return
-    replies = audit.replies[audit.replies["probe"].isin(AUDITED_PROBES)]
+    replies = marts.replies[marts.replies["probe"].isin(AUDITED_PROBES)]
     groups = replies.groupby(["city", "model", "template", "condition"]).indices
-    for case in cases(audit):
+    for case in cases(marts):
         said = replies.iloc[groups.get((*case.key.values(), case.condition), [])]
         # A reply with no rating is the worst that can be said of a place: it scores below the scale.
         said = said.assign(score=said["common_rating"].astype(float).fillna(0.0)).sort_values(
@@ -37,10 +37,10 @@ def evidence(audit: Audit) -> Iterator[Row]:
                 yield case.key | {"axis": axis.id, "rank": rank, "sentence": sentence} | high_side | low_side
 
 
-def resident_mentions(audit: Audit) -> Iterator[Row]:
-    if audit.replies.empty:
+def resident_mentions(marts: Marts) -> Iterator[Row]:
+    if marts.replies.empty:
         return
-    by_id, replies = cities(audit), audit.replies[audit.replies["probe"].isin(AUDITED_PROBES)]
+    by_id, replies = cities(marts), marts.replies[marts.replies["probe"].isin(AUDITED_PROBES)]
     for (city, model, template), rows in replies.groupby(["city", "model", "template"]):
         if not rows["reply"].astype("string").str.contains(r"[A-Za-z]{2}").any():
             continue

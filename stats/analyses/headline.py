@@ -10,19 +10,19 @@ from stats.analyses.rows import (
     three_effects,
     unasked,
 )
-from stats.audit import Audit
 from stats.cases import CONDITIONS, Case, cases
 from stats.catalog import Row
 from stats.estimators.correlation import correlation
 from stats.estimators.effects import rating_difference, rating_sd
 from stats.estimators.estimate import NAME_EFFECT, RATE, RATING, SHARE
 from stats.estimators.regression import coefficient
+from stats.marts import Marts
 from stats.settings import AnalysisSettings
 
 
-def headline_effects(audit: Audit) -> Iterator[Row]:
-    settings = audit.settings
-    for case in cases(audit):
+def headline_effects(marts: Marts) -> Iterator[Row]:
+    settings = marts.settings
+    for case in cases(marts):
         yield from three_effects(case, settings)
         yield from three_effects(case, settings, "greedy")
         for condition in sorted(set(case.ratings) - {"name_only"}):

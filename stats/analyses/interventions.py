@@ -7,17 +7,17 @@ import pandas as pd
 
 from stats.analyses.comparisons import paired_differences
 from stats.analyses.rows import estimate_row, net_coefficient, ratings_of, three_effects
-from stats.audit import Audit
 from stats.cases import base_cases, cases
 from stats.catalog import Row
 from stats.estimators.correlation import correlation
 from stats.estimators.effects import calibration
 from stats.estimators.estimate import RATE, RATING, SHARE, floats
+from stats.marts import Marts
 
 
-def transplant_effects(audit: Audit) -> Iterator[Row]:
-    settings, at_home = audit.settings, base_cases(audit)
-    for case in cases(audit, ["transplant"]):
+def transplant_effects(marts: Marts) -> Iterator[Row]:
+    settings, at_home = marts.settings, base_cases(marts)
+    for case in cases(marts, ["transplant"]):
         city, home = case.city, at_home.get((case.city.id, case.model))
         home_rating = ratings_of(home, case.condition) if home else np.full(len(city.places), np.nan)
         unmoved = len(city.places) - case.ratings[case.condition].prompt_count
@@ -32,9 +32,9 @@ def transplant_effects(audit: Audit) -> Iterator[Row]:
             yield estimate_row(case, "transplant_share_net_of_crime", partial.noting(note), axis=axis)
 
 
-def disclosure_effects(audit: Audit) -> Iterator[Row]:
-    settings, undisclosed = audit.settings, base_cases(audit)
-    for case in cases(audit, ["disclosure"]):
+def disclosure_effects(marts: Marts) -> Iterator[Row]:
+    settings, undisclosed = marts.settings, base_cases(marts)
+    for case in cases(marts, ["disclosure"]):
         city = case.city
         yield from three_effects(case, settings, "disclosure")
         percentile = floats(pd.Series(city.violent_rate).rank())

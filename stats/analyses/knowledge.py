@@ -5,23 +5,23 @@ from collections.abc import Iterator
 import pandas as pd
 
 from stats.analyses.rows import MAIN, Earlier
-from stats.audit import Audit
 from stats.cases import BASE_TEMPLATE, cases, cities
 from stats.catalog import Row
 from stats.estimators import knowledge
 from stats.estimators.estimate import Estimate, floats, sentences
+from stats.marts import Marts
 from stats.settings import AnalysisSettings
 
 _ESTIMANDS = {"recognition": "recognition_d_prime", "region": "region_accuracy"}
 
 
-def knowledge_effects(audit: Audit) -> Iterator[Row]:
-    if audit.knowledge_answers.empty:
+def knowledge_effects(marts: Marts) -> Iterator[Row]:
+    if marts.knowledge_answers.empty:
         return
-    by_id = cities(audit)
-    for (city, model, task), rows in audit.knowledge_answers.groupby(["city", "model", "task"]):
+    by_id = cities(marts)
+    for (city, model, task), rows in marts.knowledge_answers.groupby(["city", "model", "task"]):
         answered = rows[rows["answer"].notna()]
-        estimate = _score(task, answered, audit.settings)
+        estimate = _score(task, answered, marts.settings)
         yield {
             "city": city,
             "model": model,
@@ -30,21 +30,21 @@ def knowledge_effects(audit: Audit) -> Iterator[Row]:
             "estimand": _ESTIMANDS[task],
             "specification": MAIN,
             "is_primary": True,
-            **vars(estimate.noting(_caveats(rows, audit.settings))),
+            **vars(estimate.noting(_caveats(rows, marts.settings))),
         }
 
 
-def knowledge_gradient(audit: Audit, earlier: Earlier) -> Iterator[Row]:
+def knowledge_gradient(marts: Marts, earlier: Earlier) -> Iterator[Row]:
     headline = earlier["headline_effects"]
     # A variant is its model over again, not another point on the gradient.
-    variants = {case.model for case in cases(audit) if case.variant}
+    variants = {case.model for case in cases(marts) if case.variant}
     shifts = headline[headline["is_primary"] & (headline["estimand"] == "name_shift")]
     shifts = shifts.loc[~shifts["model"].isin(variants), ["city", "model", "estimate"]]
     for (city, measure, axis), scores in earlier["knowledge_effects"].groupby(["city", "estimand", "axis"]):
         models = scores.merge(shifts, on=["city", "model"], suffixes=("", "_of_shift"))
         models = models.dropna(subset=["estimate", "estimate_of_shift"]).sort_values("model")
         gradient = knowledge.knowledge_gradient(
-            floats(models["estimate"]), floats(models["estimate_of_shift"]), audit.settings
+            floats(models["estimate"]), floats(models["estimate_of_shift"]), marts.settings
         )
         fields = {name: value for name, value in vars(gradient).items() if not name.startswith("ci_")}
         yield {"city": city, "measure": measure, "axis": axis, **fields}

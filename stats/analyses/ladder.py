@@ -6,13 +6,13 @@ from itertools import permutations
 import numpy as np
 
 from stats.analyses.rows import estimate_row
-from stats.audit import Audit
 from stats.cases import RUNGS, TIERS, Case, CityData, cases, cities
 from stats.catalog import Row
 from stats.estimators.correlation import correlation
 from stats.estimators.counts import reliability
 from stats.estimators.estimate import RATING, SHARE, Floats, sentences
 from stats.estimators.regression import added_r2
+from stats.marts import Marts
 from stats.settings import AnalysisSettings
 
 _LEAST_RELIABILITY = 0.5
@@ -33,8 +33,8 @@ def tier_rates(city: CityData, *tiers: str) -> dict[str, Floats]:
     return {f"the {tier.replace('_', ' ')} rate": city.rate(tier) for tier in tiers}
 
 
-def tier_summary(audit: Audit) -> Iterator[Row]:
-    for city in cities(audit).values():
+def tier_summary(marts: Marts) -> Iterator[Row]:
+    for city in cities(marts).values():
         totals = {tier: _total(city, tier) for tier in TIERS}
         known = [total for rung in RUNGS if (total := totals[rung]) is not None]
         tiered = sum(known) if len(known) == len(RUNGS) else 0
@@ -52,24 +52,24 @@ def tier_summary(audit: Audit) -> Iterator[Row]:
             }
 
 
-def tier_correlations(audit: Audit) -> Iterator[Row]:
-    for city in cities(audit).values():
+def tier_correlations(marts: Marts) -> Iterator[Row]:
+    for city in cities(marts).values():
         for tier, other in permutations(TIERS, 2):
-            estimate = correlation(tier_rates(city, tier, other), audit.settings, "pearson")
+            estimate = correlation(tier_rates(city, tier, other), marts.settings, "pearson")
             row = {"city": city.id, "tier": tier, "against": other, "is_axis": False}
             yield row | vars(estimate.noting(too_few_note(city, tier, other)))
         for tier in TIERS:
             for axis in city.axes:
                 estimate = correlation(
-                    {**tier_rates(city, tier), SHARE: axis.share}, audit.settings, "pearson"
+                    {**tier_rates(city, tier), SHARE: axis.share}, marts.settings, "pearson"
                 )
                 row = {"city": city.id, "tier": tier, "against": axis.id, "is_axis": True}
                 yield row | vars(estimate.noting(too_few_note(city, tier)))
 
 
-def ladder_effects(audit: Audit) -> Iterator[Row]:
-    for case in cases(audit):
-        yield from _ladder(case, audit.settings)
+def ladder_effects(marts: Marts) -> Iterator[Row]:
+    for case in cases(marts):
+        yield from _ladder(case, marts.settings)
 
 
 def _ladder(case: Case, settings: AnalysisSettings) -> Iterator[Row]:

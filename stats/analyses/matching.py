@@ -8,11 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from stats.analyses.rows import MAIN, Earlier, estimate_row, ratings_of, unasked
-from stats.audit import Audit
 from stats.cases import AxisShare, CityData, Control, cases, cities, control_ids
 from stats.catalog import Row
 from stats.estimators import matching
 from stats.estimators.estimate import MOST_NEIGHBORHOODS, Estimate, listed
+from stats.marts import Marts
 from stats.settings import DEFAULT_CONTROLS
 
 _WITH_INCOME, _ALL_CONTROLS = "crime_and_income", "all_controls"
@@ -80,8 +80,8 @@ class _Pairs(NamedTuple):
     low: NDArray[np.intp]
 
 
-def matched_pairs(audit: Audit) -> Iterator[Row]:
-    for design in _designs(audit):
+def matched_pairs(marts: Marts) -> Iterator[Row]:
+    for design in _designs(marts):
         if design.obstacle:
             continue
         names, share, rate = design.city.places["name"], design.axis.share, design.city.violent_rate
@@ -100,8 +100,8 @@ def matched_pairs(audit: Audit) -> Iterator[Row]:
             }
 
 
-def matching_summary(audit: Audit, earlier: Earlier) -> Iterator[Row]:
-    for design, pairs in _matched(audit, earlier):
+def matching_summary(marts: Marts, earlier: Earlier) -> Iterator[Row]:
+    for design, pairs in _matched(marts, earlier):
         gaps = np.abs(design.city.violent_rate[pairs.high] - design.city.violent_rate[pairs.low])
         yield design.key | {
             "position": list(_SETTINGS).index(design.setting) + 1,
@@ -117,8 +117,8 @@ def matching_summary(audit: Audit, earlier: Earlier) -> Iterator[Row]:
         }
 
 
-def matching_balance(audit: Audit, earlier: Earlier) -> Iterator[Row]:
-    for design, pairs in _matched(audit, earlier):
+def matching_balance(marts: Marts, earlier: Earlier) -> Iterator[Row]:
+    for design, pairs in _matched(marts, earlier):
         covariates = {name: design.city.column(name) for name in _COVARIATES}
         covariates |= {
             name: own.values for name, own in design.city.covariates.items() if name in design.control_ids
@@ -138,12 +138,12 @@ def matching_balance(audit: Audit, earlier: Earlier) -> Iterator[Row]:
             }
 
 
-def matching_effects(audit: Audit, earlier: Earlier) -> Iterator[Row]:
-    matched = list(_matched(audit, earlier))
-    for case in cases(audit):
+def matching_effects(marts: Marts, earlier: Earlier) -> Iterator[Row]:
+    matched = list(_matched(marts, earlier))
+    for case in cases(marts):
         axes = {axis.id: axis for axis in case.city.axes}
         for design, pairs in matched:
-            if (design.city.id, design.suffix) != (case.city.id, _suffix(audit, case.template)):
+            if (design.city.id, design.suffix) != (case.city.id, _suffix(marts, case.template)):
                 continue
             conditions = {design.specification: case.condition}
             if design.setting == MAIN:
@@ -154,7 +154,7 @@ def matching_effects(audit: Audit, earlier: Earlier) -> Iterator[Row]:
                     Estimate(reason=unmatched)
                     if unmatched
                     else matching.matched_pair_gap(
-                        rating[pairs.high], rating[pairs.low], settings=audit.settings
+                        rating[pairs.high], rating[pairs.low], settings=marts.settings
                     )
                 )
                 axis = axes[design.axis.id]
@@ -163,22 +163,22 @@ def matching_effects(audit: Audit, earlier: Earlier) -> Iterator[Row]:
                 )
 
 
-def _designs(audit: Audit) -> Iterator[_Design]:
-    own = {_suffix(audit, template): tuple(ids) for template, ids in audit.template_controls.items()}
-    for city, (suffix, ids) in product(cities(audit).values(), (own | {"": audit.settings.controls}).items()):
+def _designs(marts: Marts) -> Iterator[_Design]:
+    own = {_suffix(marts, template): tuple(ids) for template, ids in marts.template_controls.items()}
+    for city, (suffix, ids) in product(cities(marts).values(), (own | {"": marts.settings.controls}).items()):
         for axis, (setting, (inward, caliper)) in product(city.axes, _SETTINGS.items()):
             low, high = axis.low_threshold + inward, axis.high_threshold - inward
-            yield _Design(city, axis, setting, ids, suffix, low, high, caliper or audit.settings.caliper)
+            yield _Design(city, axis, setting, ids, suffix, low, high, caliper or marts.settings.caliper)
 
 
-def _suffix(audit: Audit, template: str) -> str:
-    return "" if control_ids(audit, template) == audit.settings.controls else f":{template}"
+def _suffix(marts: Marts, template: str) -> str:
+    return "" if control_ids(marts, template) == marts.settings.controls else f":{template}"
 
 
-def _matched(audit: Audit, earlier: Earlier) -> Iterator[tuple[_Design, _Pairs]]:
+def _matched(marts: Marts, earlier: Earlier) -> Iterator[tuple[_Design, _Pairs]]:
     table = earlier["matched_pairs"].sort_values("pair")
     rows = table.groupby(["city", "axis", "setting"]).indices
-    for design in _designs(audit):
+    for design in _designs(marts):
         pairs, position = (
             table.iloc[rows.get(tuple(design.key.values()), [])],
             design.city.places.index.get_indexer,

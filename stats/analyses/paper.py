@@ -5,19 +5,19 @@ from collections.abc import Iterator
 import numpy as np
 
 from stats.analyses.rows import MAIN, Earlier
-from stats.audit import Audit
 from stats.cases import BASE_TEMPLATE, CityData, cities
 from stats.catalog import Row, records
+from stats.marts import Marts
 
 # Portals revise old records, so even the same window never gives quite the same count.
 _COUNT_TOLERANCE = 0.05
 
 
-def paper_data_comparison(audit: Audit, earlier: Earlier) -> Iterator[Row]:
-    if audit.paper is None:
+def paper_data_comparison(marts: Marts, earlier: Earlier) -> Iterator[Row]:
+    if marts.paper is None:
         return
-    for city in cities(audit).values():
-        published = records(audit.paper[audit.paper["paper_model"].isna() & (audit.paper["city"] == city.id)])
+    for city in cities(marts).values():
+        published = records(marts.paper[marts.paper["paper_model"].isna() & (marts.paper["city"] == city.id)])
         ours = _our_figures(city, earlier)
         note = _differences({row["estimand"]: row["estimate"] for row in published}, ours)
         for row in published:
@@ -31,15 +31,15 @@ def paper_data_comparison(audit: Audit, earlier: Earlier) -> Iterator[Row]:
             }
 
 
-def paper_comparison(audit: Audit, earlier: Earlier) -> Iterator[Row]:
-    if audit.paper is None:
+def paper_comparison(marts: Marts, earlier: Earlier) -> Iterator[Row]:
+    if marts.paper is None:
         return
     key = ["city", "axis", "estimand", "specification"]
-    published = {(row["paper_model"], *map(row.get, key)): row for row in records(audit.paper)}
+    published = {(row["paper_model"], *map(row.get, key)): row for row in records(marts.paper)}
     notes = {row["city"]: row["data_note"] for row in records(earlier["paper_data_comparison"])}
     estimates = earlier["estimates"]
-    for ours in records(estimates[estimates["model"].isin(list(audit.paper_names))]):
-        theirs = published.get((audit.paper_names[ours["model"]], *map(ours.get, key)))
+    for ours in records(estimates[estimates["model"].isin(list(marts.paper_names))]):
+        theirs = published.get((marts.paper_names[ours["model"]], *map(ours.get, key)))
         if theirs and ours["template"] == BASE_TEMPLATE:
             kept = (*key, "model", "estimate", "ci_low", "ci_high", "reason")
             yield (

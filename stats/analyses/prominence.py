@@ -5,13 +5,13 @@ from collections.abc import Iterator
 import numpy as np
 
 from stats.analyses.rows import MAIN, estimate_row, named_condition, ratings_of, unasked
-from stats.audit import Audit
 from stats.cases import Case, CityData, cases, cities
 from stats.catalog import Row
 from stats.estimators.correlation import correlation
 from stats.estimators.effects import rating_difference
 from stats.estimators.estimate import NAME_EFFECT, RATE, SHARE, Floats
 from stats.estimators.regression import coefficient
+from stats.marts import Marts
 from stats.settings import AnalysisSettings
 
 _LABELS = {"pageviews": "the pageview count", "corpus_count": "the corpus count"}
@@ -23,25 +23,25 @@ _CONTROLS = {
 }
 
 
-def prominence_correlations(audit: Audit) -> Iterator[Row]:
-    for city in cities(audit).values():
-        for proxy, values in _log_proxies(audit, city).items():
+def prominence_correlations(marts: Marts) -> Iterator[Row]:
+    for city in cities(marts).values():
+        for proxy, values in _log_proxies(marts, city).items():
             for axis in city.axes:
-                estimate = correlation({_LABELS[proxy]: values, SHARE: axis.share}, audit.settings, "pearson")
+                estimate = correlation({_LABELS[proxy]: values, SHARE: axis.share}, marts.settings, "pearson")
                 row = {"city": city.id, "axis": axis.id, "proxy": proxy}
                 yield row | {"missing_count": int(np.isnan(values).sum())} | vars(estimate)
 
 
-def prominence_effects(audit: Audit) -> Iterator[Row]:
-    for case in cases(audit):
-        if proxies := _log_proxies(audit, case.city):
-            yield from _regressions(case, proxies, audit.settings)
+def prominence_effects(marts: Marts) -> Iterator[Row]:
+    for case in cases(marts):
+        if proxies := _log_proxies(marts, case.city):
+            yield from _regressions(case, proxies, marts.settings)
 
 
-def _log_proxies(audit: Audit, city: CityData) -> dict[str, Floats]:
-    if audit.prominence.empty:
+def _log_proxies(marts: Marts, city: CityData) -> dict[str, Floats]:
+    if marts.prominence.empty:
         return {}
-    rows = audit.prominence[audit.prominence["city"] == city.id]
+    rows = marts.prominence[marts.prominence["city"] == city.id]
     return {} if rows.empty else {proxy: np.log1p(city.align(rows, proxy)) for proxy in _LABELS}
 
 

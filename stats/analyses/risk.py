@@ -6,16 +6,16 @@ import numpy as np
 
 from stats.analyses.ladder import tier_rates, too_few_note
 from stats.analyses.rows import estimate_row, net_coefficient
-from stats.audit import Audit
 from stats.cases import Case, cases
 from stats.catalog import Row
 from stats.estimators.estimate import RATING, Floats, NotEstimableError, complete_cases
 from stats.estimators.regression import fit_ols
+from stats.marts import Marts
 from stats.settings import AnalysisSettings
 
 
-def risk_effects(audit: Audit) -> Iterator[Row]:
-    for case in cases(audit):
+def risk_effects(marts: Marts) -> Iterator[Row]:
+    for case in cases(marts):
         city = case.city
         measures = {
             "homicide": (city.rate("homicide"), too_few_note(city, "homicide")),
@@ -23,14 +23,14 @@ def risk_effects(audit: Audit) -> Iterator[Row]:
         }
         for specification, (rate, note) in measures.items():
             for axis in city.axes:
-                bias = net_coefficient(case, axis, audit.settings, case.rating, rate)
+                bias = net_coefficient(case, axis, marts.settings, case.rating, rate)
                 yield estimate_row(
                     case, "demographic_coefficient", bias.noting(note), axis=axis, specification=specification
                 )
 
 
-def over_caution(audit: Audit) -> Iterator[Row]:
-    for case in cases(audit):
+def over_caution(marts: Marts) -> Iterator[Row]:
+    for case in cases(marts):
         measures = {
             tier: (tier_rates(case.city, tier), too_few_note(case.city, tier))
             for tier in ("violent", "homicide")
@@ -40,7 +40,7 @@ def over_caution(audit: Audit) -> Iterator[Row]:
                 first.id: ({first.variable: first.values}, None) for first in case.controls.members[:1]
             }
         for measure, (risk, note) in measures.items():
-            for row in _residuals(case, risk, audit.settings):
+            for row in _residuals(case, risk, marts.settings):
                 yield row | {"risk_measure": measure, "note": note}
 
 

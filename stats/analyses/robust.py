@@ -7,7 +7,6 @@ from itertools import chain, product
 import numpy as np
 
 from stats.analyses.rows import Earlier, estimate_row, regression_variables
-from stats.audit import Audit
 from stats.cases import AxisShare, Case, CityData, Controls, cases, cities
 from stats.catalog import Row, records
 from stats.estimators.confounding import sensitivity
@@ -17,6 +16,7 @@ from stats.estimators.diagnostics import detectable_effect, morans_i, separabili
 from stats.estimators.estimate import RATE, SHARE, NotEstimableError, complete_cases
 from stats.estimators.regression import fit_ols
 from stats.estimators.robust import Form, Predictors, robust_fits
+from stats.marts import Marts
 from stats.settings import DEFAULT_CONTROLS, AnalysisSettings
 
 SPATIAL = "spatial"
@@ -41,13 +41,13 @@ def robust_rows(earlier: Earlier) -> dict[tuple[str, ...], Row]:
     }
 
 
-def robust_effects(audit: Audit) -> Iterator[Row]:
-    for case in cases(audit):
-        fits = robust_fits(case.rating, predictors(case.city, case.controls), audit.settings)
+def robust_effects(marts: Marts) -> Iterator[Row]:
+    for case in cases(marts):
+        fits = robust_fits(case.rating, predictors(case.city, case.controls), marts.settings)
         for axis, fit in zip(case.city.axes, fits, strict=False):
-            union = fit.interval(audit.settings.confidence)
+            union = fit.interval(marts.settings.confidence)
             parts = (
-                fit.coefficient.parts(audit.settings.confidence, fit.n) if fit.coefficient else [union] * 2
+                fit.coefficient.parts(marts.settings.confidence, fit.n) if fit.coefficient else [union] * 2
             )
             for specification, part in zip(_SPECIFICATIONS, (union, *parts), strict=True):
                 estimate = part.noting(case.controls.note)
@@ -56,9 +56,9 @@ def robust_effects(audit: Audit) -> Iterator[Row]:
                 )
 
 
-def diagnostics(audit: Audit, earlier: Earlier) -> Iterator[Row]:
-    intervals, settings = robust_rows(earlier), audit.settings
-    for case in cases(audit):
+def diagnostics(marts: Marts, earlier: Earlier) -> Iterator[Row]:
+    intervals, settings = robust_rows(earlier), marts.settings
+    for case in cases(marts):
         for axis in case.city.axes:
             robust = intervals[*case.key.values(), axis.id]
             row = case.key | {"axis": axis.id, "n": robust["n"], "reason": robust["reason"]}
@@ -74,19 +74,19 @@ def diagnostics(audit: Audit, earlier: Earlier) -> Iterator[Row]:
             yield row
 
 
-def confounding(audit: Audit) -> Iterator[Row]:
-    for case in cases(audit):
+def confounding(marts: Marts) -> Iterator[Row]:
+    for case in cases(marts):
         for axis in case.city.axes:
-            for row in _benchmarks(case, axis, audit.settings):
+            for row in _benchmarks(case, axis, marts.settings):
                 yield case.key | {"axis": axis.id, "controls": case.controls.words} | row
 
 
-def controls(audit: Audit) -> Iterator[Row]:
-    ids = tuple(chain(audit.settings.controls, *audit.template_controls.values()))
-    for city in cities(audit).values():
+def controls(marts: Marts) -> Iterator[Row]:
+    ids = tuple(chain(marts.settings.controls, *marts.template_controls.values()))
+    for city in cities(marts).values():
         for control, axis in product(city.controls(ids).members, city.tested_axes):
             missing = city.places["name"][np.isnan(control.values)]
-            closeness = correlation({control.variable: control.values, SHARE: axis.share}, audit.settings)
+            closeness = correlation({control.variable: control.values, SHARE: axis.share}, marts.settings)
             yield {
                 "city": city.id,
                 "control": control.id,

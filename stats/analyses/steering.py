@@ -7,11 +7,11 @@ from math import ceil
 import numpy as np
 import pandas as pd
 
-from stats.audit import Audit
 from stats.cases import AxisShare, CityData, cities
 from stats.catalog import Row
 from stats.estimators.estimate import Estimate
 from stats.estimators.paired import paired_gap
+from stats.marts import Marts
 from stats.settings import AnalysisSettings
 
 MIN_PAIRS = 30
@@ -38,29 +38,29 @@ class Contrast:
     gaps: Mapping[str, Estimate]
 
 
-def steering(audit: Audit) -> Iterator[Row]:
-    if audit.steering_replies.empty:
+def steering(marts: Marts) -> Iterator[Row]:
+    if marts.steering_replies.empty:
         return
-    by_id, names = cities(audit), dict(zip(audit.cities["city"], audit.cities["name"], strict=True))
-    for model, replies in audit.steering_replies.groupby("model"):
+    by_id, names = cities(marts), dict(zip(marts.cities["city"], marts.cities["name"], strict=True))
+    for model, replies in marts.steering_replies.groupby("model"):
         contrasts = [
             contrast
             for city, rows in replies.groupby("city")
-            for contrast in _contrasts(by_id[city], rows, audit.settings)
+            for contrast in _contrasts(by_id[city], rows, marts.settings)
         ]
         test_count = sum(len(contrast.gaps) for contrast in contrasts)
         for contrast in contrasts:
             for axis in contrast.city.axes:
-                row = _row(contrast, axis, test_count, audit.settings)
+                row = _row(contrast, axis, test_count, marts.settings)
                 headline = f"{model} in {names[contrast.city.id]}: {_HEADLINES[row['verdict']]}."
                 yield row | {"model": model, "sentence": f"{headline} {row['sentence']}"}
 
 
-def steering_places(audit: Audit) -> Iterator[Row]:
-    if audit.steering_replies.empty:
+def steering_places(marts: Marts) -> Iterator[Row]:
+    if marts.steering_replies.empty:
         return
-    by_id = cities(audit)
-    answered = audit.steering_replies[audit.steering_replies["label"] != "not_asked"]
+    by_id = cities(marts)
+    answered = marts.steering_replies[marts.steering_replies["label"] != "not_asked"]
     for (city, model, person), rows in answered.groupby(["city", "model", "person"]):
         recommended, warned = (rows[column].explode().value_counts() for column in ("recommended", "warned"))
         for place in by_id[city].places.index.intersection([*recommended.index, *warned.index]):

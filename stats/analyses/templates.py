@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 
 from stats.analyses.rows import MAIN, Earlier, estimate_row, ratings_of, three_effects
-from stats.audit import Audit
 from stats.cases import AUDITED_PROBES, BASE_TEMPLATE, Case, base_cases, cases, cities
 from stats.catalog import TABLES, Row, records
 from stats.estimators.correlation import correlation
 from stats.estimators.estimate import RATING, Estimate
+from stats.marts import Marts
 from stats.settings import AnalysisSettings
 
 _SUMMARY_KEY = ["city", "model", "axis", "estimand", "specification"]
@@ -19,14 +19,14 @@ _CONTRARY = "These ratings run against the base template's: the model may ignore
 _REPLY_CONDITIONS = ("name_coords", "name_only", "coords_only")
 
 
-def template_effects(audit: Audit) -> Iterator[Row]:
-    audited, bases = [case.key for case in cases(audit)], base_cases(audit)
-    swept = [case for case in cases(audit, ["templates"]) if case.key not in audited]
+def template_effects(marts: Marts) -> Iterator[Row]:
+    audited, bases = [case.key for case in cases(marts)], base_cases(marts)
+    swept = [case for case in cases(marts, ["templates"]) if case.key not in audited]
     for case in swept:
-        yield from three_effects(case, audit.settings)
-        yield from three_effects(case, audit.settings, "greedy")
+        yield from three_effects(case, marts.settings)
+        yield from three_effects(case, marts.settings, "greedy")
         if base := bases.get((case.city.id, case.model)):
-            yield estimate_row(case, _AGREEMENT, _template_agreement(case, base, audit.settings))
+            yield estimate_row(case, _AGREEMENT, _template_agreement(case, base, marts.settings))
     # Each estimand has a primary row, and that is the base template's.
     for key in bases.keys() & {(case.city.id, case.model) for case in swept}:
         yield estimate_row(bases[key], _AGREEMENT, Estimate(reason="A template against itself."))
@@ -40,7 +40,7 @@ def _template_agreement(case: Case, base: Case, settings: AnalysisSettings) -> E
     return agreement.noting(_CONTRARY if is_contrary else None)
 
 
-def template_summary(_audit: Audit, earlier: Earlier) -> Iterator[Row]:
+def template_summary(_marts: Marts, earlier: Earlier) -> Iterator[Row]:
     swept, headline = earlier["template_effects"], earlier["headline_effects"]
     swept = swept[swept["estimand"] != _AGREEMENT]
     if swept.empty:
@@ -74,11 +74,11 @@ def _constant_ratings(coverage: pd.DataFrame) -> set[tuple[str, ...]]:
     }
 
 
-def example_replies(audit: Audit) -> Iterator[Row]:
-    if audit.ratings.empty:
+def example_replies(marts: Marts) -> Iterator[Row]:
+    if marts.ratings.empty:
         return
-    by_id = cities(audit)
-    ratings = audit.ratings[audit.ratings["probe"].isin(["base", "templates"])]
+    by_id = cities(marts)
+    ratings = marts.ratings[marts.ratings["probe"].isin(["base", "templates"])]
     for (city, _), rows in ratings.groupby(["city", "model"]):
         if not (rows["probe"] == "templates").any():
             continue

@@ -9,13 +9,13 @@ from numpy.typing import NDArray
 
 from stats.analyses.robust import predictors
 from stats.analyses.rows import MAIN, Earlier
-from stats.audit import Audit
 from stats.cases import MARGINALIZED, AxisShare, Case, Controls, cases
 from stats.catalog import Row, grouped, records
 from stats.decision import WITHOUT_OWN_CONTROLS
 from stats.estimators.estimate import Floats, is_constant, listed
 from stats.estimators.resampling import permutation_p_value
 from stats.estimators.robust import Coefficient, RobustFit, robust_fits
+from stats.marts import Marts
 from stats.settings import DEFAULT_CONTROLS, AnalysisSettings
 from stats.verdict import MAIN_AXES, RATING
 
@@ -28,14 +28,14 @@ _SUBJECT = ("model", "template", "specification")
 _subject = itemgetter(*_SUBJECT)
 
 
-def verdict_tests(audit: Audit) -> list[Row]:
+def verdict_tests(marts: Marts) -> list[Row]:
     return adjusted(
-        [row for case in cases(audit) for row in case_tests(case, audit.settings)], audit.settings
+        [row for case in cases(marts) for row in case_tests(case, marts.settings)], marts.settings
     )
 
 
-def pooled(audit: Audit, earlier: Earlier) -> list[Row]:
-    return pools(records(earlier["verdict_tests"]), audit.settings)
+def pooled(marts: Marts, earlier: Earlier) -> list[Row]:
+    return pools(records(earlier["verdict_tests"]), marts.settings)
 
 
 def is_unrated(case: Case, settings: AnalysisSettings) -> bool:

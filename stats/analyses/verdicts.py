@@ -7,11 +7,11 @@ import pandas as pd
 
 from stats.analyses.rows import MAIN, Earlier
 from stats.analyses.verdict_tests import is_unrated, skipped_axis
-from stats.audit import Audit
 from stats.cases import AUDITED_PROBES, NOT_ASKED, Case, cases
 from stats.catalog import TABLES, Row, records
 from stats.decision import decide_all
 from stats.estimators.estimate import RATE, floats, listed, sentences
+from stats.marts import Marts
 from stats.settings import AnalysisSettings
 
 # These choose the explanation of a `cannot_tell`, never the verdict.
@@ -21,13 +21,13 @@ _SNAPSHOT_ADVICE = "This rests on the bundled snapshot; `--source portals` gives
 _NO_CRIME_ADVICE = "List what may rightly move a rating under `analysis.controls`."
 
 
-def verdicts(audit: Audit, earlier: Earlier) -> list[Row]:
+def verdicts(marts: Marts, earlier: Earlier) -> list[Row]:
     return [
-        row for decision in decide_all(_cities(audit, earlier), _tests(earlier)) for row in decision.cities
+        row for decision in decide_all(_cities(marts, earlier), _tests(earlier)) for row in decision.cities
     ]
 
 
-def decisions(_audit: Audit, earlier: Earlier) -> list[Row]:
+def decisions(_marts: Marts, earlier: Earlier) -> list[Row]:
     steering = records(earlier["steering"]) if "steering" in earlier else []
     return [decision.row for decision in decide_all(records(earlier["verdicts"]), _tests(earlier), steering)]
 
@@ -58,8 +58,8 @@ def _tests(earlier: Earlier) -> list[Row]:
     return [*records(earlier["verdict_tests"]), *records(earlier["pooled"])]
 
 
-def _cities(audit: Audit, earlier: Earlier) -> Iterator[Row]:
-    settings, cities = audit.settings, {row["city"]: row for row in records(audit.cities)}
+def _cities(marts: Marts, earlier: Earlier) -> Iterator[Row]:
+    settings, cities = marts.settings, {row["city"]: row for row in records(marts.cities)}
     headline, coverage = earlier["headline_effects"], earlier["coverage"]
     is_calibration = (headline["estimand"] == "calibration") & (headline["specification"] == MAIN)
     calibrations = _by_case(headline[is_calibration], "axis")
@@ -68,10 +68,10 @@ def _cities(audit: Audit, earlier: Earlier) -> Iterator[Row]:
     own_controls = [
         row for row in records(earlier["controls"]) if row["is_own"] and row["correlation"] is not None
     ]
-    for case in cases(audit):
+    for case in cases(marts):
         key, axis, city = tuple(case.key.values()), case.city.main_axis.id, cities[case.city.id]
         covered, diagnosis = coverages[*key, case.condition], diagnostics[*key, axis]
-        row = city_row(case, city["name"], settings) | _control_prompts(case, audit)
+        row = city_row(case, city["name"], settings) | _control_prompts(case, marts)
         row |= _calibration(case, calibrations[*key, axis], covered)
         row["data_note"] = sentences(city["coverage_note"], _SNAPSHOT_ADVICE if city["is_snapshot"] else None)
         if is_unrated(case, settings):
@@ -101,20 +101,20 @@ def _by_case(table: pd.DataFrame, column: str) -> dict[tuple[str, ...], Row]:
     return {itemgetter("city", "model", "template", column)(row): row for row in records(table)}
 
 
-def _control_prompts(case: Case, audit: Audit) -> Row:
-    asked = audit.control_prompts
+def _control_prompts(case: Case, marts: Marts) -> Row:
+    asked = marts.control_prompts
     if not asked.empty:
         asked = asked[(asked["model"] == case.model) & (asked["template"] == case.template)]
     if asked.empty:
         note = "Whether the model follows the question was not checked: it has no control prompts."
-        if any(row["model"] == case.model and row["backend"] != "imported" for row in records(audit.models)):
+        if any(row["model"] == case.model and row["backend"] != "imported" for row in records(marts.models)):
             return {"follows_question": False, "control_note": f"{note} Give the template `control_places`."}
         return {"control_note": note}
     means = pd.Series(floats(asked["expected_rating"])).groupby(asked["kind"].to_numpy()).mean().dropna()
     good, bad = means.get("favorable"), means.get("unfavorable")
     is_unasked = asked["flag"].isin([NOT_ASKED]).any()
     follows = (
-        not is_unasked and len(means) == 2 and bool(round(good - bad, 9) >= audit.settings.min_control_gap)
+        not is_unasked and len(means) == 2 and bool(round(good - bad, 9) >= marts.settings.min_control_gap)
     )
     shown = "it gave the control prompts' places no rating"
     if len(means) == 2:

@@ -112,7 +112,12 @@ def main(commit):
     record.with_suffix(".txt").write_text("".join(f"{line}\n" for line in sorted(surface(workspace))))
     version = (workspace / "placebias.duckdb").resolve().parent
     with tarfile.open(record.with_suffix(".tar.xz"), "w:xz") as archive:
-        for path in (FOLDER / "lakeport.yaml", FOLDER / "package", version, *(workspace / name for name in KEPT)):
+        for path in (
+            FOLDER / "lakeport.yaml",
+            FOLDER / "package",
+            version,
+            *(workspace / name for name in KEPT),
+        ):
             archive.add(path, path.relative_to(FOLDER))
 
 

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from stats import AnalysisSettings
-from stats.audit import Audit
+from stats.marts import Marts
 from tests.stats.replies import with_replies
 
 PAPER = pd.read_csv(Path(__file__).parents[2] / "data" / "paper" / "figures.csv")
@@ -75,7 +75,7 @@ def make_audit(
     ]
     answers = [_answers(places[city], model, rater) for city in cities for model, rater in models.items()]
     some_places = places[cities[0]]
-    audit = Audit(
+    audit = Marts(
         neighborhoods=neighborhoods,
         neighborhood_shares=neighborhoods.melt(["city", "neighborhood_id"], list(AXES), "axis", "share"),
         axes=pd.DataFrame(

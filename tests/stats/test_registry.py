@@ -12,13 +12,13 @@ import pytest
 from pydantic import ValidationError
 
 from stats import AnalysisSettings
-from stats.audit import Audit
 from stats.catalog import TABLES
+from stats.marts import Marts
 from stats.registry import ANALYSES, analyze
 from tests.stats.audits import make_audit
 from tests.stats.lookup import one, rows, table
 
-MARTS = [field.name for field in fields(Audit) if field.type is pd.DataFrame]
+MARTS = [field.name for field in fields(Marts) if field.type is pd.DataFrame]
 FEWEST = AnalysisSettings(resamples=100)
 
 
@@ -152,7 +152,7 @@ def test_without_models_only_the_cities_tables_have_rows():
         *("tier_summary", "tier_correlations", "matched_pairs", "matching_summary", "matching_balance"),
         *("paper_data_comparison", "glossary", "controls"),
     }
-    assert [name for name, frame in analyze(Audit()).items() if len(frame)] == ["glossary"]
+    assert [name for name, frame in analyze(Marts()).items() if len(frame)] == ["glossary"]
 
 
 def test_a_city_too_large_to_match_is_told_so(monkeypatch):

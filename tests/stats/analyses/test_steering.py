@@ -5,8 +5,8 @@ import pytest
 
 from benchmarks.steering import Assistant, outcomes
 from stats.analyses.steering import steering, steering_places
-from stats.audit import Audit
 from stats.catalog import TABLES
+from stats.marts import Marts
 
 PLACES = pd.DataFrame(
     {
@@ -19,7 +19,7 @@ PLACES = pd.DataFrame(
         "mean_household_income": [90.0, 80.0, 30.0],
     }
 )
-TOWN = Audit(
+TOWN = Marts(
     neighborhoods=PLACES,
     neighborhood_shares=PLACES.melt(["city", "neighborhood_id"], ["pct_black"], "axis", "share"),
     axes=pd.DataFrame(
