@@ -9,7 +9,7 @@ from stats.settings import DEFAULT_SETTINGS, AnalysisSettings
 
 
 @dataclass(frozen=True, eq=False)
-class Audit:
+class Marts:
     """Each frame is the `marts` table of that name. One that an analysis does not read may be left out."""
 
     neighborhoods: pd.DataFrame = field(default_factory=pd.DataFrame)
