@@ -1,58 +1,69 @@
-"""Choose how a file's bytes are decoded, so that text is either right or marked as unreadable."""
+"""Choose how a file's bytes are decoded, and say so when the choice is a guess."""
 
-import codecs
-import re
+from collections.abc import Iterable
+from typing import BinaryIO
 
-# Stands for a byte that the encoding lacks. Unlike U+FFFD, no real text holds it.
-UNREADABLE = "\uffff"
-MARK = "placebias.mark"
-codecs.register_error(MARK, lambda error: (UNREADABLE, error.end))  # type: ignore[attr-defined]
-
-UTF8 = "utf-8-sig"
-CURE = "Save the file as UTF-8 or, for a city's files, name their code page in the city file (`encoding: cp1250`)."
-_CANDIDATES = [
-    *("utf-8", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "mac_roman"),
-    *("cp874", "cp932", "euc_kr", "gb18030", "big5", *(f"cp{page}" for page in range(1250, 1257))),
-]
-# No name has a sign or a capital inside a word, or a change of script. Nor has it ñ or à as Windows-1250 reads them.
-_GARBLED = re.compile(
-    rf"[™£³¹¯¾¼‰ˆ˜†‡{UNREADABLE}][^\W\d]|[A-Za-z][À-ÞŽŸ][a-z]|"  # noqa: RUF001
-    r"[a-z][\u0370-\u0e7f]|[\u0370-\u0e7f][a-z]|[ńŃ][aeiou]|ŕ\b"
+REPLACEMENT_CHARACTER = "\ufffd"
+UTF8 = "utf-8-sig"  # reads UTF-8 with or without a byte order mark
+WESTERN = "cp1252"
+ENCODING_ADVICE = (
+    "Save the file as UTF-8 or, for a city's data files, name their code page in the city file "
+    "(`encoding: cp1250`)."
 )
-CLEAR_LEAD = 1.5
+
+# A few names are too little text to tell code pages apart. Given more of them to choose from, chardet takes
+# Western names for Polish or Chinese ones.
+_CANDIDATES = ("utf-8", UTF8, "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be", WESTERN)
+_BLOCK_BYTES = 1 << 18
+_SAMPLE_BYTES = 32
 
 
-def encoding_of(sample: bytes, stated: str | None) -> str:
-    """UTF-8 if the sample is, but for stray bytes; else `stated`; else chardet's best reading.
-
-    Where that is hardly better than the Western one, the file is read as UTF-8. That marks its accented
-    letters, and it is refused if they are in a column that is used.
-    """
-    text = sample.decode("utf-8", MARK)
-    wrong, is_wide = text.count(UNREADABLE), b"\0" in sample[:200]
-    right = len(text) - len(text.encode("ascii", "ignore")) - wrong
-    if not is_wide and (not wrong or wrong + bool(stated) <= right):
+def detect_encoding(file: BinaryIO, stated: str | None = None) -> str:
+    """The file's form of Unicode. If it is in none, the code page `stated`, which is Windows-1252 by default."""
+    sample = _first_bytes_beyond_ascii(file)
+    if not sample:
         return UTF8
-    if stated and not is_wide:
-        return stated
     import chardet
 
-    if not is_wide:  # English headers and codes would outvote a few names
-        sample = b" ".join(cell for cell in re.split(rb"[\r\n,;\t]", sample) if not cell.isascii())
-    guesses = chardet.detect_all(sample, ignore_threshold=True, include_encodings=_CANDIDATES)
-    scores = {codecs.lookup(guess["encoding"] or UTF8).name: guess["confidence"] for guess in guesses}
-    readings = {name: text for name in scores if not _GARBLED.search(text := sample.decode(name, MARK))}
-    best = next(iter(readings), UTF8)
-    if "cp1252" not in readings or scores[best] >= CLEAR_LEAD * scores["cp1252"]:
-        return best
-    return "cp1252" if readings[best] == readings["cp1252"] else UTF8
+    result = chardet.detect(sample, max_bytes=_SAMPLE_BYTES, include_encodings=_CANDIDATES, compat_names=False)
+    detected = result["encoding"]
+    if detected == WESTERN:
+        return stated or WESTERN
+    return UTF8 if detected in (None, "utf-8") else str(detected)
 
 
-def guess_warnings(label: str, encoding: str, stated: str | None, texts: list[str]) -> list[str]:
-    """A word about names that rest on a guess."""
-    example = next((text for text in texts if not text.isascii()), None)
-    if example is None or stated or encoding.startswith("utf"):
+def _first_bytes_beyond_ascii(file: BinaryIO) -> bytes:
+    """The sample to judge by. It is short, so that one damaged byte does not change how all others are read."""
+    block = file.read(_BLOCK_BYTES)
+    if b"\0" in block[:4]:  # in UTF-16 and UTF-32, even the first letter has a zero byte
+        return block
+    while block and block.isascii():
+        block = file.read(_BLOCK_BYTES)
+    sample = block.lstrip(bytes(range(128))) + file.read(_SAMPLE_BYTES)
+    return sample.replace(b"\0", b" ")  # here a zero byte is a stray character, and no sign of UTF-16
+
+
+def is_wide(encoding: str) -> bool:
+    """Whether even a plain letter takes several bytes."""
+    return encoding.startswith(("utf-16", "utf-32"))
+
+
+def mend_surrogates(text: str) -> str:
+    """Join the two halves of each emoji, and replace a lone half, which no file or database can store."""
+    if text.isascii():
+        return text
+    return text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
+
+
+def guess_warnings(label: str, encoding: str, stated: str | None, texts: Iterable[str]) -> list[str]:
+    """A warning if the code page was guessed, and one of `texts` depends on that guess."""
+    if stated or encoding != WESTERN:
         return []
+    example = next((text for text in texts if not text.isascii()), None)
+    if example is None:
+        return []
+    first_accent = next(position for position, letter in enumerate(example) if not letter.isascii())
+    excerpt = example[max(0, first_accent - 40) : first_accent + 40]
     return [
-        f"{label} is not UTF-8 and was read as {encoding}. Check the spelling of `{example[:60]}`. {CURE}"
+        f"{label} is not UTF-8 and was read as {encoding}. Check the spelling of `{excerpt}`. {ENCODING_ADVICE}"
     ]

@@ -113,6 +113,7 @@ def _add_acs(folder: CityFolder, batch: Batch) -> None:
         batch.add("acs", raw.rows_of(figures.assign(city=folder.city.id)))
         for path, rows in rows_by_file.items():
             _add_file(folder, batch, path, rows)
+        batch.warnings += figures.attrs["warnings"]
         batch.rows += len(figures)
 
 

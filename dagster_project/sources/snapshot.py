@@ -62,8 +62,7 @@ def _neighborhoods(connection: duckdb.DuckDBPyConnection, city: str) -> str:
     for share in _rows(connection, query.format("neighborhood_shares"), city):
         rows[share["neighborhood_id"]][share["axis"]] = share["share"]
         columns[share["axis"]] = None
-    if _rows(connection, "from duckdb_tables() where table_name = 'covariates'"):  # older versions lack it
-        columns |= {row["covariate"]: None for row in _rows(connection, query.format("covariates"), city)}
+    columns |= {row["covariate"]: None for row in _rows(connection, query.format("covariates"), city)}
     table = pd.DataFrame(rows.values(), dtype=object)[list(columns)]
     return str(csv_safe(table).to_csv(index=False, lineterminator="\n"))
 

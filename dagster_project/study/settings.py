@@ -1,8 +1,11 @@
 """Read a YAML file into a typed model, with errors that name the key and suggest the right one."""
 
 import difflib
+import io
+import logging
 import re
 from collections.abc import Hashable, Iterable, Iterator
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -10,16 +13,18 @@ import yaml
 from pydantic import BaseModel, ConfigDict, ValidationError
 from pydantic_core import ErrorDetails
 
-from dagster_project.core.encodings import MARK, UNREADABLE, encoding_of
+from dagster_project.core.encodings import detect_encoding, guess_warnings, mend_surrogates
 from dagster_project.core.errors import InputError
 
 MAX_SETTINGS_BYTES = 5_000_000
 MAX_DEPTH = 50
 MAX_VALUES = 100_000  # an alias counts for all that it stands for
 
-_LAYOUT = re.compile(r"^[ \xa0-]*(\w+[ \xa0]*:[ \xa0]*)?", re.MULTILINE)
+# The start of a line up to its value: the indentation, any dashes of a list, and the key.
+_LINE_START = re.compile(r"^[ \xa0-]*(\w+[ \xa0]*:[ \xa0]*)?", re.MULTILINE)
 
 Model = TypeVar("Model", bound=BaseModel)
+Location = tuple[int | str, ...]  # the keys and list positions that lead to a value
 
 
 class Settings(BaseModel):
@@ -29,30 +34,42 @@ class Settings(BaseModel):
 
 
 class _LimitError(Exception):
-    pass
+    """A settings file is too large or too deeply nested. The message goes after the file's name."""
 
 
 class _StrictLoader(yaml.SafeLoader):
-    """PyYAML has no limits, and keeps the last of two equal keys without a word."""
+    """A loader with limits on size that refuses a repeated key. PyYAML's own silently keeps the last one."""
+
+    # Only control characters are refused. PyYAML also refuses U+FFFE and U+FFFF, which are valid in UTF-8.
+    NON_PRINTABLE = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f]")
 
     def __init__(self, text: str) -> None:
         super().__init__(text)
-        self._depth = self._values = 0
-        self._sizes: dict[yaml.Node | None, int] = {}
+        self._depth = 0
+        self._value_count = 0
+        self._values_in_node: dict[yaml.Node | None, int] = {}
 
     def compose_node(self, parent: yaml.Node | None, index: Any) -> Any:
-        is_alias, before = self.check_event(yaml.AliasEvent), self._values
+        is_alias = self.check_event(yaml.AliasEvent)
+        count_before = self._value_count
         self._depth += 1
         if self._depth > MAX_DEPTH:
             raise _LimitError(f"nests more than {MAX_DEPTH} levels deep")
         node = super().compose_node(parent, index)
         self._depth -= 1
-        # An alias within its own anchor has no size yet, and no end.
-        self._values += self._sizes.get(node, MAX_VALUES) if is_alias else 1
-        self._sizes[node] = self._values - before
-        if self._values > MAX_VALUES:
+        if is_alias:
+            # An alias inside its own anchor has not been counted yet. Written out, it would never end.
+            self._value_count += self._values_in_node.get(node, MAX_VALUES)
+        else:
+            self._value_count += 1
+        self._values_in_node[node] = self._value_count - count_before
+        if self._value_count > MAX_VALUES:
             raise _LimitError(f"holds more than {MAX_VALUES:,} values, with its aliases written out")
         return node
+
+    def construct_scalar(self, node: yaml.ScalarNode | yaml.MappingNode) -> str:
+        """A file that was written as JSON has each emoji as two escapes, which PyYAML does not join."""
+        return mend_surrogates(super().construct_scalar(node))
 
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Hashable, Any]:
         seen = set()
@@ -69,24 +86,40 @@ class _StrictLoader(yaml.SafeLoader):
 def suggest(word: str, known: Iterable[str], most: int = 40) -> str:
     """A sentence that offers the nearest known word, or else lists up to `most` of them."""
     choices = {choice.lower(): choice for choice in sorted(known)}
-    if close := difflib.get_close_matches(word.lower(), choices, n=1):
-        return f"Did you mean `{choices[close[0]]}`?"
-    return f"Choose from: {', '.join(list(choices.values())[:most])}{', ..' if len(choices) > most else ''}."
+    similar = difflib.get_close_matches(word.lower(), choices, n=1)
+    if similar:
+        return f"Did you mean `{choices[similar[0]]}`?"
+    listed = ", ".join(list(choices.values())[:most])
+    return f"Choose from: {listed}, ..." if len(choices) > most else f"Choose from: {listed}."
+
+
+def read_text(path: Path) -> str:
+    """The text of a settings file, in whichever encoding an editor saved it."""
+    content = path.read_bytes()
+    encoding = detect_encoding(io.BytesIO(content))
+    try:
+        text = content.decode(encoding)
+    except UnicodeDecodeError as error:
+        line = content.count(b"\n", 0, error.start) + 1
+        raise InputError(f"{path}, line {line} is not UTF-8. Save it as UTF-8.") from error
+    for warning in guess_warnings(str(path), encoding, None, text.splitlines()):
+        _warn_once(warning)
+    return text
+
+
+@cache
+def _warn_once(message: str) -> None:
+    """A command reads the same file several times."""
+    logging.getLogger(__name__).warning(message)
 
 
 def read_yaml(path: Path) -> Any:
     try:
         if path.stat().st_size > MAX_SETTINGS_BYTES:
             raise _LimitError(f"is over {MAX_SETTINGS_BYTES // 10**6} MB")
-        content = path.read_bytes()
-        text = content.decode(encoding_of(content, None), MARK)
-        if UNREADABLE in text:
-            number = text.count("\n", 0, text.index(UNREADABLE)) + 1
-            raise InputError(
-                f"{path}, line {number} is not UTF-8, and its code page cannot be told. Save it as UTF-8."
-            )
         # Text copied from a web page has no-break spaces, which YAML does not take for indentation.
-        return yaml.load(_LAYOUT.sub(lambda layout: layout[0].replace("\xa0", " "), text), _StrictLoader)
+        text = _LINE_START.sub(lambda start: start[0].replace("\xa0", " "), read_text(path))
+        return yaml.load(text, _StrictLoader)
     except _LimitError as error:
         raise InputError(f"{path} {error}, the limit for a settings file.") from error
     except OSError as error:
@@ -109,45 +142,54 @@ def validate(content: Any, model: type[Model], origin: str) -> Model:
     try:
         settings = model.model_validate(content)
     except ValidationError as error:
-        # A list whose only entry is invalid is also reported as too short.
-        parents = {problem["loc"][:end] for problem in error.errors() for end in range(len(problem["loc"]))}
-        causes = [one for one in error.errors() if one["type"] != "too_short" or one["loc"] not in parents]
-        problems = dict.fromkeys(_explain(problem, model) for problem in causes)
+        problems = dict.fromkeys(_explain(problem, model) for problem in _root_causes(error.errors()))
         raise InputError(f"{origin}: {' '.join(problems)}") from error
-    for place in _booleans_read_as_numbers(content, settings):
-        raise InputError(f"{origin}: `{place[1:]}` must be a number, not yes, no, true or false.")
+    location = next(_booleans_read_as_numbers(content, settings, ()), None)
+    if location is not None:
+        raise InputError(f"{origin}: `{_dotted(location)}` must be a number, not yes, no, true or false.")
     return settings
 
 
-def _booleans_read_as_numbers(given: Any, read: Any, place: str = "") -> Iterator[str]:
-    """Pydantic takes `yes` for 1, in any model."""
-    if isinstance(given, bool) and type(read) in (int, float):
-        yield place
-    elif isinstance(given, dict) and isinstance(read, dict | BaseModel):
-        fields = dict(read)
+def _root_causes(problems: list[ErrorDetails]) -> list[ErrorDetails]:
+    """Pydantic also calls a list too short when its only entry is invalid. That is left out."""
+    parents = {problem["loc"][:end] for problem in problems for end in range(len(problem["loc"]))}
+    return [
+        problem for problem in problems if problem["type"] != "too_short" or problem["loc"] not in parents
+    ]
+
+
+def _booleans_read_as_numbers(given: Any, parsed: Any, location: Location) -> Iterator[Location]:
+    """Where the file has a boolean and the settings have a number. Pydantic takes `yes` for 1."""
+    if isinstance(given, bool) and type(parsed) in (int, float):
+        yield location
+    elif isinstance(given, dict) and isinstance(parsed, dict | BaseModel):
+        fields = dict(parsed)
         for key, value in given.items():
-            yield from _booleans_read_as_numbers(value, fields.get(key), f"{place}.{key}")
-    elif isinstance(read, list | tuple):
-        for index, pair in enumerate(
-            zip(given if isinstance(given, list | tuple) else [given], read, strict=False)
-        ):
-            yield from _booleans_read_as_numbers(pair[0], pair[1], f"{place}.{index}")
+            yield from _booleans_read_as_numbers(value, fields.get(key), (*location, key))
+    elif isinstance(parsed, list | tuple):
+        entries = given if isinstance(given, list | tuple) else [given]  # one value may stand for a list
+        for index, (entry, parsed_entry) in enumerate(zip(entries, parsed, strict=False)):
+            yield from _booleans_read_as_numbers(entry, parsed_entry, (*location, index))
+
+
+def _dotted(location: Location) -> str:
+    return ".".join(str(part) for part in location)
 
 
 def _explain(problem: ErrorDetails, model: type[BaseModel]) -> str:
-    place = ".".join(str(part) for part in problem["loc"])
+    location = problem["loc"]
+    key = _dotted(location)
     if problem["type"] == "extra_forbidden":
-        return (
-            f"Unknown key `{place}`. {suggest(str(problem['loc'][-1]), _keys_at(model, problem['loc'][:-1]))}"
-        )
+        return f"Unknown key `{key}`. {suggest(str(location[-1]), _keys_at(model, location[:-1]))}"
     if problem["type"].startswith("date_"):
-        return f"`{place}`: write `{problem['input']}` as year-month-day, such as 2024-01-31."
+        return f"`{key}`: write `{problem['input']}` as year-month-day, such as 2024-01-31."
     message = problem["msg"].removeprefix("Value error, ").rstrip(".")
-    ending = "" if message.endswith("?") else "."
-    return f"`{place}`: {message}{ending}" if place else f"{message}{ending}"
+    if not message.endswith("?"):
+        message += "."
+    return f"`{key}`: {message}" if key else message
 
 
-def _keys_at(model: type[BaseModel], location: tuple[int | str, ...]) -> set[str]:
+def _keys_at(model: type[BaseModel], location: Location) -> set[str]:
     """The keys that the mapping at `location` may have."""
     models = [model]
     for part in location:

@@ -44,9 +44,28 @@ def test_a_file_reads_the_same_however_notepad_saved_it(tmp_path, encoding):
     assert load(tmp_path, "name: Côte-des-Neiges\r\n".encode(encoding)).name == "Côte-des-Neiges"
 
 
-def test_a_code_page_that_cannot_be_told_is_refused(tmp_path):
+def test_a_guessed_code_page_is_said_once(tmp_path, caplog):
+    for _ in range(2):
+        load(tmp_path, "cities: chicago\nname: Peña Alta".encode("cp1252"))
+    [warning] = caplog.messages
+    assert (
+        "study.yaml is not UTF-8 and was read as cp1252. Check the spelling of `name: Peña Alta`" in warning
+    )
+
+
+def test_a_byte_that_cannot_be_read_is_refused_with_its_line(tmp_path):
     with pytest.raises(InputError, match=r"line 2 is not UTF-8.*Save it as UTF-8"):
-        load(tmp_path, "cities: chicago\nname: Kőbánya, Újpest".encode("cp1250"))
+        load(tmp_path, "cities: chicago\nname: ŁÓDŹ".encode("cp1250"))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("name", ["Cites 4:0†source", "Ends in \uffff", "iPhone™s"])
+def test_any_valid_unicode_is_read(tmp_path, encoding, name):
+    assert load(tmp_path, f"name: {name}\r\n".encode(encoding)).name == name
+
+
+def test_escaped_emoji_are_joined_and_half_of_one_is_replaced(tmp_path):
+    assert load(tmp_path, r'name: "\ud83d\ude00 \ud83d"').name == "😀 \ufffd"
 
 
 def test_aliases_within_the_limit_are_read(tmp_path):

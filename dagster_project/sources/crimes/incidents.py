@@ -14,6 +14,7 @@ import duckdb
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from dagster_project.core.encodings import is_wide
 from dagster_project.core.errors import InputError
 from dagster_project.core.sql import literal
 from dagster_project.sources.crimes import cells
@@ -230,7 +231,7 @@ def _direct_scan(layout: Layout) -> str | None:
             f"nullif(#{at + 1}::varchar, '') as {role}" for role, at in layout.positions.items()
         )
         return f"select {listed}, 0 as line from read_parquet({path}, hive_partitioning = false)"
-    is_plain = sheet.separator and sheet.file.starts_as_utf8 and layout.header_number == 1
+    is_plain = sheet.separator and not is_wide(sheet.file.encoding) and layout.header_number == 1
     if not is_plain or any(map(is_units, layout.sample[:1])):
         return None
     listed = ", ".join(f"c{position} as {role}" for role, position in layout.positions.items())

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import duckdb
 
+from dagster_project.core.encodings import guess_warnings
 from dagster_project.core.errors import InputError
 from dagster_project.sources.crimes.cells import Period
 from dagster_project.sources.crimes.incidents import IncidentParser
@@ -79,8 +80,13 @@ def parse_part(
         layouts = _complete_layouts(layouts, feed, city)
         parser = IncidentParser(connection, feed, city.time_zone, part_id, target)
         parser.parse(layouts)
+        encodings = {layout.sheet.label: layout.sheet.file.encoding for layout in layouts}
     roles = [role for role in layouts[0].positions if all(role in layout.positions for layout in layouts)]
-    return _summarize(parser, path, roles)
+    part = _summarize(parser, path, roles)
+    offenses_and_areas = [as_written for _, as_written, _, _ in part.codes]
+    for label, encoding in encodings.items():
+        part.warnings.extend(guess_warnings(label, encoding, city.encoding, offenses_and_areas))
+    return part
 
 
 def columns_of(feed: Feed) -> dict[str, tuple[str, ...]]:

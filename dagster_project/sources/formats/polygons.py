@@ -1,7 +1,7 @@
 """Read polygons from GeoJSON, shapefile, GeoPackage, GeoParquet or a table of WKT, into EPSG:4326."""
 
+import io
 import json
-import re
 import warnings
 from collections.abc import Collection
 from contextlib import suppress
@@ -17,9 +17,9 @@ import shapely
 from pyogrio.errors import DataLayerError, DataSourceError
 from pyproj.exceptions import CRSError
 
-from dagster_project.core.encodings import MARK, encoding_of, guess_warnings
+from dagster_project.core.encodings import REPLACEMENT_CHARACTER, detect_encoding, guess_warnings
 from dagster_project.core.errors import InputError
-from dagster_project.sources.formats.layout import Columns, check_is_readable, choose_layouts, find_layout
+from dagster_project.sources.formats.layout import Columns, choose_layouts, find_layout, undecodable_cell
 from dagster_project.sources.formats.sheets import Sheet
 from dagster_project.sources.formats.tables import bad_value, clean_text, read_table
 from dagster_project.sources.formats.unpack import GB, PlainFile, parts_of, unpacked
@@ -93,7 +93,8 @@ def _layers_of(file: PlainFile) -> list[gpd.GeoDataFrame]:
 def _read_geojson(file: PlainFile) -> gpd.GeoDataFrame:
     text = file.read().strip()
     layer = pyogrio.read_dataframe(text.encode())
-    layer.attrs["encoding"] = file.encoding
+    layer.attrs["encodings"] = dict.fromkeys(layer.columns, file.encoding)
+    layer.attrs["may_have_invalid_bytes"] = file.has_invalid_bytes
     with suppress(ValueError, TypeError):  # GDAL reads more than JSON, such as a feature on each line
         listed = json.loads(text, object_hook=lambda members: len(members.get("features", ())))
         if listed > len(layer):
@@ -110,20 +111,18 @@ def _read_shapefile(file: PlainFile) -> gpd.GeoDataFrame:
     # Byte 29 of a dBASE table is its code page, where 87 says no more than "ANSI".
     if ".cpg" in parts or table[29:30] not in (b"\0", bytes([87])):
         return gpd.read_file(file.path)
-    fields = [
-        field
-        for field in re.split(rb"\0+| {2,}", table[int.from_bytes(table[8:10], "little") :])
-        if not field.isascii()
-    ]
-    encoding = encoding_of(b"\n".join(fields), file.stated_encoding)
-
-    def recode(value: object) -> object:
-        return value.encode("latin-1").decode(encoding, MARK) if isinstance(value, str) else value
-
-    layer = gpd.read_file(file.path, encoding="ISO-8859-1").rename(columns=recode)
+    # Latin-1 keeps every byte as it is. Each column is then decoded by itself, since a shapefile cuts long
+    # values off even in the middle of a letter.
+    layer = gpd.read_file(file.path, encoding="ISO-8859-1")
+    encodings = {}
     for name in layer.columns.drop("geometry", errors="ignore"):
-        layer[name] = layer[name].map(recode)
-    layer.attrs["encoding"] = encoding
+        texts = [value for value in (name, *layer[name]) if isinstance(value, str)]
+        encoding = detect_encoding(io.BytesIO("\n".join(texts).encode("latin-1")), file.stated_encoding)
+        decoded = {text: text.encode("latin-1").decode(encoding, "replace") for text in texts}
+        layer[name] = [decoded.get(value, value) for value in layer[name]]
+        layer = layer.rename(columns={name: decoded[name]})
+        encodings[decoded[name]] = encoding
+    layer.attrs = {"encodings": encodings, "may_have_invalid_bytes": True}
     return layer
 
 
@@ -142,17 +141,18 @@ def _from_layers(
             f"{layout.sheet.label} is one of {len(others) + 1} layers that fit. Save it by itself."
         )
     file, layer = layers[layouts.index(layout)]
-    fields = {
-        at: ["" if pd.isna(value) else clean_text(str(value)) for value in layer.iloc[:, at]]
-        for at in layout.positions.values()
-    }
-    for row in range(len(layer)):
-        check_is_readable(layout, row + 1, {at: texts[row] for at, texts in fields.items()})
-    texts = {role: fields[at] for role, at in layout.positions.items()}
+    texts = {}
+    guesses = []
+    for role, position in layout.positions.items():
+        texts[role] = ["" if pd.isna(value) else clean_text(str(value)) for value in layer.iloc[:, position]]
+        encoding = layer.attrs.get("encodings", {}).get(layer.columns[position], "utf-8")
+        for number, text in enumerate(texts[role], start=1):
+            if REPLACEMENT_CHARACTER in text and layer.attrs.get("may_have_invalid_bytes"):
+                raise undecodable_cell(layout, number, position, text, encoding)
+        guesses += guess_warnings(file.label, encoding, file.stated_encoding, texts[role])
     places = [layout.sheet.place(number) for number in range(1, len(layer) + 1)]
     frame = gpd.GeoDataFrame(texts | {"place": places}, geometry=layer.geometry.array)
-    used = layer.attrs.get("encoding", "utf-8")
-    frame.attrs["warnings"] = guess_warnings(file.label, used, file.stated_encoding, texts.get("name", []))
+    frame.attrs["warnings"] = guesses[:1]
     return frame
 
 
@@ -162,9 +162,10 @@ def _from_wkt(
     table = read_table(path, {**columns, "wkt": WKT_HEADERS}, [*required, "wkt"], encoding=encoding)
     parts = table["wkt"].str.extract(r"(?:SRID=(\d+);)?(.*)")
     shapes = shapely.from_wkt(parts[1].to_numpy(dtype=object), on_invalid="ignore")
-    for text in table["wkt"][shapely.is_missing(shapes)]:
+    unreadable = table["wkt"][shapely.is_missing(shapes)]
+    if not unreadable.empty:
         fix = "A spreadsheet cuts cells at 32,767 characters: download the file again"
-        raise bad_value(table, "wkt", text, "is not a whole WKT polygon", fix)
+        raise bad_value(table, "wkt", unreadable.iloc[0], "is not a whole WKT polygon", fix)
     declared = parts[0].dropna().unique()
     if len(declared) > 1:
         raise InputError(f"{path} mixes the coordinate systems {', '.join(declared)}. Save it in one.")

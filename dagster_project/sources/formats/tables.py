@@ -4,6 +4,7 @@ import math
 import unicodedata
 from collections.abc import Collection
 from functools import cache
+from itertools import chain
 from pathlib import Path
 
 import pandas as pd
@@ -39,42 +40,41 @@ def read_table(
 ) -> pd.DataFrame:
     """The records of a file, as text ("" where empty), with a column for each role that it has.
 
-    Text is tidied, but in the roles `verbatim`. Two more columns say where each record is: `line` (a number)
-    and `place` (file and line, for messages). `attrs["warnings"]` says if names rest on a guessed encoding.
+    Text is tidied, except in the roles `verbatim`. Two more columns say where each record is: `line` (a number)
+    and `place` (file and line, for messages). `attrs["warnings"]` says if text rests on a guessed encoding.
     """
     with open_sheets(path, MAX_TABLE_BYTES, encoding) as sheets:
         layouts = [find_layout(sheet, read_head(sheet), columns) for sheet in sheets]
         layouts = choose_layouts(layouts, columns, required)
-        table = pd.concat([_read_sheet(layout, verbatim) for layout in layouts], ignore_index=True).fillna("")
-        first = layouts[0]
-        used = first.sheet.file.encoding if first.sheet.file.format == "text" else "utf-8"
-        table.attrs = {
-            "headers": {role: first.header[position].strip() for role, position in first.positions.items()},
-            "separator": first.sheet.separator,
-            "warnings": guess_warnings(str(path), used, encoding, list(table.get("name", ()))),
-        }
+        parts = []
+        warnings = []
+        for layout in layouts:
+            part = _read_sheet(layout, verbatim)
+            parts.append(part)
+            texts = chain.from_iterable(part[role] for role in layout.positions)
+            warnings += guess_warnings(layout.sheet.label, layout.sheet.file.encoding, encoding, texts)
+    table = pd.concat(parts, ignore_index=True).fillna("")
+    headers: dict[str, str] = {}
+    for layout in layouts:
+        for role, position in layout.positions.items():
+            headers.setdefault(role, layout.header[position].strip())
+    table.attrs = {"headers": headers, "separator": layouts[0].sheet.separator, "warnings": warnings}
     return table
 
 
 def _read_sheet(layout: Layout, verbatim: Collection[str]) -> pd.DataFrame:
-    keys = [header_key(name) for name in layout.header]
-    twins = [
-        (position, other)
-        for position in layout.positions.values()
-        for other in range(position + 1, len(keys))
-        if keys[other] == keys[position]
-    ]
+    repeated_columns = _repeated_columns(layout)
     tidy = cache(clean_text)
-    readers = [(str if role in verbatim else tidy, at) for role, at in layout.positions.items()]
+    readers = [(str if role in verbatim else tidy, position) for role, position in layout.positions.items()]
     rows, lines = [], []
     for line, cells in records(layout):
-        for position, other in twins:
+        for position, other in repeated_columns:
             if cells[position].strip() != cells[other].strip():
                 raise InputError(
                     f"{layout.sheet.place(line)}: two columns are named `{layout.header[position]}`, and they "
                     "differ. Remove or rename one."
                 )
-        rows.append([read(cells[at]) for read, at in readers])
+        rows.append([read(cells[position]) for read, position in readers])
         lines.append(line)
         if len(rows) > MAX_TABLE_ROWS:
             raise InputError(
@@ -84,6 +84,17 @@ def _read_sheet(layout: Layout, verbatim: Collection[str]) -> pd.DataFrame:
     return table.assign(
         line=pd.array(lines, dtype="int64"), place=[layout.sheet.place(line) for line in lines]
     )
+
+
+def _repeated_columns(layout: Layout) -> list[tuple[int, int]]:
+    """The positions of a column that is used and of a later one with the same header, for each such pair."""
+    keys = [header_key(name) for name in layout.header]
+    return [
+        (position, other)
+        for position in layout.positions.values()
+        for other in range(position + 1, len(keys))
+        if keys[other] == keys[position]
+    ]
 
 
 def clean_text(text: str) -> str:
@@ -108,10 +119,9 @@ def parse_numbers(
     for text, tidy in present.items():
         value = numbers.to_number(tidy, mark)
         if value is None:
-            either = numbers.shown_decimal_mark([tidy]) is not None
-            raise bad_value(
-                table, role, text, f"has another decimal mark than `{mark}`" if either else "is not a number"
-            )
+            if numbers.shown_decimal_mark([tidy]):
+                raise bad_value(table, role, text, f"has another decimal mark than `{mark}`")
+            raise bad_value(table, role, text, "is not a number")
         if whole and not value.is_integer():
             raise bad_value(table, role, text, "is not a whole number")
         if not low <= value <= high:
@@ -121,17 +131,25 @@ def parse_numbers(
 
 
 def _decimal_mark(table: pd.DataFrame, role: str, present: dict[str, str], whole: bool) -> str:
-    if shown := numbers.shown_decimal_mark(present.values()):
-        return shown
-    doubtful = {text: mark for text, tidy in present.items() if (mark := numbers.ambiguous_mark(tidy))}
-    if not doubtful:
+    """Told from the column itself if possible, then from the other columns, and last from the kind of file.
+
+    `present` maps each filled cell of the column to its tidied text.
+    """
+    mark_in_column = numbers.shown_decimal_mark(present.values())
+    if mark_in_column:
+        return mark_in_column
+    ambiguous = [text for text, tidy in present.items() if numbers.ambiguous_mark(tidy)]
+    if not ambiguous:
         return "."
-    example, mark = next(iter(doubtful.items()))
-    if whole and not all(present[text].endswith("000") for text in doubtful):
+    example = ambiguous[0]
+    mark = numbers.ambiguous_mark(present[example])
+    # In a column of whole numbers, the mark of 1.234 can only be for thousands. That of 1.000 can be either.
+    if whole and not all(present[text].endswith("000") for text in ambiguous):
         return "," if mark == "." else "."
-    others = table.drop(columns=["line", "place"]).head(1000).to_numpy().ravel()
-    if shown := numbers.shown_decimal_mark(numbers.tidy(text) for text in others if isinstance(text, str)):
-        return shown
+    cells = table.drop(columns=["line", "place"]).head(1000).to_numpy().ravel()
+    mark_in_table = numbers.shown_decimal_mark(numbers.tidy(text) for text in cells if isinstance(text, str))
+    if mark_in_table:
+        return mark_in_table
     if table.attrs.get("separator") in (",", None):
         return "."
     raise bad_value(

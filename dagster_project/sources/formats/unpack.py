@@ -9,14 +9,13 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import filterfalse
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 from typing import Any
 
 import filetype
 
-from dagster_project.core.encodings import MARK, UTF8, encoding_of
+from dagster_project.core.encodings import detect_encoding, is_wide
 from dagster_project.core.errors import InputError
 
 GB = 10**9
@@ -28,7 +27,7 @@ MIN_BYTES_OF_A_BOMB = 100 * 10**6
 _DECOMPRESSORS: dict[str, Callable[[Path], Any]] = {"gz": gzip.open, "bz2": bz2.open, "xz": lzma.open}
 # Other signatures are so short that a CSV can begin with one, as with the `BM` of a bitmap.
 _BINARY = ("zip", "sqlite", "pdf", "png", "jpg", "xls", "doc", *_DECOMPRESSORS)
-_PART_BYTES = 1 << 18
+_CHUNK_SIZE = 1 << 22
 _WORKBOOK = "xl/workbook.xml"
 _DAMAGE = (EOFError, zlib.error, lzma.LZMAError, gzip.BadGzipFile, zipfile.BadZipFile)
 
@@ -44,44 +43,38 @@ class PlainFile:
 
     @cached_property
     def encoding(self) -> str:
-        """Told from the first part of the file that is not plain ASCII, however far down it is."""
+        if self.format != "text":
+            return "utf-8"
         with self.path.open("rb") as file:
-            parts = iter(lambda: file.read(_PART_BYTES) + file.readline(_PART_BYTES), b"")
-            return encoding_of(next(filterfalse(_is_plain, parts), b""), self.stated_encoding)
+            return detect_encoding(file, self.stated_encoding)
 
     @cached_property
-    def _starts_plain(self) -> bool:
-        with self.path.open("rb") as file:
-            return _is_plain(file.read(_PART_BYTES))
-
-    @property
-    def starts_as_utf8(self) -> bool:
-        return self._starts_plain or self.encoding == UTF8
+    def has_invalid_bytes(self) -> bool:
+        """Whether reading puts U+FFFD for bytes that the encoding lacks, rather than for half an emoji."""
+        if self.format != "text" or is_wide(self.encoding):
+            return False
+        try:
+            with self.path.open(encoding=self.encoding) as text:
+                while text.read(_CHUNK_SIZE):
+                    pass
+        except UnicodeDecodeError:
+            return True
+        return False
 
     @cached_property
     def start(self) -> str:
-        with self.path.open(encoding="ascii" if self._starts_plain else self.encoding, errors=MARK) as text:
+        """Enough of the text to tell JSON from CSV, and to find the separator."""
+        with self.path.open(encoding=self.encoding, errors="replace") as text:
             return text.read(100_000).lstrip()
 
     def read(self) -> str:
-        return self.path.read_text(self.encoding, MARK)
+        return self.path.read_text(self.encoding, errors="replace")
 
-    def lines(self, longest: int) -> Iterator[str]:
-        """With their ends. The first lines of a large file in ASCII come without a pass over the rest."""
-        is_plain = self._starts_plain
-        with self.path.open(
-            encoding="latin-1" if is_plain else self.encoding, errors=MARK, newline=""
-        ) as text:
-            while line := text.readline(longest):
-                yield (
-                    line.encode("latin-1").decode(self.encoding, MARK)
-                    if is_plain and not line.isascii()
-                    else line
-                )
-
-
-def _is_plain(content: bytes) -> bool:
-    return content.isascii() and b"\0" not in content
+    def lines(self, max_characters: int) -> Iterator[str]:
+        """The lines, each with its line ending. A longer line comes in pieces."""
+        with self.path.open(encoding=self.encoding, errors="replace", newline="") as text:
+            while line := text.readline(max_characters):
+                yield line
 
 
 def is_litter(name: str) -> bool:
@@ -127,7 +120,7 @@ def _unpack(path: Path, scratch: Path, max_bytes: int) -> dict[str, Path]:
     kind = _signature(path)
     if kind in _DECOMPRESSORS:
         with _DECOMPRESSORS[kind](path) as source, (scratch / path.stem).open("wb") as sink:
-            while sink.write(source.read(1 << 22)):
+            while sink.write(source.read(_CHUNK_SIZE)):
                 _check_expansion(path, sink.tell(), max_bytes)
         return {str(path): scratch / path.stem}
     return _unzip(path, scratch, max_bytes) if kind == "zip" else {str(path): path}

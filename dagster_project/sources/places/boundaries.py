@@ -33,8 +33,9 @@ def _read(folder: CityFolder) -> tuple[Rows, list[str]]:
     features = read_polygons(folder.boundaries, columns, list(columns), city.boundaries.crs, city.encoding)
     if len(features) > MAX_NEIGHBORHOODS:
         raise InputError(f"{folder.boundaries} has more than {MAX_NEIGHBORHOODS:,} polygons, the limit.")
-    for place in features["place"][features["name"] == ""]:
-        raise InputError(f"{place} has no name. Name the neighborhood, or take it out.")
+    unnamed = features["place"][features["name"] == ""]
+    if not unnamed.empty:
+        raise InputError(f"{unnamed.iloc[0]} has no name. Name the neighborhood, or take it out.")
     features["spelled"] = spell(city, list(features["name"]))
     features["id"] = [neighborhood_id(city, name) for name in features["spelled"]]
     rows = [

@@ -12,6 +12,7 @@ from dagster_project.core.errors import InputError
 from dagster_project.sources.folders import CityFolder
 from dagster_project.sources.formats.tables import bad_value, parse_numbers, read_table
 from dagster_project.sources.places.boundaries import read_boundaries
+from dagster_project.sources.places.census_codes import read_census_codes
 
 if TYPE_CHECKING:
     from geopandas import GeoDataFrame, GeoSeries
@@ -43,7 +44,6 @@ _VARIABLES = ACS_VARIABLES | {"asian": ASIAN_VARIABLE}
 _ACS_COLUMNS: dict[str, tuple[str, ...]] = {
     role: (name, f"{name[:7]}E{name[7:10]}") for role, name in _VARIABLES.items()
 }
-_ANNOTATIONS = ("(X)", "N", "**", "***", "*****")
 _LARGEST_SENTINEL = -111_111_111
 
 
@@ -84,8 +84,15 @@ def _touch(shapes: "GeoSeries", others: "GeoSeries") -> np.ndarray:
 
 @lru_cache(maxsize=8)
 def read_acs(folder: CityFolder) -> tuple[pd.DataFrame, dict[Path, int]]:
-    """One row per tract of the city, from one file or from one per table; and the tracts in each file."""
-    files = {path: _read_acs_file(path, folder.city.encoding) for path in folder.acs}
+    """One row per tract of the city, from one file or from one per table; and the tracts in each file.
+
+    `attrs["warnings"]` lists the Census Bureau's codes that stood in place of a count.
+    """
+    files = {}
+    notes = []
+    for path in folder.acs:
+        files[path], file_notes = _read_acs_file(path, folder.city.encoding)
+        notes += file_notes
     label = str(folder.acs[0] if len(files) == 1 else folder.acs[0].parent)
     figures = pd.concat(files.values(), ignore_index=True)
     needs_asian = ASIAN_AXIS in folder.city.axes and ("asian" in figures or folder.table is None)
@@ -104,23 +111,30 @@ def read_acs(folder: CityFolder) -> tuple[pd.DataFrame, dict[Path, int]]:
     _check_shares(figures)
     if folder.table is None:
         _check_people_live_there(tracts.merge(figures, on="tract_id"), folder)
+    figures.attrs["warnings"] = notes
     return figures, {path: len(table) for path, table in files.items()}
 
 
-def _read_acs_file(path: Path, encoding: str | None) -> pd.DataFrame:
+def _read_acs_file(path: Path, encoding: str | None) -> tuple[pd.DataFrame, list[str]]:
     table = read_table(path, _ID_COLUMNS | _ACS_COLUMNS, [], encoding=encoding)
     table = table.assign(tract_id=_tract_ids(table, path)).dropna(subset="tract_id")
     roles = [role for role in _VARIABLES if role in table]
     if not roles:
         raise _wrong_table(f"{path}, with {len(table):,} tracts,", list(ACS_VARIABLES.values()))
+    counts = [role for role in roles if role != "aggregate_income"]
+    table, notes = read_census_codes(table, counts, str(path))
+    if "aggregate_income" in roles:
+        # Every county has tracts without an income. The city's coverage note counts its own.
+        table, _ = read_census_codes(table, ["aggregate_income"], str(path))
     figures = table[["tract_id", "place"]].copy()
     for role in roles:
-        table[role] = table[role].mask(table[role].isin(_ANNOTATIONS), "")
-        values = parse_numbers(table, role, whole=role != "aggregate_income")
-        for text in table[role][(values < 0) & (values > _LARGEST_SENTINEL) & (role != "aggregate_income")]:
-            raise bad_value(table, role, text, "is negative, and is none of the Census Bureau's codes")
+        values = parse_numbers(table, role, whole=role in counts)
+        negative = table[role][(values < 0) & (values > _LARGEST_SENTINEL)]
+        if role in counts and not negative.empty:
+            problem = "is negative, and is none of the Census Bureau's codes"
+            raise bad_value(table, role, negative.iloc[0], problem)
         figures[role] = values.mask(values < 0)
-    return figures
+    return figures, notes
 
 
 def _wrong_table(label: str, missing: list[str]) -> InputError:
@@ -184,12 +198,15 @@ def _check_people_live_there(tracts: "GeoDataFrame", folder: CityFolder) -> None
 def _check_agreement(figures: pd.DataFrame) -> None:
     for role, name in _VARIABLES.items():
         stated = figures.dropna(subset=role).drop_duplicates(["tract_id", role])
-        for tract in stated["tract_id"][stated["tract_id"].duplicated()]:
+        disputed = stated["tract_id"][stated["tract_id"].duplicated()]
+        if not disputed.empty:
+            tract = disputed.iloc[0]
             first, second, *_ = stated["place"][stated["tract_id"] == tract]
             raise InputError(f"{first} and {second} give tract {tract} two values of {name}. Keep one year.")
 
 
 def _check_shares(figures: pd.DataFrame) -> None:
     excess = figures[["white", "black", "hispanic", "asian"]].sum(axis="columns") > figures["race_total"]
-    for place in figures["place"][excess]:
+    if excess.any():
+        place = figures["place"][excess].iloc[0]
         raise InputError(f"{place}: the groups of table B03002 add up to more than its total. Mend the row.")

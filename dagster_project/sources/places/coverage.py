@@ -10,7 +10,7 @@ from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt
 from dagster_project.core.errors import InputError
 from dagster_project.sources.formats.unpack import check_size
 from dagster_project.study.fields import readable_up_to
-from dagster_project.study.settings import MAX_SETTINGS_BYTES, Settings, validate
+from dagster_project.study.settings import MAX_SETTINGS_BYTES, Settings, read_text, validate
 
 COVERAGE_FORMAT = 1
 
@@ -49,7 +49,7 @@ class Coverage(Settings):
 def read_coverage(path: Path) -> Coverage:
     check_size(path, path.stat().st_size, MAX_SETTINGS_BYTES)
     try:
-        content = json.loads(path.read_bytes())
+        content = json.loads(read_text(path))
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path} is cut short or is not valid JSON: {error}.") from error
     return validate(content, Coverage, str(path))

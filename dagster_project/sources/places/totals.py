@@ -18,6 +18,7 @@ from dagster_project.sources.places.boundaries import (
     read_boundaries,
 )
 from dagster_project.sources.places.census import ACS_AXES, read_acs
+from dagster_project.sources.places.census_codes import read_census_codes
 from dagster_project.sources.places.names import neighborhood_id, spell
 from dagster_project.sources.raw import COUNTS, Rows, rows_of
 from dagster_project.study.cities import Axis, City, Covariate, NeighborhoodTable, TableRole
@@ -53,11 +54,13 @@ def read_totals(folder: CityFolder) -> tuple[Rows, list[str]]:
         needed.append("violent_count")
     if folder.coverage:
         table["name"] = table["name"].str.replace(_DEFUSED, "", regex=True)
+    as_written = table
+    table, code_notes = read_census_codes(as_written, _statistics_in(table), str(folder.table))
     figures = _figures(table, city)
     shares = {axis: _share_role(axis) for axis in axes if _share_role(axis) in table}
     for axis, role in shares.items():
         figures[role] = _shares(table, figures, axis, axes[axis], city)
-    _check_is_filled(table, figures, needed, city)
+    _check_is_filled(as_written, figures, needed, city)
     _check_counts_nest(table, figures)
     rows = rows_of(figures)
     names = spell(city, list(table["name"]))
@@ -71,7 +74,7 @@ def read_totals(folder: CityFolder) -> tuple[Rows, list[str]]:
             "anchor_method": record.get("anchor_method") or None,
             "shares": {axis: row[role] for axis, role in shares.items() if row[role] is not None},
         }
-    warnings = _match_boundaries(rows, folder, is_needed=bool(needed)) + table.attrs["warnings"]
+    warnings = _match_boundaries(rows, folder, is_needed=bool(needed)) + table.attrs["warnings"] + code_notes
     if folder.covariates:
         warnings += _join_covariates(rows, folder.covariates, folder.city)
     else:
@@ -80,6 +83,12 @@ def read_totals(folder: CityFolder) -> tuple[Rows, list[str]]:
         warnings.append(f"The counts in {folder.table} are not used, since the folder has crime files.")
     _check_names_differ(rows, str(folder.table))
     return sorted(rows, key=lambda row: row["neighborhood_id"]), warnings
+
+
+def _statistics_in(table: pd.DataFrame) -> list[str]:
+    """The roles whose figures may come from the Census Bureau: all numbers but the coordinates."""
+    others = ("name", "area", "anchor_method", *_ANCHOR)
+    return [role for role in table.attrs["headers"] if role not in others]
 
 
 def _as_written_in(folder: CityFolder) -> City:
@@ -112,14 +121,21 @@ def _join_covariates(rows: Rows, path: Path, city: City) -> list[str]:
     """By name, as a snapshot has no codes. Nor has it the parks, so a row that matches nothing is no error."""
     columns = {"name": city.table.columns.get("name", NAME_HEADERS)} | _covariate_columns(city)
     table = read_table(path, columns, list(columns), encoding=city.encoding)
+    table, code_notes = read_census_codes(table, _statistics_in(table), str(path))
+    warnings: list[str] = table.attrs["warnings"] + code_notes
     keys = pd.Index([neighborhood_id(city, name) for name in spell(city, list(table["name"]))])
-    for record in table[keys.duplicated()].itertuples():
-        raise InputError(f"{record.place} repeats `{record.name}`. Keep one.")
+    if keys.has_duplicates:
+        repeat = table[keys.duplicated()].iloc[0]
+        raise InputError(f"{repeat['place']} repeats `{repeat['name']}`. Keep one.")
     ids = [row["neighborhood_id"] for row in rows]
     _add_covariates(rows, table.astype(object).set_axis(keys).reindex(ids, fill_value=""), city)
     unknown = list(table["name"][~keys.isin(ids)])
-    problem = f"{len(unknown)} rows of {path} name no neighborhood of the snapshot: {', '.join(unknown[:10])}"
-    return table.attrs["warnings"] + [f"{problem}. Spell them as marts.neighborhoods does."] * bool(unknown)
+    if unknown:
+        warnings.append(
+            f"{len(unknown)} rows of {path} name no neighborhood of the snapshot: {', '.join(unknown[:10])}. "
+            "Spell them as marts.neighborhoods does."
+        )
+    return warnings
 
 
 def _share_role(axis: str) -> str:
@@ -136,7 +152,9 @@ def _needed_roles(folder: CityFolder, city: City) -> list[str]:
         roles.append("population")
     if not folder.crimes and (city.feeds or not city.covariates):
         roles.append("violent_count")
-    return roles + list(_ANCHOR) * (not folder.boundaries)
+    if not folder.boundaries:
+        roles += _ANCHOR
+    return roles
 
 
 def _figures(table: pd.DataFrame, city: City) -> pd.DataFrame:
@@ -167,8 +185,8 @@ def _shares(table: pd.DataFrame, figures: pd.DataFrame, name: str, axis: Axis, c
     elif axis.unit == "fraction":
         values = values.where(table[role].str.contains("%"), 100 * values)
     fix = f"Mend it, or give the right `unit` (percent, fraction or residents) of the axis {name}"
-    for text in table[role][values > 100]:
-        raise bad_value(table, role, text, "makes a share above 100%", fix)
+    if (values > 100).any():
+        raise bad_value(table, role, table[role][values > 100].iloc[0], "makes a share above 100%", fix)
     if axis.unit == "percent" and name in city.axes and 0 < values.max() <= 1 < axis.high:
         raise bad_value(
             table, role, table[role][values.idxmax()], "is the largest, so these look like fractions", fix
@@ -182,10 +200,11 @@ def _check_is_filled(table: pd.DataFrame, figures: pd.DataFrame, needed: list[st
     is_kept = (people >= city.min_population).fillna(True).astype(bool)
     for role in needed:
         gaps = table[is_kept & figures[role].isna()]
-        for text in gaps[role]:
-            raise bad_value(gaps, role, text, "is no figure", "Fill it in, or take the row out")
-    for place in table["place"][table["name"] == ""]:
-        raise InputError(f"{place} has no name. Name the neighborhood, or take the row out.")
+        if not gaps.empty:
+            raise bad_value(gaps, role, gaps[role].iloc[0], "is no figure", "Fill it in, or take the row out")
+    unnamed = table["place"][table["name"] == ""]
+    if not unnamed.empty:
+        raise InputError(f"{unnamed.iloc[0]} has no name. Name the neighborhood, or take the row out.")
     if not is_kept.any():
         raise InputError(
             f"{table['place'].iloc[0]} and all other rows have fewer than {city.min_population:,} residents. "
@@ -194,17 +213,21 @@ def _check_is_filled(table: pd.DataFrame, figures: pd.DataFrame, needed: list[st
 
 
 def _check_counts_nest(table: pd.DataFrame, figures: pd.DataFrame) -> None:
-    nested: dict[str, list[tuple[str, ...]]] = {
-        "violent_count": [("homicide_count", "other_violent_count"), ("night_violent_count",)],
-        "incident_count": [("violent_count", "property_count", "discretionary_count")],
-    }
-    for whole, groups in nested.items():
-        for parts in ([part for part in group if part in figures] for group in groups if whole in figures):
-            excess = (figures[parts].sum(axis="columns") > figures[whole]).fillna(False).astype(bool)
-            for place in table["place"][excess]:
-                raise InputError(
-                    f"{place}: {' + '.join(parts)} is more than {whole}, which includes it. Mend the row."
-                )
+    wholes_and_parts = [
+        ("violent_count", ["homicide_count", "other_violent_count"]),
+        ("violent_count", ["night_violent_count"]),
+        ("incident_count", ["violent_count", "property_count", "discretionary_count"]),
+    ]
+    for whole, possible_parts in wholes_and_parts:
+        if whole not in figures:
+            continue
+        parts = [part for part in possible_parts if part in figures]
+        is_excessive = (figures[parts].sum(axis="columns") > figures[whole]).fillna(False).astype(bool)
+        if is_excessive.any():
+            place = table["place"][is_excessive].iloc[0]
+            raise InputError(
+                f"{place}: {' + '.join(parts)} is more than {whole}, which includes it. Mend the row."
+            )
 
 
 def _match_boundaries(rows: Rows, folder: CityFolder, *, is_needed: bool) -> list[str]:

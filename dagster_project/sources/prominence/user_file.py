@@ -23,6 +23,7 @@ LARGEST_COUNT = 2**53
 def read_prominence(path: Path, places: pd.DataFrame) -> Prominence:
     """`places` is as for `fetch_prominence`. The file may name a city by its id or by its name."""
     table = read_table(path, COLUMNS, required=("city", "name"))
+    guessed_encoding = table.attrs["warnings"]
     measures = [measure for measure in MEASURES if measure in table]
     if not measures:
         raise InputError(f"{path} has neither a `pageviews` nor a `corpus_count` column. Add one or both.")
@@ -40,6 +41,7 @@ def read_prominence(path: Path, places: pd.DataFrame) -> Prominence:
         name: [None if pd.isna(value) or value == "" else value for value in rows[name]] for name in rows
     }
     warnings = [warning for one in measures for warning in missing(f"`{one}` in {path}", places, values[one])]
+    warnings += guessed_encoding
     if len(unmatched):
         names = some(unmatched["name"] + ", " + unmatched["city"])
         warnings.insert(0, f"{len(unmatched)} of {len(table)} rows of {path} match no neighborhood: {names}.")

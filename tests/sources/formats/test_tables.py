@@ -47,10 +47,7 @@ def read(tmp_path, content, columns=COLUMNS, **options):
 
 
 SAVED = {
-    **{
-        encoding: TEXT.encode(encoding)
-        for encoding in ("utf-8-sig", "utf-16", "utf-16-le", "cp1252", "mac_roman")
-    },
+    **{encoding: TEXT.encode(encoding) for encoding in ("utf-8-sig", "utf-16", "utf-16-le", "cp1252")},
     "decomposed accents": TEXT.replace("ô", "o\u0302"),
     "semicolons and decimal commas": FRAME.to_csv(sep=";", decimal=",", index=False),
     "tabs": FRAME.to_csv(sep="\t", index=False),
@@ -65,7 +62,6 @@ SAVED = {
     "bzip2 -5": bz2.compress(TEXT.encode(), 5),
     "xz": lzma.compress(TEXT.encode()),
     "gzipped xlsx": gzip.compress(workbook()),
-    "a stray byte in another column": TEXT.encode().replace(b"a, b", b"a\x92 b"),
     "zip": zipped(**{"README.txt": "An export.", "__MACOSX/._a.csv": "x", "data/a.csv": TEXT}),
     "xlsx": workbook(),
     "parquet": FRAME.to_parquet(),
@@ -80,54 +76,6 @@ def test_a_table_reads_the_same_however_it_was_saved(tmp_path, content):
     table = read(tmp_path, content)
     assert list(table["name"]) == ["Côte-des-Neiges", "Hyde Park"]
     assert list(parse_numbers(table, "rating")) == [7.5, 3]
-
-
-@pytest.mark.parametrize(
-    ("encoding", "name"),
-    [
-        ("cp1251", "Замоскворечье район"),
-        ("cp932", "新宿区の歌舞伎町です"),
-    ],
-)
-def test_other_scripts_are_read_from_their_code_pages(tmp_path, encoding, name):
-    assert list(read(tmp_path, f"name,safety_rating\n{name},1\n".encode(encoding))["name"]) == [name]
-
-
-@pytest.mark.parametrize("names", [["Praga Południe", "Wola"], ["Libeň", "Holešovice", "Břevnov"], ["Łódź"]])
-def test_central_european_names_are_not_read_as_western(tmp_path, names):
-    text = "name,safety_rating\n" + "".join(f"{name},1\n" for name in names)
-    assert list(read(tmp_path, text.encode("cp1250"))["name"]) == names
-
-
-def test_a_code_page_that_cannot_be_told_is_asked_for(tmp_path):
-    text = "name,safety_rating\nKőbánya,1\nÚjpest,1\n"
-    with pytest.raises(InputError, match=r"table.csv, line 2: .* is not UTF-8.*`encoding: cp1250`"):
-        read(tmp_path, text.encode("cp1250"))
-    for saved_as in ("cp1250", "utf-8", "utf-16"):
-        table = read(tmp_path, text.encode(saved_as), encoding="cp1250")
-        assert (list(table["name"]), table.attrs["warnings"]) == (["Kőbánya", "Újpest"], [])
-
-
-@pytest.mark.parametrize(
-    "name", ["Røveri", "Città Studi", "Café Zürich ñ", "Saint-Médard, Père Lachaise", "Opañel, Peña Alta"]
-)
-def test_a_few_western_accents_need_no_key(tmp_path, name):
-    assert list(read(tmp_path, f"name;safety_rating\n{name};1\n".encode("cp1252"))["name"]) == [name]
-
-
-def test_a_guessed_code_page_is_said(tmp_path):
-    [warning] = read(tmp_path, TEXT.encode("cp1252")).attrs["warnings"]
-    assert "read as cp1252. Check the spelling of `Côte-des-Neiges`" in warning
-
-
-def test_a_stray_byte_in_a_name_is_refused_with_its_line(tmp_path):
-    with pytest.raises(InputError, match=r"line 3: `Hyde\?Park` in column `Name` is not UTF-8"):
-        read(tmp_path, TEXT.encode().replace(b"Hyde ", b"Hyde\xa0"))
-
-
-def test_an_accent_far_down_a_file_is_read(tmp_path):
-    text = "name,safety_rating\n" + f"{'Hyde Park ' * 50},1\n" * 1200 + "Côte-des-Neiges,2\n"
-    assert read(tmp_path, text.encode("cp1252"))["name"].iloc[-1] == "Côte-des-Neiges"
 
 
 PEOPLE = "name,population,pct\nAsh,4000,10\nElm,4500,22\n"

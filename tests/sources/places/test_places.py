@@ -120,8 +120,24 @@ def test_a_shapefile_that_declares_no_encoding(lakeport, names, saved_as, stated
     assert {row["name"] for row in read_boundaries(scan(city, folder))} == set(names)
     assert bool(boundary_warnings(scan(city, folder))) == is_guess
     if stated:
-        with pytest.raises(InputError, match=r"feature 1: `K\?b\?nya`.*`encoding: cp1250`"):
-            read_boundaries(scan(*lakeport))
+        assert "`encoding: cp1250`" in boundary_warnings(scan(*lakeport))[0]
+        with pytest.raises(InputError, match=r"feature 1: `K.b.nya` in column `name` is not valid utf-8"):
+            read_boundaries(scan(city.model_copy(update={"encoding": "utf-8"}), folder))
+
+
+def test_a_shapefile_in_utf8_may_have_a_letter_cut_in_half_in_another_column(lakeport):
+    folder = lakeport[1]
+    take_polygons(folder)[:1].assign(name="Peña Alta", note="café").to_file(folder / "boundaries.shp")
+    (folder / "boundaries.cpg").unlink()
+    table = folder / "boundaries.dbf"
+    table.write_bytes(table.read_bytes().replace("é".encode(), b"\xc3 "))
+    assert [row["name"] for row in read_boundaries(scan(*lakeport))] == ["Peña Alta"]
+
+
+def test_half_an_emoji_in_geojson_is_replaced(lakeport):
+    features = [({"name": "Sunny \ud83d", "code": 1}, cities.square(5, 5, 1, 1))]
+    cities.write_geojson(lakeport[1] / "boundaries.geojson", features)
+    assert [row["name"] for row in read_boundaries(scan(*lakeport))] == ["Sunny \ufffd"]
 
 
 def test_the_asian_count_is_needed_only_by_a_city_that_names_its_axis(lakeport):
