@@ -25,7 +25,9 @@ def detect_encoding(file: BinaryIO, stated: str | None = None) -> str:
         return UTF8
     import chardet
 
-    result = chardet.detect(sample, max_bytes=_SAMPLE_BYTES, include_encodings=_CANDIDATES, compat_names=False)
+    result = chardet.detect(
+        sample, max_bytes=_SAMPLE_BYTES, include_encodings=_CANDIDATES, compat_names=False
+    )
     detected = result["encoding"]
     if detected == WESTERN:
         return stated or WESTERN

@@ -126,8 +126,12 @@ def read_yaml(path: Path) -> Any:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from error
     except yaml.MarkedYAMLError as error:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
-        hint = " Indent with spaces." if "\\t" in str(error.problem) else ""
-        raise InputError(f"{path}{line} is not valid YAML: {error.problem}.{hint}") from error
+        message = f"{path}{line} is not valid YAML: {error.problem}."
+        if "\\t" in str(error.problem):
+            message += " Indent with spaces."
+        if "character '`'" in str(error.problem):
+            message += " Remove any code fence, and put text that begins with a backtick in quotes."
+        raise InputError(message) from error
     except (yaml.YAMLError, ValueError) as error:
         raise InputError(f"{path} is not valid YAML: {error}") from error
 

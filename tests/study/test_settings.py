@@ -68,6 +68,11 @@ def test_escaped_emoji_are_joined_and_half_of_one_is_replaced(tmp_path):
     assert load(tmp_path, r'name: "\ud83d\ude00 \ud83d"').name == "😀 \ufffd"
 
 
+def test_a_code_fence_is_named(tmp_path):
+    with pytest.raises(InputError, match=r"line 1 .* Remove any code fence"):
+        load(tmp_path, "```yaml\nname: mine\n```\n")
+
+
 def test_aliases_within_the_limit_are_read(tmp_path):
     (tmp_path / "a.yaml").write_text("a: &x {k: [1]}\nb: *x\nc: {<<: *x, m: 2}")
     assert read_yaml(tmp_path / "a.yaml") == {"a": {"k": [1]}, "b": {"k": [1]}, "c": {"k": [1], "m": 2}}

@@ -100,6 +100,7 @@ class IncidentParser:
         shown = cells.shown_order(layout.sample_of("date"))
         if shown and len(shown) == 1 and self.feed.date_order is None:
             return shown.pop()
+        shown = shown or _order_of_revisions(layout)
         return None if shown and shown != {self.feed.date_order} else self.feed.date_order
 
     def _order_in_file(self, scan: str, layout: Layout) -> DateOrder:
@@ -108,6 +109,9 @@ class IncidentParser:
         query = f"select distinct regexp_extract(date, {pattern}) from ({scan}) where date is not null"
         days = [day for (day,) in self.connection.sql(query).fetchall()]
         shown, stated = cells.shown_order(days), self.feed.date_order
+        if stated and shown == set():
+            # A file that a spreadsheet respelled may show it only in its other column of dates.
+            shown = _order_of_revisions(layout)
         if shown and len(shown) == 1:
             order = shown.pop()
             if stated not in (None, order):
@@ -163,7 +167,8 @@ class IncidentParser:
         columns["occurred_at"], order = self._dates(scan, layout, is_screened=is_screened)
         if "updated" in roles:
             # A spreadsheet may have respelled one column of dates and not the other.
-            shown = cells.shown_order(sample := layout.sample_of("updated"))
+            sample = layout.sample_of("updated")
+            shown = _order_of_revisions(layout)
             own_order = shown.pop() if shown and len(shown) == 1 else order
             columns["updated_at"] = cells.timestamp("updated", sample, own_order, self.time_zone)
         if "count" in roles:
@@ -219,6 +224,13 @@ class IncidentParser:
                     columns[axis] = pa.array(degrees, mask=is_unknown)
                 sink.write_batch(pa.record_batch(columns, INCIDENTS))
         projected.unlink()
+
+
+def _order_of_revisions(layout: Layout) -> set[DateOrder] | None:
+    """The orders of day and month that the first cells of the column `updated` prove."""
+    if "updated" not in layout.positions:
+        return None
+    return cells.shown_order(layout.sample_of("updated"))
 
 
 def _direct_scan(layout: Layout) -> str | None:

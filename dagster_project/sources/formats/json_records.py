@@ -15,6 +15,12 @@ MAX_JSON_VALUES = 30 * 10**6
 MAX_JSON_DEPTH = 100
 
 _NOT_SPACE = re.compile(r"\S")
+# A line that was copied along from a chat or from source code: a code fence or a comment.
+_PREAMBLE = re.compile(r"((?:```|//).*)\s+(?=[\[{])")
+
+
+def looks_like_json(file: PlainFile) -> bool:
+    return file.start.startswith(("[", "{")) or bool(_PREAMBLE.match(file.start))
 
 
 def json_rows(file: PlainFile) -> Iterator[Row]:
@@ -38,6 +44,12 @@ def json_rows(file: PlainFile) -> Iterator[Row]:
 def _load_json(file: PlainFile) -> Any:
     """The file's one document or, if it has several as JSON Lines does, a list of them."""
     check_size(file.label, file.path.stat().st_size, MAX_JSON_BYTES)
+    preamble = _PREAMBLE.match(file.start)
+    if preamble:
+        raise InputError(
+            f"{file.label} begins with {preamble[1][:40]}, which JSON does not allow. "
+            "Remove any code fences and comments."
+        )
     text = file.read()
     if sum(text.count(mark) for mark in ",[{") > MAX_JSON_VALUES:
         raise over_limit(file.label, MAX_JSON_VALUES, "values")

@@ -6,11 +6,28 @@ import unicodedata
 from collections.abc import Iterable
 from functools import cache, partial
 
-MISSING_WORDS = ("", *"- -- . NA N/A #N/A <NA> NAN NAT NULL (NULL) NONE \\N".split())  # noqa: SIM905
+MISSING_WORDS = (
+    "",
+    "-",
+    "--",
+    ".",
+    "NA",
+    "N/A",
+    "#N/A",
+    "<NA>",
+    "NAN",
+    "NAT",
+    "NULL",
+    "(NULL)",
+    "NONE",
+    "\\N",
+)
 
 _SIGNS = str.maketrans({"−": "-", "–": "-", "—": "-"} | dict.fromkeys("$€£¥%\0"))
 _SPACED_THOUSANDS = re.compile(r"(?<=\d)[ '’](?=\d{3}(?!\d))")
 _AMBIGUOUS = re.compile(r"[-+]?[1-9]\d{0,2}([.,])\d{3}")
+_ACCOUNTANTS_NEGATIVE = re.compile(r"\((?P<in_brackets>[\d.,]+)\)|(?P<before_minus>[\d.,]+)-")
+# For each decimal mark: a sign, digits that may be grouped in thousands, decimals and an exponent.
 _NUMBER = {
     decimal: re.compile(
         rf"[-+]?(?=[{decimal}]?\d)(\d*|[1-9]\d{{0,2}}([{group}]\d{{3}})+)([{decimal}]\d*)?([eE][-+]?\d+)?",
@@ -23,8 +40,10 @@ _NUMBER = {
 def tidy(text: str) -> str:
     """Without currency and percent signs, spaces between thousands, and other spellings of minus."""
     text = _SPACED_THOUSANDS.sub("", unicodedata.normalize("NFKC", text).translate(_SIGNS).strip())
-    negative = re.fullmatch(r"\(([\d.,]+)\)|([\d.,]+)-", text)
-    return f"-{negative[1] or negative[2]}" if negative else text
+    negative = _ACCOUNTANTS_NEGATIVE.fullmatch(text)
+    if negative:
+        return f"-{negative['in_brackets'] or negative['before_minus']}"
+    return text
 
 
 def ambiguous_mark(text: str) -> str | None:
@@ -38,9 +57,13 @@ def shown_decimal_mark(texts: Iterable[str]) -> str | None:
     points = commas = 0
     for text in texts:
         with_point, with_comma = (bool(_NUMBER[mark].fullmatch(text)) for mark in ".,")
-        points += with_point and not with_comma
-        commas += with_comma and not with_point
-    return "," if commas > points else "." if points else None
+        if with_point and not with_comma:
+            points += 1
+        elif with_comma and not with_point:
+            commas += 1
+    if commas > points:
+        return ","
+    return "." if points else None
 
 
 def to_number(text: str, decimal: str) -> float | None:

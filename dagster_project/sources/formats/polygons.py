@@ -56,7 +56,7 @@ def read_polygons(
     if not is_area.all():
         raise InputError(
             f"{frame['place'][~is_area].iloc[0]} has no polygon. If the file was cut short, download it again; "
-            "points and lines cannot bound an area."
+            "points and lines cannot bound an area, and GeoJSON's coordinates must be numbers without quotes."
         )
     frame = _in_degrees(frame, path, crs)
     repaired = shapely.make_valid(shapely.force_2d(frame.geometry.array), method="linework")

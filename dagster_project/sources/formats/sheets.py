@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from dagster_project.core.errors import InputError
-from dagster_project.sources.formats.json_records import json_rows
+from dagster_project.sources.formats.json_records import json_rows, looks_like_json
 from dagster_project.sources.formats.rows import MAX_RECORD_CHARACTERS, Row, cell_text, over_limit
 from dagster_project.sources.formats.unpack import PlainFile, unpacked
 
@@ -62,7 +62,7 @@ def _sheets_of(file: PlainFile) -> list[Sheet]:
         return _worksheets(file)
     if file.format != "text":
         return []
-    if file.start.startswith(("[", "{")):
+    if looks_like_json(file):
         return [Sheet(file, file.label, "record", partial(json_rows, file))]
     separator = _likeliest_separator(file.start)
     return [Sheet(file, file.label, "line", partial(_csv_rows, file, separator), separator)]

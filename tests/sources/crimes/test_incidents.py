@@ -85,6 +85,13 @@ def test_one_late_date_settles_the_order(parse, order):
     assert bool(parse.part.warnings) == bool(order)
 
 
+def test_the_dates_of_revision_settle_the_order_where_the_others_do_not(parse):
+    rows = [{"date": "04/01/2020", "updated": "19/09/2022"}, {"date": "05/01/2020", "updated": "01/02/2022"}]
+    table = parse(rows, columns=COLUMNS | {"updated": "updated"}, date_order="month_first")
+    assert list(table["occurred_at"].dt.strftime("%Y-%m-%d")) == ["2020-01-04", "2020-01-05"]
+    assert "has its dates day first" in parse.part.warnings[0]
+
+
 def test_numbers_that_are_dates(parse):
     assert dates(parse, "44119.5", "20201015", "1602763200000", "NA") == [
         "2020-10-15 12:00:00",

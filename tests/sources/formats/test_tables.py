@@ -117,6 +117,8 @@ BROKEN = {
     r"cut short or damaged \(File is not a zip": workbook()[:-100],
     r"cut short or damaged \(.*[Pp]arquet": FRAME.to_parquet()[:-20],
     "not valid JSON": FRAME.to_json(orient="records")[:-5],
+    "begins with ```json, which JSON does not allow": '```json\n[{"name": "a", "safety_rating": 1}]\n```\n',
+    "begins with // May, which JSON does not allow": '// May\r\n{"name": "a", "safety_rating": 1}\r\n',
     "a service's error": '{"error": true, "message": "no such dataset"}',
     "is a web page": "<html>\n<title>Invalid Key</title>",
     "not a table that can be read": b"\xd0\xcf\x11\xe0 an old Excel file",

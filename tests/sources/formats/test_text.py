@@ -60,7 +60,10 @@ def as_parquet(reply):
 
 @pytest.mark.parametrize("write", [as_json_lines, as_csv])
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32"])
-@pytest.mark.parametrize("reply", ["7【4:0†source】", "7 \uffff", "7 \ufffd", "\x1b[1m7\x1b[0m", "iPhone™s", "Café\0 7, and it is quiet"])
+@pytest.mark.parametrize(
+    "reply",
+    ["7【4:0†source】", "7 \uffff", "7 \ufffd", "\x1b[1m7\x1b[0m", "iPhone™s", "Café\0 7, and it is quiet"],
+)
 def test_any_valid_unicode_is_read(tmp_path, write, encoding, reply):
     assert replies(tmp_path, write(reply).encode(encoding)) == [reply, reply]
 
