@@ -52,9 +52,11 @@ def is_wide(encoding: str) -> bool:
 
 def mend_surrogates(text: str) -> str:
     """Join the two halves of each emoji, and replace a lone half, which no file or database can store."""
-    if text.isascii():
-        return text
-    return text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        return text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
+    return text
 
 
 def guess_warnings(label: str, encoding: str, stated: str | None, texts: Iterable[str]) -> list[str]:

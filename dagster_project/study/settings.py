@@ -41,7 +41,7 @@ class _StrictLoader(yaml.SafeLoader):
     """A loader with limits on size that refuses a repeated key. PyYAML's own silently keeps the last one."""
 
     # Only control characters are refused. PyYAML also refuses U+FFFE and U+FFFF, which are valid in UTF-8.
-    NON_PRINTABLE = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f]")
+    NON_PRINTABLE = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f]")  # type: ignore[misc]
 
     def __init__(self, text: str) -> None:
         super().__init__(text)

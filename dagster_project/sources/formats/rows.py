@@ -19,6 +19,8 @@ def cell_text(value: Any) -> str:
     """A typed value as a CSV would hold it. A missing value is empty, and 3.0 is `3`."""
     if isinstance(value, str):
         return mend_surrogates(value)
+    if isinstance(value, int):
+        return str(value)
     if value is None:
         return ""
     if isinstance(value, float):
