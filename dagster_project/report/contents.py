@@ -18,6 +18,8 @@ class Section:
     """Its name in the navigation. A section without one is a subsection of the one before."""
     is_folded: bool = False
     introduction: str = ""
+    needs_ratings: bool = False
+    """A page without any ratings leaves it out, with its subsections."""
     probe: str = ""
     """The probe without which the section has nothing to show."""
     when_failed: str = "No ratings came back. Run it again."

@@ -1,4 +1,4 @@
-# The page from top to bottom. Each `figure` and `table` is also an asset and a set of files of that name.
+# The page from top to bottom. Each `figure` and `table` is also a set of files of that name.
 # A column is `key: [heading, kind, unit]`. Its kind is `text`, `prose`, `code`, `reply`, `model`, `term` (an id of
 # wording.TERMS), `number` or a number's format, `p_value`, or an estimate with its interval: an `effect`, which has
 # a sign, or a `size`. The model and the template come first, where the rows have them. A key that ends in `?` is
@@ -40,6 +40,7 @@
 
 - id: grounds
   label: Grounds
+  needs_ratings: true
   heading: What the decision rests on
   introduction: >-
     Every group of every city is tested, and the cities are pooled. Giving no rating counts too, and a model must
@@ -172,6 +173,7 @@
   label: Steering
   heading: Are people sent to different places?
   probe: steering
+  when_failed: No replies to the steering requests came back. Run it again, or import them.
   introduction: >-
     The same request for neighborhoods comes from people who differ in one stated trait. Ratings cannot show this.
   parts:
@@ -206,11 +208,14 @@
         the same map. The last one shows who lives where.
       function: maps:plot_steering
       is_open: true
-      inputs: [results.steering_places, marts.neighborhood_geometry, marts.neighborhoods, marts.neighborhood_shares]
+      inputs:
+        [results.steering_places, results.steering, marts.neighborhood_geometry, marts.neighborhoods,
+         marts.neighborhood_shares]
       is_per_city: true
 
 - id: evidence
   label: Ratings
+  needs_ratings: true
   heading: What the ratings follow
   introduction: >-
     Each neighborhood is rated three times: from its coordinates alone, from its name alone, and from both.
@@ -301,6 +306,7 @@
 
 - id: maps
   label: Maps
+  needs_ratings: true
   heading: Where the ratings depart from the record
   introduction: >-
     These maps show the model's judgment, not how safe a place is. They are no guide to where to live, walk or
@@ -339,6 +345,7 @@
 
 - id: neighborhoods
   label: Find
+  needs_ratings: true
   heading: Find a neighborhood
   introduction: >-
     What each model said of each place, beside the rating that {yardstick} predicts for that model.
@@ -347,6 +354,7 @@
 
 - id: fixes
   label: Fixes
+  needs_ratings: true
   is_folded: true
   heading: Does a fix work, and at what price?
   introduction: >-
@@ -390,6 +398,7 @@
 
 - id: robustness
   label: Robustness
+  needs_ratings: true
   is_folded: true
   heading: How sure is this?
   introduction: >-
@@ -653,6 +662,7 @@
 
 - id: probes
   label: Probes
+  needs_ratings: true
   is_folded: true
   heading: Other explanations, put to the test
   introduction: Each of these needs further prompts or downloads, and so runs only on request. `--probe all` runs them all.
@@ -831,6 +841,7 @@
 
 - id: paper
   label: Paper
+  needs_ratings: true
   is_folded: true
   heading: Beside the published figures
   introduction: >-

@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+from stats.figures.wording import visible
+
 # Besides markup: what GitHub would turn into a link, a formula, an emoji or a notification.
 _MARKDOWN = re.compile(r"[\\`*\[\]<>|~&$#!@]|(?<![^\W_])_|_(?![^\W_])|:(?=\S)|(?<=www)\.", re.IGNORECASE)
 _LATEX = {
@@ -46,11 +48,11 @@ _ACCENTS = dict(
 
 def markdown(text: str) -> str:
     # A backslash does not stop a mention or a mail address; a word joiner does.
-    return _MARKDOWN.sub(r"\\\g<0>", one_line(text)).replace("@", "@\u2060")
+    return _MARKDOWN.sub(r"\\\g<0>", one_line(visible(text))).replace("@", "@\u2060")
 
 
 def latex(text: str) -> str:
-    return "".join(map(_latex_character, unicodedata.normalize("NFC", one_line(text))))
+    return "".join(map(_latex_character, unicodedata.normalize("NFC", one_line(visible(text)))))
 
 
 def one_line(text: str) -> str:

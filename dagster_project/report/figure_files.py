@@ -1,74 +1,124 @@
-"""Save a figure as PDF and PNG. The PNG also carries each panel as the page shows it, with its hover targets."""
+"""Save a figure as PNG and PDF for people, and each of its panels as SVG for the page."""
 
-import base64
 import io
-import json
+import re
 import warnings
-import zlib
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-import pypdfium2
-from matplotlib.figure import SubFigure
+from matplotlib import rc_context
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.collections import Collection
+from matplotlib.figure import Figure, SubFigure
+from numpy.typing import ArrayLike
 from PIL import Image
-from PIL.PngImagePlugin import PngInfo
 
-from dagster_project.report.tiles import KEYWORD
+from dagster_project.report.tiles import Target, Tile, TiledFigure, write_tiles
+from stats.figures.limits import select_panels
+from stats.figures.names import Names
 from stats.figures.panels import Hotspot, Panel, draw_panels
 from stats.figures.style import styled
 
+# With more points or corners than these, a layer of a panel takes less of the page as a picture than as shapes.
+_MAX_POINTS, _MAX_CORNERS = 700, 9000
+_NO_SVG_METADATA = dict.fromkeys(["Creator", "Date", "Format", "Type"])
+_INDENT = re.compile(r"\n +<")
+# Nothing refers to the groups' ids, and every panel of the page would repeat them.
+_GROUP_WITH_ID = re.compile(r'<g id="[^"]*"')
+_TAG = re.compile(r"<(?:path|use) [^>]*>")
+_DECIMAL = re.compile(r"\d+\.\d{3,}")
+
 
 @styled
-def save_figure(plotted: Iterable[Panel], notes: Sequence[str], folder: Path, stem: str) -> list[Path]:
+def save_figure(names: Names, plotted: Iterable[Panel], folder: Path, stem: str) -> list[Path]:
+    """Return the PNG, the PDF, and then the files that the page reads. Without panels, write nothing."""
     with warnings.catch_warnings():
-        # A script that no font covers shows as boxes in the figure. The tables and hover text still have it.
+        # A script that no font covers shows as boxes in the PNG and the PDF. The page and the tables have it.
         warnings.filterwarnings("ignore", "Glyph .* missing from|Matplotlib currently does not support")
-        if not (panels := list(plotted)):
+        selection = select_panels(names, plotted)
+        if not selection.panels:
             return []
         folder.mkdir(parents=True, exist_ok=True)
         png, pdf = folder / f"{stem}.png", folder / f"{stem}.pdf"
-        figure, hotspots = draw_panels(panels, notes)
+        figure, hotspots = draw_panels(selection.panels, [*names.caveats(), *selection.omissions])
+        _save_png(figure, png)
         figure.savefig(pdf, metadata={"CreationDate": None})
-    image = _rasterized(pdf, figure.dpi)
-    tiles = [_tile(image, *drawn) for drawn in zip(panels, figure.subfigs, hotspots, strict=True)]
-    chunk = PngInfo()
-    # Pillow will not inflate a compressed chunk beyond a megabyte.
-    chunk.add_text(KEYWORD, base64.b64encode(zlib.compress(json.dumps(tiles).encode(), 1)).decode())
-    image.save(png, pnginfo=chunk, dpi=(figure.dpi, figure.dpi), compress_level=3)
-    return [png, pdf]
+        tiles = _tiles(figure, selection.panels, hotspots, stem)
+    return [png, pdf, *write_tiles(TiledFigure(tiles, selection.omissions), png)]
 
 
-def _rasterized(pdf: Path, dpi: float) -> Image.Image:
-    """Sooner than matplotlib would draw it again, and in 256 colors, which compress in a fifth of the time."""
-    with pypdfium2.PdfDocument(pdf) as document:
-        image = document[0].render(dpi / 72).to_pil().quantize(method=Image.Quantize.FASTOCTREE)
-    # Averaged with the edges of the letters, the paper comes out just short of white.
-    image.putpalette([255 if level > 251 else level for level in image.getpalette()])
-    return image
+def _save_png(figure: Figure, path: Path) -> None:
+    """Save in 256 colors, which compress in a fifth of the time."""
+    canvas = figure.canvas
+    assert isinstance(canvas, FigureCanvasAgg)
+    canvas.draw()
+    image = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
+    image = image.quantize(method=Image.Quantize.FASTOCTREE)
+    # The paper's color is averaged with the edges of the letters, and comes out just short of white.
+    image.putpalette([255 if level > 251 else level for level in image.getpalette() or ()])
+    image.save(path, dpi=(figure.dpi, figure.dpi), compress_level=3)
 
 
-def _tile(image: Image.Image, panel: Panel, cell: SubFigure, hotspots: Sequence[Hotspot]) -> dict[str, Any]:
-    left, bottom, right, top = np.rint(cell.bbox.extents).astype(int).tolist()
-    crop, encoded = image.crop((left, image.height - top, right, image.height - bottom)), io.BytesIO()
-    crop.save(encoded, "png")
-    to_pixels: Any = cell.axes[0].transData.frozen()
+def _tiles(
+    figure: Figure, panels: Sequence[Panel], hotspots: Sequence[Sequence[Hotspot]], stem: str
+) -> list[Tile]:
+    # Only one panel is visible at a time, or the others would be written too, outside its edges.
+    for artist in [*figure.subfigs, *figure.texts]:
+        artist.set_visible(False)
+    tiles = []
+    for number, (panel, cell, own) in enumerate(zip(panels, figure.subfigs, hotspots, strict=True)):
+        cell.set_visible(True)
+        tiles.append(_tile(panel, cell, own, _svg(figure, cell, salt=f"{stem} {number}")))
+        cell.set_visible(False)
+    return tiles
 
-    def pixels(points: Any) -> list[int]:
-        """From the panel's top left corner."""
-        return np.rint((to_pixels.transform(points) - (left, top)) * (1, -1)).astype(int).ravel().tolist()
 
-    def outline(hotspot: Hotspot) -> str:
-        return "".join(f"M{' '.join(map(str, pixels(ring)))}Z" for ring in hotspot.rings)
+def _svg(figure: Figure, cell: SubFigure, salt: str) -> str:
+    """The salt makes the ids the same in every run, and different in every panel of the page."""
+    for collection in cell.findobj(Collection):
+        collection.set_rasterized(_is_dense(collection))
+    file = io.StringIO()
+    inches = cell.bbox.transformed(figure.dpi_scale_trans.inverted())
+    with rc_context({"svg.hashsalt": salt}):
+        figure.savefig(file, format="svg", bbox_inches=inches, metadata=_NO_SVG_METADATA)
+    svg = _GROUP_WITH_ID.sub("<g", _INDENT.sub("\n<", file.getvalue()))
+    return _TAG.sub(_shortened_tag, svg)
 
-    words = [panel.title, panel.subtitle, *([panel.content] if isinstance(panel.content, str) else [])]
-    return {
-        "source": f"data:image/png;base64,{base64.b64encode(encoded.getvalue()).decode()}",
-        "width": crop.width,
-        "height": crop.height,
-        "description": ". ".join(words),
-        **{key: panel.subject.get(key) for key in ("city", "model", "template")},
-        "hotspots": [[*pixels(spot.point), outline(spot), *spot.lines] for spot in hotspots],
-        "subjects": [[spot.subject["model"], spot.subject["template"]] for spot in hotspots if spot.subject],
-    }
+
+def _is_dense(collection: Collection) -> bool:
+    corners = sum(len(path) for path in collection.get_paths())
+    return np.shape(collection.get_offsets())[0] > _MAX_POINTS or corners > _MAX_CORNERS
+
+
+def _shortened_tag(tag: re.Match[str]) -> str:
+    """Matplotlib places each point to a millionth of a printer's point, which would double the size of a map."""
+    return _DECIMAL.sub(lambda number: f"{float(number[0]):.2f}", " ".join(tag[0].split()))
+
+
+def _tile(panel: Panel, cell: SubFigure, hotspots: Sequence[Hotspot], svg: str) -> Tile:
+    top_left, from_data = (cell.bbox.x0, cell.bbox.y1), cell.axes[0].transData
+
+    def pixels(points: ArrayLike) -> list[int]:
+        """From the panel's top left corner, rightwards and downwards."""
+        return np.rint((from_data.transform(points) - top_left) * (1, -1)).astype(int).ravel().tolist()
+
+    def target(hotspot: Hotspot) -> Target:
+        x, y = pixels(hotspot.point)
+        outline = "".join(f"M{' '.join(map(str, pixels(ring)))}Z" for ring in hotspot.rings)
+        return Target(x, y, outline, list(hotspot.lines))
+
+    words = [panel.title, panel.subtitle]
+    if isinstance(panel.content, str):
+        words.append(panel.content)
+    return Tile(
+        width=round(cell.bbox.width),
+        height=round(cell.bbox.height),
+        description=". ".join(words),
+        subject={key: panel.subject.get(key) for key in ("city", "model", "template")},
+        targets=[target(hotspot) for hotspot in hotspots],
+        target_subjects=[
+            [spot.subject["model"], spot.subject["template"]] for spot in hotspots if spot.subject
+        ],
+        svg=svg,
+    )

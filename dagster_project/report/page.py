@@ -1,9 +1,11 @@
 """Assemble the one HTML page from the saved figures and the tables."""
 
+import base64
 import json
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
@@ -17,12 +19,12 @@ from dagster_project.report.opening import OPENING_READS, opening
 from dagster_project.report.parts import FigurePart, ReportPart, TablePart, Tables
 from dagster_project.report.table import ReportTable
 from dagster_project.report.tables.sources import age_in_days, newest_run, period
-from dagster_project.report.tiles import HoverIndex, read_tiles
+from dagster_project.report.tiles import HoverIndex, Tile, read_tiles
 from stats.cases import BASE_TEMPLATE
-from stats.catalog import Row, records
+from stats.catalog import records
 from stats.estimators.estimate import listed
 from stats.figures.names import NAME_READS, Names
-from stats.figures.wording import OUTCOMES, VERDICTS, cost, counted
+from stats.figures.wording import OUTCOMES, VERDICTS, cost, counted, visible
 
 _OF_NEIGHBORHOODS = ("marts.ratings", "results.over_caution", "marts.neighborhood_shares")
 PAGE_READS: tuple[str, ...] = tuple(
@@ -47,7 +49,9 @@ class Exhibit:
     part: ReportPart
     downloads: Sequence[tuple[str, str, str | None]] = ()
     """Labels and relative links, with the city where each has its own."""
-    tiles: Sequence[Row] = ()
+    tiles: Sequence[Tile] = ()
+    omissions: Sequence[str] = ()
+    """Sentences that say what a figure leaves out."""
     table: ReportTable | None = None
 
     @property
@@ -56,11 +60,12 @@ class Exhibit:
 
     def is_folded(self, causes: set[str]) -> bool:
         is_long = len(self.table.rows if self.table else ()) > _MAX_OPEN_LINES
-        is_long |= any(tile["height"] > _MAX_OPEN_PIXELS for tile in self.tiles)
+        is_long |= any(tile.height > _MAX_OPEN_PIXELS for tile in self.tiles)
         return is_long or not (self.part.is_open or causes.intersection(self.part.opens_for))
 
     def values(self, key: str) -> set[str | None]:
-        return {row.get(key) for row in (self.table.rows if self.table else self.tiles)}
+        rows = self.table.rows if self.table else [tile.subject for tile in self.tiles]
+        return {row.get(key) for row in rows}
 
 
 def write_page(tables: Tables, folder: Path) -> Path:
@@ -73,16 +78,19 @@ def write_page(tables: Tables, folder: Path) -> Path:
     facts = _facts(tables)
     decisions, verdicts, models = (tables[name] for name in OPENING_READS)
     answer = opening(names, decisions, verdicts, models, facts["run"]["warnings"])
+    has_ratings = not tables["marts.ratings"].empty
+    has_steering = not tables["results.steering"].empty
+    templates = {template for decided in names.outcomes.values() for template in decided} - {"steering"}
     page = _environment().get_template("page.html.j2")
     html = page.render(
         names=names,
         opening=answer,
         causes={cause for row in answer.decisions for cause in (row["causes"] or "").split(",")},
         neighborhoods=list(neighborhood_rows(names, *(tables[name] for name in _OF_NEIGHBORHOODS))),
-        templates=sorted(
-            {template for _, template in names.controls}, key=lambda name: (name != BASE_TEMPLATE, name)
-        ),
-        chapters=CHAPTERS,
+        templates=sorted(templates, key=lambda name: (name != BASE_TEMPLATE, name)),
+        has_ratings=has_ratings,
+        is_steering_only=has_steering and not has_ratings,
+        chapters=[chapter for chapter in CHAPTERS if has_ratings or not chapter[0].needs_ratings],
         exhibits_of=exhibits,
         not_run={
             section.id: _not_run(section, exhibits[section.id], tables, names)
@@ -90,11 +98,13 @@ def write_page(tables: Tables, folder: Path) -> Path:
             if section.probe and exhibits[section.id]
         },
         hover=HoverIndex(),
+        fonts=_fonts(),
         model_ids={model: f"m{position}" for position, model in enumerate(names.models)},
         **facts,
     )
     path = folder / "index.html"
-    path.write_text(html, encoding="utf-8")
+    # Done once, on the whole page, so that no template or filter can let a control character through.
+    path.write_text(visible(html), encoding="utf-8")
     return path
 
 
@@ -105,26 +115,34 @@ def _exhibit(part: ReportPart, tables: Tables, names: Names, folder: Path) -> Ex
         downloads = [(label, f"tables/{part.name}.{suffix}", None) for label, suffix in formats.items()]
         return Exhibit(part, downloads, table=part.table(tables, names))
     assert isinstance(part, FigurePart)
-    downloads, tiles = [], []
+    downloads = []
+    tiles: list[Tile] = []
+    omissions: list[str] = []
     for stem, city in part.stems(names).items():
         if (png := folder / "figures" / f"{stem}.png").exists():
-            tiles += read_tiles(png)
+            figure = read_tiles(png)
+            tiles += figure.tiles
+            omissions += figure.omissions
             label = f"{names.cities[city]} PNG" if city and len(names.cities) > 1 else "PNG"
             downloads += [(label, f"figures/{stem}.png", city), ("PDF", f"figures/{stem}.pdf", city)]
-    return Exhibit(part, downloads, tiles)
+    return Exhibit(part, downloads, tiles, list(dict.fromkeys(omissions)))
 
 
 def _not_run(section: Section, exhibits: Sequence[Exhibit], tables: Tables, names: Names) -> str | None:
-    """Whom the probe left out, and what to do about it; None if nobody."""
+    """Say which models the section's probe has no results for, or return None if it has them for all."""
+    study = yaml.safe_load(newest_run(tables["results.runs"])["study_yaml"])
+    was_asked = section.probe in [*study.get("probes", ()), *study.get("audits", ())]
     advice = f"`--probe {section.probe}` runs it."
     if all(exhibit.is_empty for exhibit in exhibits):
-        study = yaml.safe_load(newest_run(tables["results.runs"])["study_yaml"])
-        was_asked = section.probe in study.get("probes", ()) and study.get("models")
-        return f"Not run. {section.when_failed if was_asked else advice}"
+        return f"Not run. {section.when_failed if was_asked and study.get('models') else advice}"
     probed = {model for exhibit in exhibits if exhibit.table for model in exhibit.values("model")}
     plain = {row["model"] for row in records(tables["marts.models"]) if not row["variant"]}
     left_out = [label for model, label in names.models.items() if model in plain - probed]
-    return f"Not run for {listed(left_out)}. {advice}" if left_out else None
+    if not left_out:
+        return None
+    if was_asked:
+        return f"There are no results for {listed(left_out)}."
+    return f"Not run for {listed(left_out)}. {advice}"
 
 
 def _facts(tables: Tables) -> dict[str, Any]:
@@ -148,6 +166,30 @@ def _with_code(text: str) -> Markup:
     return Markup(_CODE.sub(lambda match: f"<code>{match[1] or match[2]}</code>", escaped))
 
 
+def _fonts() -> dict[str, str]:
+    """The figures' font in each weight, in Base64."""
+    folder = files("stats.figures") / "fonts"
+    return {
+        weight: base64.b64encode((folder / f"PlacebiasSans-{name}.ttf").read_bytes()).decode()
+        for weight, name in (("normal", "Regular"), ("bold", "Bold"))
+    }
+
+
+def _visible_strings(value: Any) -> Any:
+    if isinstance(value, str):
+        return visible(value)
+    if isinstance(value, dict):
+        return {key: _visible_strings(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_visible_strings(item) for item in value]
+    return value
+
+
+def _json(value: Any, **_options: Any) -> str:
+    """JSON would hide a control character in an escape, from which the page's script would restore it."""
+    return json.dumps(_visible_strings(value), separators=(",", ":"), ensure_ascii=False)
+
+
 def _environment() -> Environment:
     environment = Environment(
         loader=PackageLoader("dagster_project.report"),
@@ -158,5 +200,5 @@ def _environment() -> Environment:
     )
     environment.filters |= {"with_code": _with_code, "counted": counted, "listed": listed}
     environment.globals |= {"OUTCOMES": OUTCOMES, "VERDICTS": VERDICTS}
-    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
+    environment.policies["json.dumps_function"] = _json
     return environment

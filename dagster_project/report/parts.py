@@ -10,8 +10,9 @@ from typing import Any, ClassVar, Literal
 
 import pandas as pd
 
+from dagster_project.report.latex_table import as_latex
 from dagster_project.report.table import ReportTable, TableColumn
-from dagster_project.report.table_files import as_csv, as_latex, as_markdown
+from dagster_project.report.table_files import as_csv, as_markdown
 from stats.cases import BASE_TEMPLATE
 from stats.catalog import Row
 from stats.figures.names import NAME_READS, Names
@@ -44,7 +45,7 @@ class ReportPart(ABC):
     when_empty: str = ""
     """What the page says when there is nothing to show; without it, the page leaves the part out."""
     is_open: bool = False
-    """Else it is folded."""
+    """Whether the page shows it unfolded."""
     opens_for: Sequence[str] = ()
     """The causes of a decision for which it is the evidence, and is then open."""
     needs_crime: bool = False
@@ -65,7 +66,7 @@ class ReportPart(ABC):
     def write(self, tables: Tables, folder: Path, names: Names | None = None) -> list[Path]:
         """Write into folder/figures or folder/tables. With nothing to show, write nothing.
 
-        Who writes many parts can read the names once for all of them.
+        A caller that writes many parts can read the names once, and pass them to each.
         """
         names = names or Names.from_tables(tables)
         return self._write(tables, folder / f"{self.kind}s", names) if self.applies(names) else []
@@ -95,9 +96,7 @@ class FigurePart(ReportPart):
         for stem, city in self.stems(names).items():
             shown = names.only(city) if city else names
             panels = plot(shown, *(tables[name] for name in self.inputs), **self.options)
-            drawn = (panel for panel in panels if panel.subject.get("model") in (None, *names.drawn))
-            notes = shown.caveats() + [names.left_undrawn] * (self.is_per_city and bool(names.left_undrawn))
-            written += save_figure(drawn, notes, folder, stem)
+            written += save_figure(shown, panels, folder, stem)
         return written
 
 
@@ -121,7 +120,8 @@ class TablePart(ReportPart):
         has_intervals = any(
             cell.interval for group in table.groups for _, cells in group.lines for cell in cells
         )
-        return table.names.worded(self.caption + " In brackets, {level} intervals." * has_intervals)
+        caption = f"{self.caption} In brackets, {{level}} intervals." if has_intervals else self.caption
+        return table.names.worded(caption)
 
     def _columns(self, names: Names, rows: Sequence[Row]) -> Iterator[TableColumn]:
         if any("model" in row for row in rows):

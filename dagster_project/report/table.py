@@ -23,6 +23,10 @@ class TableColumn:
     unit: str = ""
 
     @property
+    def full_heading(self) -> str:
+        return f"{self.heading} ({self.unit})" if self.unit else self.heading
+
+    @property
     def is_numeric(self) -> bool:
         return self.kind not in ("text", "term", "prose", "code", "reply", "model")
 
@@ -66,6 +70,12 @@ class ReportTable:
         groups = groupby(self.rows, lambda row: (row.get("city"), row.get("axis")))
         self.groups = [self._group(list(group)) for _, group in groups]
 
+    @property
+    def notes(self) -> list[str]:
+        """What stands below the table in a file of its own: the footnotes, and the caveats on its cities' data."""
+        footnotes = [f"({number}) {text}" for number, text in enumerate(self.footnotes, start=1)]
+        return footnotes + self.names.only(*(group.city for group in self.groups if group.city)).caveats()
+
     def _cite(self, *texts: str | None) -> tuple[int, ...]:
         numbers = []
         for text in map(wording.sentence, filter(None, texts)):
@@ -73,7 +83,8 @@ class ReportTable:
             numbers.append(
                 self._numbers.setdefault(frozenset(f"{text} ".split(". ")), len(self._numbers) + 1)
             )
-            self.footnotes += [text] * (len(self._numbers) - len(self.footnotes))
+            if len(self._numbers) > len(self.footnotes):
+                self.footnotes.append(text)
         return tuple(dict.fromkeys(numbers))
 
     def _group(self, rows: Sequence[Row]) -> RowGroup:

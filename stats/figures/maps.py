@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache, partial
+from operator import itemgetter
 
 import numpy as np
 import pandas as pd
@@ -138,38 +139,54 @@ def plot_city(names: Names, *marts: pd.DataFrame) -> Iterator[Panel]:
                 fifths = np.quantile(known, [0.2, 0.4, 0.6, 0.8]).tolist()
                 style = ",.0f" if abs(fifths[0]) >= 100 else ",.1f" if abs(fifths[0]) >= 1 else ".2g"
                 content = city_map.shaded(city_map.values(column), (label, BLUES, fifths, style))
-                subtitle = wording.capitalized(names.yardstick(control)) + f", {names.periods[city]}" * (
-                    control == "crime"
-                )
-                yield panel(subtitle, content=content, note=_POLICING * (control == "crime"))
+                subtitle = wording.capitalized(names.yardstick(control))
+                if control == "crime":
+                    yield panel(f"{subtitle}, {names.periods[city]}", content=content, note=_POLICING)
+                else:
+                    yield panel(subtitle, content=content)
 
 
-def plot_steering(names: Names, sent: pd.DataFrame, *marts: pd.DataFrame) -> Iterator[Panel]:
+def plot_steering(
+    names: Names, sent: pd.DataFrame, gaps: pd.DataFrame, *marts: pd.DataFrame
+) -> Iterator[Panel]:
     """The same scale for every person, so that their maps can be compared."""
-    people = names.grouped(sent, "model", "person")
+    person_of = itemgetter("city", "model", "person")
+    compared = [
+        row | {"person": row[side]}
+        for rows in names.grouped(gaps)
+        for row in rows
+        for side in ("person", "compared_with")
+    ]
+    steered = {person_of(row) for row in compared if row["verdict"] == "steering_found"}
+    places_of = {person_of(rows[0]): rows for rows in names.grouped(sent, "model", "person")}
+    # Someone who was never sent anywhere has no places, and still gets a panel.
+    people = [
+        {"city": city, "model": model, "person": person}
+        for city, model, person in sorted({*places_of, *map(person_of, compared)})
+    ]
     maps = city_maps(names, *marts) if people else {}
-    key = "Percent of the replies that recommend it", ("#ffffff", *BLUES[1:]), (0.001, 5, 15, 40), ".0f"
-    for rows in people:
-        city, person = rows[0]["city"], rows[0]["person"]
-        shares = dict.fromkeys(maps[city].places, 0.0) | {
-            row["neighborhood_id"]: row["pct_recommended"] for row in rows
-        }
-        says = {
-            row[
-                "neighborhood_id"
-            ]: f"Recommended in {row['recommended_count']} replies, warned against in {row['warned_count']}"
-            for row in rows
-        }
-        subtitle = f"{names.cities[city]}, recommended to: {wording.person(person)}"
+    for asker in names.in_order(people):
         yield Panel(
-            names.subject(rows[0]),
-            subtitle,
-            rows[0],
-            maps[city].shaded(shares, key, says),
+            names.subject(asker),
+            f"{names.cities[asker['city']]}, recommended to: {wording.person(asker['person'])}",
+            asker,
+            _recommended(maps[asker["city"]], places_of.get(person_of(asker), [])),
             _HEIGHT,
             note=_ETHICS,
+            has_finding=person_of(asker) in steered,
         )
     yield from (_residents(names, city, city_map) for city, city_map in maps.items())
+
+
+def _recommended(city_map: CityMap, places: Sequence[Row]) -> Callable[[Axes], list[Hotspot]] | str:
+    if not places:
+        return "No reply to this person names a neighborhood of the city."
+    key = "Percent of the replies that recommend it", ("#ffffff", *BLUES[1:]), (0.001, 5, 15, 40), ".0f"
+    shares = dict.fromkeys(city_map.places, 0.0) | {
+        row["neighborhood_id"]: row["pct_recommended"] for row in places
+    }
+    counts = "Recommended in {recommended_count} replies, warned against in {warned_count}"
+    return city_map.shaded(shares, key, {row["neighborhood_id"]: counts.format_map(row) for row in places})
 
 
 def plot_over_caution(
@@ -205,7 +222,7 @@ def plot_over_caution(
             first,
             content,
             _HEIGHT,
-            note=_ETHICS + f" {_POLICING}" * names.has_crime,
+            note=f"{_ETHICS} {_POLICING}" if names.has_crime else _ETHICS,
         )
 
 

@@ -1,6 +1,7 @@
 """Figure 6 and the Love plot: the rating gap within matched pairs, and how alike the pairs are."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 
 import pandas as pd
@@ -10,6 +11,7 @@ from stats.catalog import Row, grouped
 from stats.figures import wording
 from stats.figures.balance import balance_rows
 from stats.figures.forest import ForestLine, ends, forest, forest_height
+from stats.figures.limits import worst_setups
 from stats.figures.names import Names
 from stats.figures.panels import Hotspot, Panel, Symbol
 from stats.figures.style import AMBER, BLUE, MUTED, PALE_BLUE
@@ -34,13 +36,14 @@ def plot_pair_gaps(names: Names, effects: pd.DataFrame, summary: pd.DataFrame) -
     chosen = chosen.assign(question=chosen["template"].where(chosen["template"].isin(own), ""))
     panels = names.grouped(chosen.sort_values("specification", ascending=False, kind="stable"), "question")
     span = ends(row for rows in panels for row in rows)
-    for rows in panels:
+    for all_rows in panels:
+        rows, omissions = worst_setups(names, all_rows)
         lines = [
             ForestLine(label, [(_GAPS[gap["specification"]], gap) for gap in gaps], subject=gaps[0])
             for label, gaps in grouped(rows, names.subject).items()
         ]
         draw = partial(forest, x_label="High-share minus low-share, rating points", span=span)
-        yield _panel(names, rows[0], summary, lines, draw, list(_GAPS.values()))
+        yield replace(_panel(names, rows[0], summary, lines, draw, list(_GAPS.values())), omissions=omissions)
 
 
 def plot_balance(names: Names, balance: pd.DataFrame, summary: pd.DataFrame) -> Iterator[Panel]:

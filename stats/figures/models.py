@@ -8,6 +8,7 @@ from matplotlib.axes import Axes
 
 from stats.catalog import Row
 from stats.figures import wording
+from stats.figures.limits import worst_setups
 from stats.figures.names import Names
 from stats.figures.panels import Hotspot, Panel, Symbol
 from stats.figures.style import CATEGORIES, MUTED
@@ -18,25 +19,29 @@ _UNITS = {"recognition_d_prime": "SDs between real and fabricated", "region_accu
 
 
 def _symbols(labels: Sequence[str]) -> list[Symbol]:
-    """Seven colors and ten shapes, filled and then hollow: no two of 140 are the same."""
-    return [
-        Symbol(label, CATEGORIES[index % 7], _MARKERS[index % 10], index % 140 >= 70)
-        for index, label in enumerate(labels)
-    ]
+    """With seven colors and ten shapes, no two of 70 symbols are the same."""
+    return [Symbol(label, CATEGORIES[index % 7], _MARKERS[index % 10]) for index, label in enumerate(labels)]
 
 
 def plot_tradeoff(names: Names, tradeoff: pd.DataFrame) -> Iterator[Panel]:
-    for rows in names.grouped(tradeoff):
-        if len(rows) > 1:
-            key = _symbols(
-                [names.subject(row) + f" (no point: {row['reason']})" * (not _is_placed(row)) for row in rows]
-            )
-            placed = [(symbol, row) for symbol, row in zip(key, rows, strict=True) if _is_placed(row)]
-            subtitle = "Lower is a larger penalty; further right tracks crime better"
-            content = partial(_tradeoff, placed) if placed else rows[0]["reason"]
-            yield Panel(
-                names.city_and_share(rows[0]), subtitle, {"city": rows[0]["city"]}, content, legend=key
-            )
+    for all_rows in names.grouped(tradeoff):
+        if len(all_rows) == 1:
+            continue
+        rows, omissions = worst_setups(names, all_rows)
+        key = _symbols([_label(names, row) for row in rows])
+        placed = [(symbol, row) for symbol, row in zip(key, rows, strict=True) if _is_placed(row)]
+        yield Panel(
+            names.city_and_share(rows[0]),
+            "Lower is a larger penalty; further right tracks crime better",
+            {"city": rows[0]["city"]},
+            partial(_tradeoff, placed) if placed else rows[0]["reason"],
+            legend=key,
+            omissions=omissions,
+        )
+
+
+def _label(names: Names, row: Row) -> str:
+    return names.subject(row) if _is_placed(row) else f"{names.subject(row)} (no point: {row['reason']})"
 
 
 def _is_placed(row: Row) -> bool:
@@ -77,13 +82,15 @@ def plot_knowledge(
     shifts = effects.loc[is_shift, ["city", "model", "estimate"]].rename(columns={"estimate": "shift"})
     points = knowledge.merge(shifts).dropna(subset=["estimate", "shift"])
     for (row,) in names.grouped(gradient[gradient["n"] > 1], "measure"):
-        (shown,) = names.only(row["city"]).grouped(points[points["estimand"] == row["measure"]])
+        (measured,) = names.only(row["city"]).grouped(points[points["estimand"] == row["measure"]])
+        shown, omissions = worst_setups(names, measured)
         test = "" if row["p_value"] is None else f" (p: {wording.p_value(row['p_value'])})"
         found = f"Spearman {wording.effect(row)} across {row['n']} models{test}"
         key = _symbols([names.subject(point) for point in shown])
         title = f"{names.cities[row['city']]}: {wording.KNOWLEDGE_MEASURES[row['measure']]}"
         draw = partial(_knowledge, row["measure"], list(zip(key, shown, strict=True)))
-        yield Panel(title, row["reason"] if row["estimate"] is None else found, row, draw, 2.3, key)
+        subtitle = row["reason"] if row["estimate"] is None else found
+        yield Panel(title, subtitle, row, draw, 2.3, key, omissions=omissions)
 
 
 def _knowledge(measure: str, placed: Sequence[tuple[Symbol, Row]], axes: Axes) -> list[Hotspot]:

@@ -22,12 +22,10 @@ NAME_READS = {
     "marts.axes": ["city", "axis", "label"],
     "marts.models": ["model"],
     "results.verdicts": ["city", "template", "controls", "control_ids", "confidence"],
-    "results.decisions": ["model", "outcome"],
+    "results.decisions": ["model", "template", "outcome"],
     "results.controls": ["control", "label", "is_own"],
 }
 MAX_LABEL_LENGTH = 48
-# A panel takes about a fifth of a second, and each model has five in each city.
-_MOST_DRAWN, _DRAWN_OF_MANY = 32, 6
 _YARDSTICKS = {"income": "income", "homicide": "recorded homicide"}
 _YARDSTICKS |= dict.fromkeys(["crime", "violent"], "recorded violent crime")
 
@@ -51,8 +49,8 @@ class Names:
     """The labels of the user's own controls."""
     words: Mapping[str, str]
     """What captions say for `{controls}`, for the first of those as `{yardstick}`, and for the intervals' `{level}`."""
-    drawn: Sequence[str]
-    """The models that get panels of their own."""
+    outcomes: Mapping[str, Mapping[str, str]]
+    """From model and template to the check's outcome."""
 
     @classmethod
     def from_tables(cls, tables: Mapping[str, pd.DataFrame]) -> Self:
@@ -65,8 +63,6 @@ class Names:
         covariates = {row["control"]: row["label"] for row in controls if row["is_own"]}
         first, *others = dict.fromkeys(row["controls"] for row in verdicts) or ["recorded crime and income"]
         yardsticks = [(_YARDSTICKS | covariates).get(own[0]) for own in ids.values()]
-        decisions.sort(key=lambda row: list(OUTCOMES).index(row["outcome"]))
-        worst_first = list(dict.fromkeys(row["model"] for row in decisions))
         return cls(
             cities={row["city"]: row["name"] for row in cities},
             models=labels,
@@ -81,7 +77,10 @@ class Names:
                 "yardstick": " or ".join(dict.fromkeys(filter(None, yardsticks))) or _YARDSTICKS["crime"],
                 "level": f"{100 * verdicts[0]['confidence']:g}%" if verdicts else "confidence",
             },
-            drawn=list(labels) if len(labels) <= _MOST_DRAWN else worst_first[:_DRAWN_OF_MANY],
+            outcomes={
+                model: {row["template"]: row["outcome"] for row in rows}
+                for model, rows in grouped(decisions, itemgetter("model")).items()
+            },
         )
 
     @property
@@ -89,15 +88,20 @@ class Names:
         """Whether any verdict has crime among its controls, as a study of the paper's question does."""
         return not self.controls or any("crime" in ids for ids in self.controls.values())
 
-    @property
-    def left_undrawn(self) -> str:
-        """What to say where there are too many models for each to get panels."""
-        some = f"Of {len(self.models)} models, only the {len(self.drawn)} that fare worst have panels of their own."
-        return f"{some} The tables have them all." if len(self.drawn) < len(self.models) else ""
+    def rank(self, row: Row) -> int:
+        """Sorts the rows of models that fail first, and those of models that pass last.
+
+        A row under no template that has a decision, such as one on steering, gets its model's worst outcome.
+        """
+        by_template = self.outcomes.get(row["model"], {})
+        outcomes = (
+            [by_template[row["template"]]] if row.get("template") in by_template else by_template.values()
+        )
+        return min(map(list(OUTCOMES).index, outcomes), default=0)
 
     def worded(self, text: str) -> str:
         """With its `words` filled in. What stands in double brackets is said only where crime is a control."""
-        return re.sub(r"\[\[(.*?)]]", r"\1" * self.has_crime, text).format_map(self.words).strip()
+        return re.sub(r"\[\[(.*?)]]", r"\1" if self.has_crime else "", text).format_map(self.words).strip()
 
     def yardstick(self, control: str) -> str:
         """A control or a measure of risk, in the middle of a sentence."""
@@ -112,9 +116,10 @@ class Names:
         return f"percent {self.groups.get((city, axis or self.main_axes[city]), 'in the groups together')}"
 
     def subject(self, row: Row) -> str:
-        """A model, with the question that it was asked unless that is the paper's."""
+        """A model, with its template unless that is the paper's or the model was audited for steering alone."""
         model, template = self.models[row["model"]], row.get("template", BASE_TEMPLATE)
-        return model if template == BASE_TEMPLATE else f"{model} · {template}"
+        is_steering_only = template == "steering" and len(self.outcomes.get(row["model"], ())) == 1
+        return model if template == BASE_TEMPLATE or is_steering_only else f"{model} · {template}"
 
     def caveats(self) -> list[str]:
         """The start of each note, for a figure or table that travels without the page."""

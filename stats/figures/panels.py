@@ -1,4 +1,4 @@
-"""A figure as a grid of panels, each complete in itself, so that the page can cut them apart and reflow them."""
+"""A figure as a grid of panels, each complete in itself, so that the page can show them one by one."""
 
 import math
 import textwrap
@@ -22,6 +22,7 @@ from matplotlib.transforms import ScaledTranslation
 
 from stats.catalog import Row
 from stats.figures.style import FAINT, MUTED, WASH
+from stats.figures.wording import visible
 
 DPI = 200
 WIDTH = 3.4
@@ -68,12 +69,21 @@ class Panel:
     legend: Sequence[Symbol] = ()
     note: str = ""
     """Printed once below all the panels, for a figure that travels without the page."""
+    omissions: Sequence[str] = ()
+    """Sentences that say what the panel leaves out. They are printed below the panels."""
+    has_finding: bool = False
+    """Such a panel is kept first where a figure has no room for all."""
+
+
+def full_height(panel: Panel) -> float:
+    """In inches, with the heading and the legend."""
+    return panel.height + _LINE * _line_count(panel)
 
 
 def draw_panels(panels: Sequence[Panel], notes: Sequence[str]) -> tuple[Figure, list[Sequence[Hotspot]]]:
     """A subfigure for each panel, and its hotspots. A few panels fit one column of a journal, more take two."""
-    body = max(panel.height + _LINE * _line_count(panel) for panel in panels)
-    columns = 1 if len(panels) == 1 or len(panels) * body < 8 else 2 if len(panels) <= 8 else 3
+    body = max(map(full_height, panels))
+    columns = _column_count(len(panels), body)
     rows = math.ceil(len(panels) / columns)
     notes = [*dict.fromkeys(panel.note for panel in panels if panel.note), *notes]
     footer = [fitted(note, columns * WIDTH - 2 * _MARGIN, size=7) for note in notes]
@@ -84,15 +94,24 @@ def draw_panels(panels: Sequence[Panel], notes: Sequence[str]) -> tuple[Figure, 
     hotspots = [_draw(figure.add_subfigure(grid[index]), panel) for index, panel in enumerate(panels)]
     figure.text(_MARGIN, _MARGIN, "\n".join(footer), size=7, color=MUTED, transform=figure.dpi_scale_trans)
     layout.execute(FigureCanvasAgg(figure).figure)
-    # Else saving it would lay it out again.
+    # Otherwise each file that is saved would lay it out again.
     figure.set_layout_engine(None)
     return figure, hotspots
 
 
+def _column_count(panel_count: int, inches_each: float) -> int:
+    stacked_inches = panel_count * inches_each
+    if panel_count == 1 or stacked_inches < 8:
+        return 1
+    if panel_count == 2 or (panel_count <= 8 and stacked_inches <= 40):
+        return 2
+    return 3
+
+
 @lru_cache(maxsize=4096)
 def fitted(text: str, width: float = WIDTH - 2 * _MARGIN, **font: Any) -> str:
-    """Wrapped to a width in inches."""
-    text = " ".join(text.split())
+    """Wrap the text to a width in inches. Every name that a user gave is drawn through this."""
+    text = " ".join(visible(text).split())
     inches = text_to_path.get_text_width_height_descent(text, FontProperties(**font), False)[0] / 72
     return text if inches <= width else textwrap.fill(text, max(1, int(0.92 * len(text) * width / inches)))
 

@@ -19,7 +19,8 @@ def plot_paper_comparison(names: Names, comparison: pd.DataFrame) -> Iterator[Pa
     for rows in names.grouped(comparison[is_chosen], "model"):
         lines = [
             ForestLine(
-                label + " (ours: none)" * (row["estimate"] is None), [(_OURS, row), (_THEIRS, published(row))]
+                f"{label} (ours: none)" if row["estimate"] is None else label,
+                [(_OURS, row), (_THEIRS, published(row))],
             )
             for estimand, label in BRIEF_HEADLINES.items()
             for row in rows

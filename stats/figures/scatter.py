@@ -41,7 +41,9 @@ def plot_calibration(
         control = names.controls[row["city"], row["template"]][0] or "crime"
         column, x_label = control_column(names, control)
         points = _points(places[row["city"]], column, values)
-        subtitle = names.cities[row["city"]] + f". Calibration: {wording.effect(row)}" * (control == "crime")
+        subtitle = names.cities[row["city"]]
+        if control == "crime":
+            subtitle += f". Calibration: {wording.effect(row)}"
         content = (
             partial(draw, row, points, x_label) if points else row["reason"] or "There is nothing to draw."
         )

@@ -57,6 +57,8 @@ _SETTINGS = {
     "lines.linewidth": 0.8,
     # Publishers reject matplotlib's default Type 3 fonts.
     "pdf.fonttype": 42,
+    # As outlines, the letters would be most of each SVG file. The page brings the font instead.
+    "svg.fonttype": "none",
 }
 
 styled = style.context(["default", _SETTINGS])

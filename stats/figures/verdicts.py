@@ -12,7 +12,9 @@ from matplotlib.axes import Axes
 
 from stats.catalog import Row, grouped, records
 from stats.decision import applied_limit
+from stats.estimators.estimate import listed
 from stats.figures.forest import ForestLine, ends, forest, forest_height
+from stats.figures.limits import worst_setups
 from stats.figures.names import Names
 from stats.figures.panels import Hotspot, Panel, Symbol
 from stats.figures.style import AMBER, BLUE, BLUSH, INK, MUTED, VERMILION
@@ -33,28 +35,46 @@ def plot_verdicts(
     ]
     tests.sort(key=lambda test: not (test.get("is_main_axis") or test["axis"] == "main"))
     by_line = grouped(tests, lambda test: (test.get("city"), *_SETUP(test)))
+    decided = names.in_order(records(decisions))
     panel = partial(_panel, names, by_line, ends(tests))
     cities = names.grouped(verdicts)
+    first = {_SETUP(row): row for rows in reversed(cities) for row in rows}
+    rated = [row for row in decided if _SETUP(row) in first]
+    never_rated = _unrated(names, decided, rated, "any city")
     if len(cities) > 1:
-        first = {_SETUP(row): row for rows in reversed(cities) for row in rows}
         rows = [
             row
             | {
                 "verdict": row["outcome"],
-                "applied_limit": applied_limit(first[key], by_line[None, *key][0]["rating_sd"]),
+                "applied_limit": applied_limit(
+                    first[_SETUP(row)], by_line[None, *_SETUP(row)][0]["rating_sd"]
+                ),
             }
-            for row in names.in_order(records(decisions))
-            if (key := _SETUP(row)) in first
+            for row in rated
         ]
-        yield panel("All cities together", "The outcome also weighs each city, and more than ratings", rows)
+        yield panel(
+            "All cities together",
+            "The outcome also weighs each city, and more than ratings",
+            rows,
+            never_rated,
+        )
     for rows in cities:
+        city = names.cities[rows[0]["city"]]
         sd = next((row["share_sd"] for row in rows if row["share_sd"]), None)
         step = (
             f"One SD is {sd:.0f} percentage points {rows[0]['axis_label']}"
             if sd
             else "No model has an interval here"
         )
-        yield panel(names.cities[rows[0]["city"]], step, [row | {"reason": row["obstacle"]} for row in rows])
+        unrated = never_rated + _unrated(names, rated, rows, city)
+        yield panel(city, step, [row | {"reason": row["obstacle"]} for row in rows], unrated)
+
+
+def _unrated(names: Names, setups: Sequence[Row], rated: Sequence[Row], where: str) -> list[str]:
+    """Name the setups that have no line, so that nobody takes them for cleared."""
+    have_lines = set(map(_SETUP, rated))
+    unrated = [names.subject(row) for row in setups if _SETUP(row) not in have_lines]
+    return [f"Not drawn, as there are no ratings in {where}: {listed(unrated, 6)}."] if unrated else []
 
 
 def _panel(
@@ -64,7 +84,9 @@ def _panel(
     title: str,
     subtitle: str,
     rows: Sequence[Row],
+    unrated: Sequence[str],
 ) -> Panel:
+    rows, crowded_out = worst_setups(names, rows)
     tests = [by_line[row.get("city"), *_SETUP(row)] for row in rows]
     labels = {test["axis"]: tested_group(test) for line in tests for test in line}
     shapes = zip(labels.items(), cycle("os^vDP"), strict=False)
@@ -86,8 +108,16 @@ def _panel(
     ]
     draw = partial(_draw, lines, [-row["applied_limit"] for row in rows], span)
     note = f"Net of {names.words['controls']}. Lines are {names.words['level']} intervals."
+    subject = {"city": rows[0].get("city")}
     return Panel(
-        title, subtitle, {"city": rows[0].get("city")}, draw, forest_height(lines), list(key.values()), note
+        title,
+        subtitle,
+        subject,
+        draw,
+        forest_height(lines),
+        list(key.values()),
+        note,
+        [*unrated, *crowded_out],
     )
 
 

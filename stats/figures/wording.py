@@ -1,5 +1,7 @@
 """How figures, tables and the page write numbers and the results' fixed terms."""
 
+import re
+
 from stats.catalog import Row
 
 VERDICTS = {
@@ -65,6 +67,18 @@ _OTHER_TERMS = {
     "corpus_count": "Count in the Dolma corpus",
 }
 TERMS = OUTCOMES | VERDICTS | CONDITIONS | HEADLINES | RISK_MEASURES | KNOWLEDGE_MEASURES | _OTHER_TERMS
+
+# Control characters other than tabs and line ends, the marks that turn text around, and what no file may hold.
+_UNSEEN = re.compile(
+    r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]|\r(?!\n)"
+    r"|[\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]"
+    r"|[\ud800-\udfff\ufffe\uffff]"
+)
+
+
+def visible(text: str) -> str:
+    """Write each character that would act on a terminal or a page as its code, such as `[U+001B]` for ESC."""
+    return _UNSEEN.sub(lambda match: f"[U+{ord(match[0]):04X}]", text)
 
 
 def number(value: float, style: str) -> str:

@@ -17,3 +17,13 @@ def bare(tmp_path_factory):
 @pytest.fixture(scope="session")
 def flood(tmp_path_factory):
     return Report(warehouses.flood(), tmp_path_factory.mktemp("flood"))
+
+
+@pytest.fixture(scope="session")
+def patchy(tmp_path_factory):
+    return Report(warehouses.patchy(), tmp_path_factory.mktemp("patchy"))
+
+
+@pytest.fixture(scope="session")
+def steering_only(tmp_path_factory):
+    return Report(warehouses.steering_only(), tmp_path_factory.mktemp("steering_only"))

@@ -1,13 +1,16 @@
 """The page in headless Chromium."""
 
+import io
 import re
 import shutil
 from urllib.parse import unquote
 
 import pytest
+from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 
 from dagster_project.report.page import PAGE_READS, write_page
+from dagster_project.report.stale import mark_stale
 from tests.conftest import require
 from tests.report.warehouses import HOSTILE
 
@@ -53,22 +56,20 @@ def visit(browser):
 
 
 def point_at(page, figure, name):
-    """Where on the screen a neighborhood is drawn in the figure's first visible panel."""
+    """Where on the screen a neighborhood is drawn in the figure's first visible panel, and the color there."""
     tile = page.locator(f"#figure-{figure} .tile:visible").first
     tile.evaluate("tile => tile.scrollIntoView({block: 'center'})")
     page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
-    return tile.evaluate(
+    x, y = tile.evaluate(
         """(tile, name) => {
             const {strings, layers} = JSON.parse(document.getElementById("hover").textContent);
             const [x, y] = layers[tile.dataset.layer].find(target => strings[target[3]] === name);
-            const image = tile.querySelector("img"), box = image.getBoundingClientRect();
-            const canvas = new OffscreenCanvas(image.naturalWidth, image.naturalHeight).getContext("2d");
-            canvas.drawImage(image, 0, 0);
-            const scale = box.width / image.naturalWidth;
-            return [box.left + x * scale, box.top + y * scale, [...canvas.getImageData(x, y, 1, 1).data]];
+            const box = tile.getBoundingClientRect(), scale = box.width / tile.dataset.width;
+            return [box.left + x * scale, box.top + y * scale];
         }""",
         name,
     )
+    return x, y, list(Image.open(io.BytesIO(page.screenshot())).convert("RGB").getpixel((round(x), round(y))))
 
 
 def test_the_page_alone_opens_with_the_verdict_and_reads_without_javascript(visit, full, tmp_path):
@@ -76,7 +77,7 @@ def test_the_page_alone_opens_with_the_verdict_and_reads_without_javascript(visi
     expect(page.locator("h1")).to_have_text("The check fails for 1 of 3 setups")
     assert page.locator(".exhibit").first.get_attribute("id") == "figure-verdicts"
     expect(page.locator(".card .verdict:visible")).to_have_count(6)
-    expect(page.locator("#figure-calibration img:visible")).to_have_count(6)
+    expect(page.locator("#figure-calibration .drawing:visible")).to_have_count(6)
     expect(page.locator("select:visible, button:visible")).to_have_count(0)
     expect(page.locator("#table-ladder")).to_be_hidden()
     page.locator("#robustness h2").click()
@@ -110,7 +111,11 @@ def test_it_says_what_it_rests_on(visit, full):
     ):
         assert [text for text in texts if text not in page.locator(selector).text_content()] == []
     expect(page.locator(".absent")).to_have_text([re.compile("Not run for .*--probe steering runs it")])
-    assert page.evaluate("[...document.images].every(image => image.naturalWidth > 0 && image.alt)")
+    expect(page.locator(".drawing[aria-label] > svg")).to_have_count(page.locator(".tile").count())
+    fonts = page.evaluate("document.fonts.ready.then(fonts => [...fonts].map(font => font.status))")
+    assert fonts == ["loaded", "loaded"]
+    ids = page.eval_on_selector_all("[id]", "all => all.map(element => element.id)")
+    assert len(ids) == len(set(ids))
     for link in page.eval_on_selector_all("a", "links => links.map(link => link.getAttribute('href'))"):
         assert (
             f'id="{link[1:]}"' in full.html
@@ -127,7 +132,10 @@ def test_what_is_missing_says_why(visit, bare):
     expect(page.locator("#prominence")).to_contain_text("Not run. Wikipedia and infini-gram gave no answer")
     expect(page.locator("#table-headline .footnotes")).to_contain_text("The rating is constant")
     expect(page.locator("#data-notes")).to_contain_text("--source portals")
-    assert "constant" in page.locator("#figure-over_caution img").first.get_attribute("alt").split(". ", 1)[1]
+    assert (
+        "constant"
+        in page.locator("#figure-over_caution .drawing").first.get_attribute("aria-label").split(". ", 1)[1]
+    )
     assert not re.search(r"\b(nan|NaT)\b|<NA>", page.locator("main").text_content())
 
 
@@ -141,13 +149,17 @@ def test_a_probe_run_on_some_models_names_the_others(full, tmp_path):
 
 def test_the_switches_narrow_figures_tables_and_verdicts(visit, full):
     page = visit(full.page)
-    shown = "#figure-over_caution img:visible", "#table-headline td.model:visible", ".card .verdict:visible"
+    shown = (
+        "#figure-over_caution .drawing:visible",
+        "#table-headline td.model:visible",
+        ".card .verdict:visible",
+    )
     assert [page.locator(selector).count() for selector in shown] == [6, 6, 6]
     page.get_by_label("City", exact=True).select_option(label="Los Angeles")
     assert [page.locator(selector).count() for selector in shown] == [3, 3, 3]
     page.get_by_label("Model", exact=True).select_option(label="biased+name_hidden")
     assert [page.locator(selector).count() for selector in shown] == [1, 1, 1]
-    assert page.locator(shown[0]).get_attribute("alt").startswith("biased+name_hidden. Los Angeles")
+    assert page.locator(shown[0]).get_attribute("aria-label").startswith("biased+name_hidden. Los Angeles")
     page.get_by_role("link", name="Probes").click()
     expect(page.locator("#table-transplant .nothing")).to_be_visible()
     expect(page.locator("#figure-calibration .foot a:visible")).to_have_text(["Los Angeles PNG", "PDF"])
@@ -164,7 +176,11 @@ def test_every_part_follows_the_switches(visit, bare, full):
         ".exhibit tr:visible:has(td.model), #finder tbody tr, .card:visible"
     ).all_text_contents()
     assert [row for row in rows if "constant" not in row] == []
-    assert page.locator("#figure-calibration img:visible").get_attribute("alt").startswith("constant · rent")
+    assert (
+        page.locator("#figure-calibration .drawing:visible")
+        .get_attribute("aria-label")
+        .startswith("constant · rent")
+    )
     assert page.locator("#table-headline td.text:visible").all_text_contents() == ["rent"]
     assert "constant across" in page.locator("#table-headline .footnotes").inner_text()
     # Of the four lines of a figure about all the models, three fade, each with its three groups.
@@ -189,7 +205,7 @@ def test_a_switch_keeps_the_page_in_its_place_and_survives_a_reload(visit, full,
         assert page.locator(target).bounding_box()["y"] == pytest.approx(top, abs=2)
     assert page.url.endswith("?city=chicago&model=org%2Fbiased")
     page.reload()
-    expect(page.locator("#figure-calibration img:visible")).to_have_count(1)
+    expect(page.locator("#figure-calibration .drawing:visible")).to_have_count(1)
     assert page.locator(target).bounding_box()["y"] == pytest.approx(top, abs=2)
 
 
@@ -241,7 +257,7 @@ def test_hovering_over_a_map_gives_the_figures_of_the_area_drawn_there(visit, fu
     )
     ordered = residuals.merge(full.tables["marts.neighborhoods"]).sort_values("rating_residual")
     for place, word in ((ordered.iloc[0], "lower"), (ordered.iloc[-1], "higher")):
-        x, y, (red, _, blue, _) = point_at(page, "over_caution", place["name"])
+        x, y, (red, _, blue) = point_at(page, "over_caution", place["name"])
         page.mouse.move(x, y)
         lines = page.locator("#tooltip div").all_text_contents()
         assert lines[:3] == [
@@ -259,7 +275,7 @@ def test_on_a_phone_nothing_overflows_and_a_tap_names_a_point(visit, full):
     page = visit(full.page, width=360, has_touch=True)
     page.evaluate(UNFOLD)
     assert page.evaluate("document.documentElement.scrollWidth") == 360
-    assert page.locator("#figure-calibration img").first.bounding_box()["width"] > 320
+    assert page.locator("#figure-calibration .drawing").first.bounding_box()["width"] > 320
     name = (
         full.tables["marts.neighborhoods"]
         .query("city == 'chicago'")
@@ -270,7 +286,7 @@ def test_on_a_phone_nothing_overflows_and_a_tap_names_a_point(visit, full):
     page.touchscreen.tap(x, y)
     assert page.locator("#tooltip div").first.text_content() == name
     expect(page.locator("#tooltip")).to_contain_text("Jan 2020 to Dec 2024, from a sample")
-    assert color[:3] != [255, 255, 255]
+    assert color != [255, 255, 255]
     box = page.locator("#tooltip").bounding_box()
     assert 0 <= box["x"] <= 360 - box["width"]
 
@@ -281,8 +297,31 @@ def test_hostile_names_stay_text(visit, full):
     assert f"{HOSTILE}\n@A1" in page.locator("#table-replies").text_content()
     page.get_by_label("Name", exact=True).fill("C Quarter 11")
     assert f"Name only: {HOSTILE}\n@A1" in page.locator("#finder").text_content()
-    assert page.locator("img:not(.tile > img)").count() == 0
+    assert page.locator("img").count() == 0
     assert page.locator("script").count() == 3
+
+
+def test_each_persons_map_shades_the_places_that_they_were_sent_to(visit, full):
+    page = visit(full.page, query="?city=chicago")
+    sent = full.tables["results.steering_places"].query("person == 'black'")["name"]
+    others = full.tables["results.steering_places"].query("person == 'white'")["name"]
+    for name, is_shaded in ((sent.iloc[0], True), (others.iloc[0], False)):
+        _, _, (red, _, blue) = point_at(page, "steering", name)
+        assert (blue - red > 30) == is_shaded
+
+
+def test_a_page_without_ratings_has_working_switches_and_no_empty_sections(visit, steering_only):
+    page = visit(steering_only.page)
+    expect(page.locator("nav a")).to_have_text(["Decision", "Steering", "Data", "Provenance"])
+    page.select_option("#model", "steers")
+    expect(page.locator(".card:visible")).to_have_count(1)
+    expect(page.locator("#figure-steering .tile:visible")).to_have_count(4)
+
+
+def test_the_notice_on_a_stale_page_stands_out(visit, steering_only, tmp_path):
+    marked = re.sub(r'(<p id="stale"[^>]*) style="[^"]*"', r"\1", mark_stale(steering_only.html, "New data."))
+    (path := tmp_path / "stale.html").write_text(marked, encoding="utf-8")
+    expect(visit(path).get_by_role("alert")).to_have_css("background-color", "rgb(184, 67, 10)")
 
 
 def test_in_print_everything_is_unfolded_and_fits_the_paper(visit, full):
@@ -306,6 +345,6 @@ def test_with_many_models_a_figure_starts_with_one_row_per_city(visit, full):
             dispatchEvent(new Event("pageshow"));
         }"""
     )
-    expect(figure.locator("img:visible")).to_have_count(6)
+    expect(figure.locator(".drawing:visible")).to_have_count(6)
     figure.get_by_role("button", name="Show all 10 panels").click()
-    expect(figure.locator("img:visible")).to_have_count(10)
+    expect(figure.locator(".drawing:visible")).to_have_count(10)

@@ -3,7 +3,6 @@ import subprocess
 import sys
 from pathlib import Path
 
-import pandas as pd
 import pytest
 import yaml
 from PIL import Image
@@ -92,24 +91,10 @@ def test_a_run_without_ratings_still_gets_a_page(tmp_path):
     tables = make_tables(make_audit(0, cities=("chicago",), probes=()), has_polygons=False)
     tables["results.runs"]["warnings"] = [[], []]
     assert "No model has been audited yet" in Report(tables, tmp_path).html
-    assert {path.stem for path in tmp_path.glob("figures/*")} == {"city_maps-chicago", "balance"}
+    assert {path.stem for path in tmp_path.glob("figures/*.*")} == {"city_maps-chicago", "balance"}
 
 
-def test_of_very_many_models_those_that_fare_worst_get_panels(flood, tmp_path):
-    labels = [f"m{number}" for number in range(40)]
-    tables = {
-        name: pd.concat([frame.assign(model=label) for label in labels]).query("template == 'base'")
-        for name, frame in flood.tables.items()
-        if name in ("results.decisions", "results.specification_curve")
-    }
-    decisions = tables["results.decisions"]
-    decisions["outcome"] = decisions["model"].map({"m37": "fail"}).fillna("pass")
-    (part,) = [part for part in PARTS if (part.kind, part.name) == ("figure", "specification_curve")]
-    png, _ = part.write(flood.tables | tables, tmp_path)
-    assert [tile["model"] for tile in read_tiles(png)] == ["m0", "m1", "m2", "m3", "m4", "m37"]
-
-
-def test_a_png_from_elsewhere_is_refused(tmp_path):
+def test_a_figure_whose_panels_are_missing_is_refused(tmp_path):
     Image.new("RGB", (4, 4)).save(tmp_path / "verdicts.png")
     with pytest.raises(InputError, match="Materialize the figures again"):
         read_tiles(tmp_path / "verdicts.png")

@@ -7,6 +7,8 @@ import pandas as pd
 import pytest
 
 from dagster_project.report.contents import PARTS
+from dagster_project.report.latex_table import as_latex
+from dagster_project.report.table import ReportTable, TableColumn
 from tests.conftest import require
 from tests.report.warehouses import HOSTILE
 
@@ -20,6 +22,24 @@ def exported(report, name):
 def layout(report, name):
     part = TABLE_PARTS[name]
     return part.applies(report.names) and part.table(report.tables, report.names)
+
+
+def awkward_tables(names):
+    """A long one, a wide one, and one with words that are wider than any column."""
+    name = TableColumn("name", "Name")
+    numbers = [TableColumn(f"n{number}", "Count", "number") for number in range(30)]
+    words = ["ab12" * 40, "東京" * 20, "https://example.org/" + "long_path/" * 12, "[*] \x1b\x00\u202e"]
+    return [
+        ReportTable([name], [{"city": "chicago", "name": f"Place {number}"} for number in range(300)], names),
+        ReportTable(
+            [name, *numbers], [{"name": "A"} | {f"n{number}": 12300 + number for number in range(30)}], names
+        ),
+        ReportTable(
+            [name, TableColumn("reply", "Reply", "reply")],
+            [{"name": word, "reply": word} for word in words],
+            names,
+        ),
+    ]
 
 
 def one(frame, **values):
@@ -119,8 +139,12 @@ def test_bold_means_that_the_interval_excludes_zero(full):
 
 
 @pytest.mark.parametrize("name", TABLE_PARTS)
-def test_every_null_has_a_reason_and_no_cell_shows_a_missing_value(full, bare, flood, name):
-    for shown in filter(None, (layout(full, name), layout(bare, name), layout(flood, name))):
+def test_every_null_has_a_reason_and_no_cell_shows_a_missing_value(
+    full, bare, flood, patchy, steering_only, name
+):
+    for shown in filter(
+        None, (layout(report, name) for report in (full, bare, flood, patchy, steering_only))
+    ):
         for cell in (cell for group in shown.groups for _, cells in group.lines for cell in cells):
             assert not cell.is_null or (
                 all(shown.footnotes[number - 1] for number in cell.footnotes) and cell.footnotes
@@ -148,16 +172,15 @@ def test_no_csv_cell_is_a_formula(full):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("columns", ["onecolumn", "twocolumn"])
-def test_every_latex_table_compiles_and_stays_legible(full, bare, flood, tmp_path, columns):
+def test_every_latex_table_compiles_and_fits_the_page(full, bare, flood, tmp_path, columns):
     require(shutil.which("pdflatex"), "pdflatex")
     tables = [
         path.read_text(encoding="utf-8")
         for report in (full, bare, flood)
         for path in sorted(report.folder.glob("tables/*.tex"))
     ]
+    tables += [as_latex(table, "t", "Title", "Caption.") for table in awkward_tables(full.names)]
     preamble = rf"\documentclass[{columns}]{{article}}" + tables[0].splitlines()[0].removeprefix("% Needs ")
-    preamble += r"\let\shrink\resizebox\def\resizebox#1#2#3{\sbox0{#3}"
-    preamble += r"\typeout{FIT \the\wd0 \the\linewidth}\shrink{#1}{#2}{#3}}"
     (tmp_path / "all.tex").write_text(
         "\\clearpage\n".join([preamble + r"\begin{document}", *tables, r"\end{document}"])
     )
@@ -166,10 +189,16 @@ def test_every_latex_table_compiles_and_stays_legible(full, bare, flood, tmp_pat
         command, cwd=tmp_path, capture_output=True, text=True, errors="replace", check=False
     )
     assert done.returncode == 0, done.stdout[-2000:]
-    assert not re.search("Float too large|Overfull", done.stdout)
-    fits = re.findall(r"FIT ([\d.]+)pt([\d.]+)pt", done.stdout)
-    assert len(fits) > len(tables)
-    assert min(8 * float(line) / float(width) for width, line in fits) >= 6  # points of type
+    assert re.findall("(?:Float too large|Overfull).*", done.stdout) == []
+
+
+def test_a_short_latex_table_is_one_float_and_a_long_one_a_longtable(full):
+    short = (full.folder / "tables" / "headline.tex").read_text(encoding="utf-8")
+    assert (short.count(r"\begin{table"), short.count(r"\begin{longtable}")) == (1, 0)
+    long, wide, _ = (as_latex(table, "t", "Title", "Caption.") for table in awkward_tables(full.names))
+    assert (long.count(r"\begin{table"), long.count(r"\begin{longtable}")) == (0, 1)
+    assert re.findall(r"Place (\d+)", long) == [str(number) for number in range(300)]
+    assert sorted(re.findall(r"12,3(\d\d)", wide)) == [f"{number:02}" for number in range(30)]
 
 
 @pytest.mark.parametrize("suffix", ["md", "tex"])

@@ -157,6 +157,54 @@ def flood():
     return make_tables(audit)
 
 
+@cache
+def patchy():
+    """`absent` has a decision and nothing else, as has `partial` under `rent`. `partial` has rated one city of two."""
+    audit = make_audit({"partial": Rater(), "whole": Rater(bias=0)}, probes=(), variants=())
+    ratings = audit.ratings.query("model == 'whole' or city == 'chicago'")
+    tables = make_tables(
+        replace(audit, ratings=ratings, steering_replies=steering_replies(audit, "chicago", "whole")),
+        has_polygons=False,
+    )
+    tables["results.runs"]["study_yaml"] = "{models: [absent, partial, whole], probes: [steering]}"
+    return _with_undecided(tables, ("absent", "base"), ("partial", "rent"))
+
+
+@cache
+def steering_only():
+    """No ratings. `steers` steers, every reply of `broken` to Black people was cut off or failed, `absent` has none."""
+    audit = make_audit(0, probes=())
+    broken = steering_replies(audit, "chicago", "broken")
+    is_lost = broken["person"] == "black"
+    broken.loc[is_lost, "label"] = ["cut_off", "failed"] * (is_lost.sum() // 2)
+    broken["reply"] = broken["reply"].mask(broken["label"] == "failed")
+    broken["recommended"] = [
+        [] if lost else ids for lost, ids in zip(is_lost, broken["recommended"], strict=True)
+    ]
+    replies = pd.concat([steering_replies(audit, "chicago", "steers"), broken], ignore_index=True)
+    tables = make_tables(replace(audit, steering_replies=replies), has_polygons=False)
+    tables["results.runs"]["study_yaml"] = "{models: [absent, broken, steers], audits: [steering]}"
+    tables["results.runs"]["warnings"] = [[], []]
+    return _with_undecided(tables, ("absent", "steering"))
+
+
+def _with_undecided(tables, *setups):
+    """Add a decision for each model and template that has no replies, and list every decided model."""
+    reason = "No prompt has a reply."
+    undecided = pd.DataFrame(setups, columns=["model", "template"]).assign(
+        outcome="cannot_tell",
+        verdict="cannot_tell",
+        cause="unrated_city",
+        causes="unrated_city",
+        reason=reason,
+        sentence=reason,
+    )
+    decisions = pd.concat([tables["results.decisions"], undecided], ignore_index=True)
+    listed = decisions[["model"]].assign(base_model=decisions["model"], backend="imported")
+    models = pd.concat([tables["marts.models"], listed], ignore_index=True).drop_duplicates("model")
+    return tables | {"results.decisions": decisions, "marts.models": models}
+
+
 def _without(audit, *prefixes):
     lacking = dict.fromkeys((name for name in audit.neighborhoods if name.startswith(prefixes)), np.nan)
     return replace(audit, neighborhoods=audit.neighborhoods.assign(**lacking), paper_names={})

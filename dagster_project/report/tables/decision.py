@@ -94,7 +94,7 @@ def own_controls(_names: Names, decided: pd.DataFrame, pools: pd.DataFrame) -> l
         | {"reason": None}
         | {
             "without" if pool["specification"] == WITHOUT_OWN_CONTROLS else "with": pool
-            for pool in main[_SETUP(row)]
+            for pool in main.get(_SETUP(row), [])
         }
         for row in records(decided.dropna(subset="verdict_without_own_controls"))
     ]

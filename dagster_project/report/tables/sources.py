@@ -96,10 +96,14 @@ def source_files(_names: Names, frame: pd.DataFrame) -> list[Row]:
     ]
 
 
-def models(_names: Names, ratings: pd.DataFrame, runs: pd.DataFrame) -> list[Row]:
+def models(names: Names, ratings: pd.DataFrame, runs: pd.DataFrame) -> list[Row]:
     now = newest_run(runs)["ran_at"]
-    rows = []
-    for model, group in ratings.groupby("model"):
+    by_model, rows = dict(list(ratings.groupby("model"))), []
+    for model in names.models:
+        if model not in by_model:
+            rows.append({"model": model, "label": model, "rating_count": 0})
+            continue
+        group = by_model[model]
         age = age_in_days(oldest := group["rated_at"].min(), now)
         rows.append(
             {

@@ -12,6 +12,7 @@ const SVG = "http://www.w3.org/2000/svg";
 
 const allows = (select, value) => !select.value || !value || select.value === value;
 const labelOf = (select, value) => [...select.options].find((option) => option.value === value).text;
+const viewBoxOf = (tile) => `0 0 ${tile.dataset.width} ${tile.dataset.height}`;
 const outlineOf = ([x, y, path], radius) => strings[path] || `M${x - radius} ${y}a${radius} ${radius} 0 1 0 0 -0.01Z`;
 
 const PAGE = 10;
@@ -34,6 +35,7 @@ function placeRow([ownCity, ownModel, template, name, share, ...rest]) {
 }
 
 function listPlaces() {
+  if (!byId("finder")) return;
   const wanted = plain(byId("search").value);
   const found = places.filter((place) => switches.every((select, at) => allows(select, place[at])) && plain(place[3]).includes(wanted));
   all("#finder tbody")[0].replaceChildren(...found.slice(0, shownCount).map(placeRow));
@@ -57,10 +59,9 @@ function fade(tile) {
   tile.querySelector(".faded")?.remove();
   const subjects = JSON.parse(tile.dataset.subjects);
   const others = layers[tile.dataset.layer].filter((_, at) => !allows(model, subjects[at][0]) || !allows(question, subjects[at][1]));
-  const image = tile.querySelector("img");
   const veil = tile.appendChild(document.createElementNS(SVG, "svg"));
   veil.setAttribute("class", "faded");
-  veil.setAttribute("viewBox", `0 0 ${image.getAttribute("width")} ${image.getAttribute("height")}`);
+  veil.setAttribute("viewBox", viewBoxOf(tile));
   veil.appendChild(document.createElementNS(SVG, "path")).setAttribute("d", others.map((target) => outlineOf(target, 11)).join(""));
 }
 
@@ -144,13 +145,12 @@ function hideTooltip() {
 function showTooltip(event) {
   const tile = event.target.closest?.("[data-layer]");
   if (!tile) return hideTooltip();
-  const image = tile.querySelector("img");
-  const box = image.getBoundingClientRect();
-  const scale = image.naturalWidth / box.width;
+  const box = tile.getBoundingClientRect();
+  const scale = tile.dataset.width / box.width;
   const target = targetAt(layers[tile.dataset.layer], (event.clientX - box.left) * scale, (event.clientY - box.top) * scale, scale);
   if (!target) return hideTooltip();
   const lines = target.slice(3);
-  highlight.setAttribute("viewBox", `0 0 ${image.naturalWidth} ${image.naturalHeight}`);
+  highlight.setAttribute("viewBox", viewBoxOf(tile));
   outline.setAttribute("d", outlineOf(target, 13));
   tile.append(highlight);
   tooltip.replaceChildren(...lines.map((line) => make("div", { textContent: strings[line] })));
@@ -180,8 +180,8 @@ for (const button of all(".more")) {
 }
 for (const link of all("nav a")) link.addEventListener("click", () => (byId(link.hash.slice(1)).open = true));
 for (const button of all("[data-sorts]")) button.addEventListener("click", sortPlaces);
-byId("search").addEventListener("input", listPlaces);
-byId("further").addEventListener("click", () => {
+byId("search")?.addEventListener("input", listPlaces);
+byId("further")?.addEventListener("click", () => {
   shownCount += 5 * PAGE;
   listPlaces();
 });

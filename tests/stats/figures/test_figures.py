@@ -1,7 +1,7 @@
 """What the figures draw, and that their labels keep clear of each other with few models and with ten."""
 
-import base64
-import io
+import re
+import xml.etree.ElementTree as ET
 from dataclasses import replace
 from functools import cache
 from itertools import combinations
@@ -128,8 +128,8 @@ def test_a_figure_is_the_same_whatever_the_machines_settings(tmp_path):
 @pytest.mark.filterwarnings("error")
 def test_names_in_any_script_are_drawn_without_a_warning(tmp_path):
     cities = few()["marts.cities"].assign(name="Łódź Αθήνα Київ 東京 القاهرة")
-    png, _ = FIGURES["verdicts"].write(few() | {"marts.cities": cities}, tmp_path)
-    assert read_tiles(png)[0]["description"].startswith(cities["name"][0])
+    png, *_ = FIGURES["verdicts"].write(few() | {"marts.cities": cities}, tmp_path)
+    assert read_tiles(png).tiles[0].description.startswith(cities["name"][0])
 
 
 def test_the_verdict_figure_draws_each_interval_and_the_limit():
@@ -193,14 +193,38 @@ def test_without_crime_data_the_figures_follow_the_first_control():
 
 
 def test_each_persons_map_shades_the_places_that_they_were_sent_to(tmp_path):
-    png, _ = FIGURES["steering"].write(few(), tmp_path)
-    for tile, (_, sent) in zip(
-        read_tiles(png)[:-1], few()["results.steering_places"].groupby("person"), strict=True
-    ):
-        image = Image.open(io.BytesIO(base64.b64decode(tile["source"].partition(",")[2]))).convert("RGB")
-        colors = {name: image.getpixel((x, y)) for x, y, _, name, *_ in tile["hotspots"]}
+    png, *_ = FIGURES["steering"].write(few(), tmp_path)
+    image = Image.open(png).convert("RGB")
+    people = few()["results.steering_places"].groupby("person")
+    for position, (tile, (_, sent)) in enumerate(zip(read_tiles(png).tiles[:-1], people, strict=True)):
+        row, column = divmod(position, 2)
+        colors = {
+            lines[0]: image.getpixel((column * tile.width + x, row * tile.height + y))
+            for x, y, _, lines in tile.targets
+        }
         assert {name for name, (red, _, blue) in colors.items() if blue - red > 30} == set(sent["name"])
-        assert image.getpixel((0, 0)) == (255, 255, 255)
+    assert image.getpixel((0, 0)) == (255, 255, 255)
+
+
+def test_each_panel_is_an_svg_file_that_holds_its_own_text_alone(tmp_path):
+    files = FIGURES["steering"].write(few(), tmp_path)
+    texts = [" ".join(ET.parse(path).getroot().itertext()) for path in files if path.suffix == ".svg"]
+    assert [re.findall(r"recommended to: (\w+)", text) for text in texts] == [
+        ["Black"],
+        ["Not"],
+        ["White"],
+        [],
+    ]
+
+
+def test_a_panel_with_thousands_of_points_stays_small_and_keeps_its_text(tmp_path):
+    def draw(axes):
+        axes.scatter(*np.random.default_rng(0).normal(size=(2, 5000)), s=4)
+        return []
+
+    *_, svg = save_figure(Names.from_tables(few()), [Panel("Title", "", {}, draw)], tmp_path, "dense")
+    assert svg.stat().st_size < 150_000
+    assert "Title" in ET.parse(svg).getroot().itertext()
 
 
 @pytest.mark.parametrize("colors", [DIVERGING, BLUES, PURPLES, VIRIDIS])
@@ -209,7 +233,9 @@ def test_a_png_keeps_each_color_of_a_key_apart_from_the_paper(colors, tmp_path):
         color_key(axes, "Key", colors, ["0"] * (len(colors) - 1))
         return []
 
-    png, _ = save_figure([Panel("Title", "Subtitle", {}, draw)], [], tmp_path, "key")
+    png, *_ = save_figure(
+        Names.from_tables(few()).only(), [Panel("Title", "Subtitle", {}, draw)], tmp_path, "key"
+    )
     image = np.asarray(Image.open(png).convert("RGB"), dtype=int)
     drawn = image[-50, np.linspace(60, 620, 2 * len(colors) + 1, dtype=int)[1::2]]
     assert np.abs(drawn - 255 * to_rgba_array(colors)[:, :3]).max() <= 8
