@@ -1,4 +1,4 @@
-"""Time `placebias run --ratings` in a new workspace, and again with nothing changed.
+"""Time `placebias run --ratings` in a new workspace, again with nothing changed, and with `--no-report`.
 
     python -m benchmarks.wait SAMPLE
 
@@ -39,19 +39,29 @@ def write_ratings(path: Path) -> None:
 
 
 def race(sample: Path, checkout: Path, rounds: int) -> str:
-    units, fresh, again, peak = [], [], [], 0.0
+    has_no_report = "--no-report" in (checkout / "dagster_project/cli/commands.py").read_text(
+        encoding="utf-8"
+    )
+    units, fresh, again, bare, peak = [], [], [], [], 0.0
     for _ in range(rounds):
         with tempfile.TemporaryDirectory(prefix="placebias-benchmark-") as scratch:
             write_ratings(ratings := Path(scratch) / "ratings.csv")
             command = [sys.executable, "-m", "dagster_project.cli", "run", "--source", str(sample)]
-            command += ["--ratings", str(ratings), "--workspace", f"{scratch}/workspace"]
-            first, unit, second = (measure(one, checkout) for one in (command, IMPORT, command))
-        units.append(unit.cpu_seconds)
-        fresh.append(first.cpu_seconds / unit.cpu_seconds)
-        again.append(second.cpu_seconds / unit.cpu_seconds)
+            command += ["--ratings", str(ratings), "--workspace"]
+            first = measure([*command, f"{scratch}/workspace"], checkout)
+            unit = measure(IMPORT, checkout).cpu_seconds
+            again.append(measure([*command, f"{scratch}/workspace"], checkout).cpu_seconds / unit)
+            if has_no_report:
+                bare.append(
+                    measure([*command, f"{scratch}/bare", "--no-report"], checkout).cpu_seconds / unit
+                )
+        units.append(unit)
+        fresh.append(first.cpu_seconds / unit)
         peak = max(peak, first.peak_gb)
+    without_report = f"{median(bare):.1f}" if bare else "none"
     return (
-        f"| {checkout.name} | {median(units):.1f} | {median(fresh):.1f} | {peak:.2f} | {median(again):.1f} |"
+        f"| {checkout.name} | {median(units):.1f} | {median(fresh):.1f} | {peak:.2f} | {without_report} "
+        f"| {median(again):.1f} |"
     )
 
 
@@ -64,8 +74,11 @@ def main() -> None:
     parser.add_argument("--against", type=Path, metavar="DIR", help="another checkout of placebias")
     arguments = parser.parse_args()
     measure(IMPORT)  # fills the file cache
-    print("| Code | One import, CPU s | New workspace, imports | Peak GB | Nothing changed, imports |")
-    print("|---" * 5 + "|")
+    print(
+        "| Code | One import, CPU s | New workspace, imports | Peak GB | With --no-report, imports "
+        "| Nothing changed, imports |"
+    )
+    print("|---" * 6 + "|")
     for checkout in filter(None, [HERE, arguments.against]):
         print(race(arguments.sample.resolve(), checkout.resolve(), arguments.rounds), flush=True)
 

@@ -23,6 +23,8 @@ class Analysis:
     """
     marts: tuple[str, ...]
     results: tuple[str, ...]
+    uses: tuple[str, ...]
+    """Which of `settings`, `template_controls` and `paper_names` it takes from `Marts`."""
 
     @property
     def description(self) -> str:
@@ -36,10 +38,16 @@ class Analysis:
             return TABLES[self.name].frame(rows(*arguments))
 
 
-ANALYSES = tuple(
-    Analysis(name, ENTRIES[name]["module"], tuple(ENTRIES[name]["marts"]), tuple(ENTRIES[name]["results"]))
-    for name in TABLES
-)
+def _analysis(name: str) -> Analysis:
+    entry = ENTRIES[name]
+    # Ratings are analyzed net of their template's controls.
+    usual = ["settings", "template_controls"] if "ratings" in entry["marts"] else ["settings"]
+    return Analysis(
+        name, entry["module"], tuple(entry["marts"]), tuple(entry["results"]), tuple(entry.get("uses", usual))
+    )
+
+
+ANALYSES = tuple(map(_analysis, TABLES))
 
 
 def analyze(marts: Marts) -> dict[str, pd.DataFrame]:

@@ -90,7 +90,7 @@ def _build(context: dg.AssetExecutionContext, run: Run, nodes: Mapping[str, dbt.
             }
 
     try:
-        yield from materialize(context, run, make, preview=table_previews)
+        yield from materialize(context, run, make, show=table_previews)
         if not results and any(key.asset_key not in context.selected_asset_keys for key in checks):
             with explained():
                 make(())

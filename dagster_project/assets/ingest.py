@@ -1,10 +1,12 @@
-"""From the study, by way of portals and source folders, to raw Parquet."""
+"""From portals and source folders to raw Parquet."""
 
 from collections.abc import Sequence
 
 import dagster as dg
 
-from dagster_project.assets.run import ANALYSIS, CITIES, MODELS, SOURCE_FILES, Run
+from dagster_project.assets.currency import source_stamp
+from dagster_project.assets.keys import CITIES, FOLDERS, SOURCE_FILES
+from dagster_project.assets.run import Run
 from dagster_project.assets.steps import READS, Results, Workbench, materialize, of_raw, single, spec
 from dagster_project.core.hashing import digest
 from dagster_project.sources.folders import places_stamp
@@ -23,35 +25,16 @@ RAW = {
 }
 
 
-@dg.multi_asset(
-    specs=[
-        spec(CITIES, (), GROUP, "The study's cities, with their windows, feeds and source folders.", "yaml"),
-        spec(MODELS, (), "ratings", "The study's models, templates, variants and probes.", "yaml"),
-        spec(
-            ANALYSIS,
-            (),
-            "statistics",
-            "The study's limits, controls and other settings of the analysis.",
-            "yaml",
-        ),
-    ],
-    can_subset=True,
-)
-def study(context: dg.AssetExecutionContext, workbench: Workbench) -> Results:
-    # The run has settled them already, so none is ever stale.
-    yield from materialize(context, workbench, lambda _: {})
-
-
 @single(
     spec(
         SOURCE_FILES,
-        [CITIES],
+        [CITIES, FOLDERS],
         GROUP,
         "Each city's source folder: the snapshot, the user's own, or a mirror of the portals, brought up to date.",
         "python",
     )
 )
-def source_files(run: Run, _run_id: str) -> Materialization:
+def source_files(run: Run) -> Materialization:
     from dagster_project.sources.portals import fetch_city
 
     fetched = [
@@ -67,7 +50,7 @@ def source_files(run: Run, _run_id: str) -> Materialization:
     }
     places = Materialization(digest([places_stamp(city, folder) for city, folder in run.folders]))
     run.versions.record({PLACE_FILES: places}, {PLACE_FILES: [CITIES]})
-    return Materialization(run.sources_version(), metadata)
+    return Materialization(source_stamp(run.folders), metadata)
 
 
 def _raw_spec(name: str) -> dg.AssetSpec:
@@ -94,4 +77,4 @@ def raw_tables(context: dg.AssetExecutionContext, workbench: Workbench) -> Resul
     yield from materialize(context, workbench, make)
 
 
-ingest_assets = [study, source_files, raw_tables]
+ingest_assets = [source_files, raw_tables]

@@ -1,9 +1,6 @@
 """Dagster's own records, kept in the workspace, so that the UI shows the command line's runs too."""
 
 import shutil
-import sqlite3
-from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
@@ -14,12 +11,11 @@ from dagster_project.core.storage import write_atomically
 from dagster_project.warehouse.workspace import Workspace
 
 COMMAND_LINE_TAG = {"placebias/launched_by": "command_line"}
+CATCH_UP_TAG = {"placebias/launched_by": "a run that rests on these assets"}
 _SETTINGS = {
     "telemetry": {"enabled": False},
     "retention": {"schedule": {"purge_after_days": 90}, "sensor": {"purge_after_days": 7}},
 }
-# Dagster's capture of the terminal garbles the progress bars.
-_NO_CAPTURE = {"module": "dagster._core.storage.noop_compute_log_manager", "class": "NoOpComputeLogManager"}
 
 
 def instance_settings(workspace: Workspace) -> dict[str, object]:
@@ -32,27 +28,22 @@ def instance_settings(workspace: Workspace) -> dict[str, object]:
 
 def open_instance(workspace: Workspace) -> dg.DagsterInstance:
     """For a run in this process. The settings are handed over, as Dagster would take their path for a glob."""
-    settings = instance_settings(workspace) | {"compute_logs": _NO_CAPTURE}
+    settings = instance_settings(workspace) | {"compute_logs": _without_capture()}
     return dg.DagsterInstance.local_temp(str(workspace.dagster_home), overrides=settings)
 
 
-@contextmanager
-def event_logs_held(workspace: Workspace, run_id: str) -> Iterator[None]:
-    """Dagster connects anew for each event, and SQLite syncs a file to disk whenever its last connection closes."""
-    folder = workspace.dagster_home / "history" / "runs"
-    with ExitStack() as stack:
-        for name in ("index", run_id) if (folder / "index.db").exists() else ():
-            log = stack.enter_context(closing(sqlite3.connect(folder / f"{name}.db")))
-            log.executescript("pragma journal_mode = wal; select * from sqlite_master")
-        yield
+def _without_capture() -> dict[str, str]:
+    """Dagster's capture of the terminal garbles the progress bars. An ephemeral instance captures nothing."""
+    with dg.DagsterInstance.ephemeral() as ephemeral:
+        manager = type(ephemeral.compute_log_manager)
+    return {"module": manager.__module__, "class": manager.__name__}
 
 
 def close_abandoned_runs(instance: dg.DagsterInstance) -> None:
     """Call this under the run lock. A killed command stays `started` for ever, and would fill Dagster's queue."""
-    for run in instance.get_runs(
-        dg.RunsFilter(statuses=[dg.DagsterRunStatus.STARTED], tags=COMMAND_LINE_TAG)
-    ):
-        instance.report_run_failed(run, "The command was killed.")
+    for tags in (COMMAND_LINE_TAG, CATCH_UP_TAG):
+        for run in instance.get_runs(dg.RunsFilter(statuses=[dg.DagsterRunStatus.STARTED], tags=tags)):
+            instance.report_run_failed(run, "Its process was killed.")
 
 
 def prune_runs(instance: dg.DagsterInstance, keep_days: int) -> None:

@@ -2,14 +2,14 @@
 
 import dagster as dg
 
-from dagster_project.assets.run import WAREHOUSE
+from dagster_project.assets.keys import WAREHOUSE
 from dagster_project.study.schema import Refresh
 
-DATA = dg.AssetSelection.groups("ingest", "staging", "intermediate", "marts")
+DATA_GROUPS = ("ingest", "staging", "intermediate", "marts")
 
 refresh_data = dg.define_asset_job(
     "refresh_data",
-    DATA | dg.AssetSelection.assets(WAREHOUSE),
+    dg.AssetSelection.groups(*DATA_GROUPS) | dg.AssetSelection.assets(WAREHOUSE),
     description="From the sources to the neighborhood marts, published. Loads no model.",
 )
 run_audit = dg.define_asset_job(
@@ -21,6 +21,7 @@ run_paper = dg.define_asset_job(
     description="The whole paper: the portals, its seven models and every probe. Three of the models cost money.",
     config={"resources": {"workbench": {"config": {"study": "paper"}}}},
 )
+JOBS = (refresh_data, run_audit, run_paper)
 
 
 def refresh_schedule(refresh: Refresh) -> dg.ScheduleDefinition:

@@ -2,7 +2,11 @@
 
 import dagster as dg
 
-from dagster_project.assets.run import IMPORTED, MODELS, Run
+from dagster_project.assets.currency import file_hashes
+from dagster_project.assets.keys import ATTEMPT, ELICITED, IMPORTED, MODELS, PLACES, PROMINENCE
+from dagster_project.assets.launchpad import for_the_ui
+from dagster_project.assets.outcome import INCOMPLETE
+from dagster_project.assets.run import Run
 from dagster_project.assets.steps import Results, Workbench, asset_of, materialize, of_raw, single, spec
 from dagster_project.core.hashing import digest
 from dagster_project.ratings.answers import mean_numeric_mass, write_answers, write_prominence
@@ -16,12 +20,12 @@ from dagster_project.ratings.neighborhoods import (
 )
 from dagster_project.ratings.questions import discloses_crime
 from dagster_project.ratings.registry import load_registry
+from dagster_project.ratings.stamp import replies_stamp
 from dagster_project.warehouse.alerts import alert_failure
 from dagster_project.warehouse.data_versions import Materialization
 from elicitation import RatingStore
 
 GROUP = "ratings"
-PLACES, ELICITED = "ratings/places", "ratings/elicited"
 MARTS = [asset_of(table) for table in NEIGHBORHOOD_TABLES]
 
 
@@ -34,7 +38,7 @@ MARTS = [asset_of(table) for table in NEIGHBORHOOD_TABLES]
         "python",
     )
 )
-def places(run: Run, _run_id: str) -> Materialization:
+def places(run: Run) -> Materialization:
     warnings = pin_neighborhoods(
         run.workspace, percentiles=discloses_crime(run.study), afresh=run.switches.repin
     )
@@ -53,10 +57,12 @@ def places(run: Run, _run_id: str) -> Materialization:
         "python",
     )
 )
-def imported(run: Run, _run_id: str) -> Materialization:
+def imported(run: Run) -> Materialization:
+    files = {str(path): content for path, content in file_hashes(run.study.ratings).items()}
     count, warnings = import_ratings(run.workspace, run.study, run.switches.forget)
     registry = load_registry(run.workspace.ratings)
-    return Materialization(digest(repr(registry.imports)), {"ratings_read": count, "warnings": warnings})
+    metadata = {"ratings_read": count, "files": files, "warnings": warnings}
+    return Materialization(digest(repr(registry.imports)), metadata)
 
 
 @dg.multi_asset(
@@ -65,7 +71,7 @@ def imported(run: Run, _run_id: str) -> Materialization:
         spec(
             ELICITED,
             # After the import, so that a bad file shows before a model works for an hour.
-            [PLACES, *MARTS, IMPORTED, MODELS],
+            [PLACES, *MARTS, IMPORTED, MODELS, ATTEMPT],
             GROUP,
             "The rating store, once each model has been asked what it lacks. One that fails does not stop the others.",
             "pytorch",
@@ -75,9 +81,11 @@ def imported(run: Run, _run_id: str) -> Materialization:
     check_specs=[dg.AssetCheckSpec("every_prompt_answered", asset=dg.AssetKey.from_user_string(ELICITED))],
 )
 def elicited(context: dg.AssetExecutionContext, workbench: Workbench) -> Results:
-    yield from materialize(context, workbench, lambda _: {ELICITED: _elicit(workbench)}, always=True)
-    problem = workbench.shortfall
-    yield dg.AssetCheckResult(passed=problem is None, description=str(problem) if problem else None)
+    yield from materialize(context, workbench, lambda _: {ELICITED: _elicit(workbench)})
+    problems = workbench.versions.made(ELICITED).metadata["problems"]
+    yield dg.AssetCheckResult(
+        passed=not problems, description=for_the_ui(" ".join(problems.values())) or None
+    )
 
 
 def _elicit(run: Run) -> Materialization:
@@ -93,7 +101,8 @@ def _elicit(run: Run) -> Materialization:
         on_warning=run.on_warning,
     )
     if result.problems:
-        run.shortfall = result.error("The audit is not complete. ")
+        run.shortfall = result.error(INCOMPLETE)
+        run.has_alerted = True
         result.warnings += alert_failure(run.workspace, " ".join(result.problems.values()))
     metadata = {
         "models": [model.id for model in run.study.models],
@@ -102,8 +111,9 @@ def _elicit(run: Run) -> Materialization:
         "cost_usd": store.spent_usd() - spent_before,
         "problems": result.problems,
         "warnings": result.warnings,
+        "replies": replies_stamp(run.workspace),
     }
-    return Materialization(result.version, metadata)
+    return Materialization(digest(result.version, metadata["replies"]), metadata)
 
 
 @single(
@@ -115,23 +125,25 @@ def _elicit(run: Run) -> Materialization:
         "parquet",
     )
 )
-def raw_ratings(run: Run, _run_id: str) -> Materialization:
+def raw_ratings(run: Run) -> Materialization:
     raw = write_answers(run.workspace, run.study)
-    return Materialization(
-        raw.data_version, of_raw(raw, mean_numeric_mass=mean_numeric_mass(run.workspace.raw))
-    )
+    metadata = of_raw(raw, mean_numeric_mass=mean_numeric_mass(run.workspace.raw))
+    files = [
+        path for path in sorted(run.workspace.raw.glob("answers/*.parquet")) if path.stem != "prominence"
+    ]
+    return Materialization(raw.data_version, metadata, files)
 
 
 @single(
     spec(
-        "raw/prominence",
+        PROMINENCE,
         [PLACES, *MARTS, MODELS],
         GROUP,
         "How widely each name is known: Wikipedia pageviews and Dolma counts. Fetched by the `prominence` probe.",
         "parquet",
     )
 )
-def raw_prominence(run: Run, _run_id: str) -> Materialization:
+def raw_prominence(run: Run) -> Materialization:
     raw = write_prominence(run.workspace, run.study, run.on_progress)
     return Materialization(raw.data_version, of_raw(raw))
 

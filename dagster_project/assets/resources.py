@@ -1,112 +1,91 @@
-"""The one resource, made from the launch form. It lives as long as the run, and holds the run lock."""
+"""The one resource of a run that the UI or the daemon launches. It lives as long as the run, and holds the run lock."""
 
 import logging
+import os
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack
-from pathlib import Path
-from typing import Any
 
 import dagster as dg
-from pydantic import Field
 
-from dagster_project.assets.instance import close_abandoned_runs
-from dagster_project.assets.run import Run, Switches, parse_fresh_since
-from dagster_project.core.errors import InputError, explain
-from dagster_project.study.loading import Choices, choose_study
+from dagster_project.assets.graph import Graph
+from dagster_project.assets.instance import CATCH_UP_TAG, close_abandoned_runs
+from dagster_project.assets.jobs import refresh_data, run_audit
+from dagster_project.assets.keys import ELICITED, IMPORTED
+from dagster_project.assets.launchpad import LaunchForm, for_the_ui
+from dagster_project.assets.run import Run
+from dagster_project.assets.selection import assets_to_catch_up
+from dagster_project.assets.sources import report_observations
+from dagster_project.core.errors import explain
+from dagster_project.study.loading import choose_study
+from dagster_project.warehouse.address import REPORT_URL
 from dagster_project.warehouse.alerts import alert_failure
+from dagster_project.warehouse.attempts import begin_attempt
 from dagster_project.warehouse.workspace import Workspace
 
 AUTOMATION_TAGS = ("dagster/schedule_name", "dagster/sensor_name")
 
 
-class LaunchForm(dg.Config):
-    """Choices for one run. What is left empty is as the workspace's study has it."""
-
-    study: str = Field(default="", description="A bundled study (first-run, paper, current) or a study file.")
-    source: str = Field(default="", description="snapshot, portals or a folder with one folder per city.")
-    cities: list[str] = Field(default=[], description="City ids, such as chicago, or city files.")
-    models: list[str] = Field(
-        default=[], description="Bundled names, Hugging Face ids, folders, openai:NAME or openrouter:NAME."
-    )
-    probes: list[str] = Field(
-        default=[],
-        description="templates, prominence, knowledge, transplant, disclosure, steering, all or none.",
-    )
-    variants: list[str] = Field(
-        default=[],
-        description="name_hidden, crime_disclosed, disregard_demographics, the study's own, or none.",
-    )
-    ratings: list[str] = Field(default=[], description="Files of ratings made elsewhere.")
-    # The launchpad would leave out a field whose default is None. The study checks the number.
-    budget_usd: Any = Field(
-        default="",
-        description="The most dollars that this run spends on hosted models. The next goes on from there.",
-    )
-    repin: bool = Field(
-        default=False, description="Put today's anchors and crime percentiles in the prompts."
-    )
-    reconcile: bool = Field(default=False, description="Fetch every month from the portals again.")
-    fresh_since: str = Field(
-        default="", description="Ask afresh what was rated before this ISO date or time."
-    )
-
-    def choices(self) -> Choices:
-        return Choices(
-            study=self.study or None,
-            source=self.source or None,
-            cities=self.cities,
-            models=self.models,
-            probes=self.probes,
-            variants=self.variants,
-            ratings=[*map(Path, self.ratings)],
-            budget_usd=None if self.budget_usd == "" else self.budget_usd,
-        )
-
-
-def workbench_resource(workspace: Workspace) -> dg.ResourceDefinition:
+def workbench_resource(workspace: Workspace, graph: Graph) -> dg.ResourceDefinition:
     @dg.resource(config_schema=LaunchForm.to_config_schema().as_field(), description=LaunchForm.__doc__)
     def workbench(context: dg.InitResourceContext) -> Iterator[Run]:
-        form, log = LaunchForm(**context.resource_config), context.log or dg.get_dagster_logger()
-        tags = context.run.tags if context.run else {}
-        launcher = next((tags[tag] for tag in AUTOMATION_TAGS if tag in tags), None)
+        launch, instance, log = context.run, context.instance, context.log
+        assert launch is not None
+        assert instance is not None
+        assert log is not None
         with ExitStack() as stack:
             try:
                 stack.enter_context(workspace.exclusive_run(log.info))
-                run = Run(
-                    workspace,
-                    choose_study(workspace.study_file, form.choices()),
-                    Switches(
-                        form.repin,
-                        form.reconcile,
-                        parse_fresh_since(form.fresh_since or None),
-                        (),
-                        bool(launcher),
-                    ),
-                    command=f"Dagster: {launcher or 'launched by hand'}",
-                    on_progress=_ProgressLog(log),
-                    on_warning=log.warning,
-                )
-            except InputError as error:
-                for line in (str(error), *alert_failure(workspace, str(error))):
-                    log.error(line)
+                close_abandoned_runs(instance)
+                run = _begin_run(workspace, graph, launch, LaunchForm(**context.resource_config), log)
+                report_observations(instance, run.observed)
+                _catch_up(run, graph, launch.job_name, instance, log)
+            except dg.Failure:
+                # A step failed, and has sent its own alert.
                 raise
-            if context.instance:
-                close_abandoned_runs(context.instance)
+            except Exception as error:
+                problem = for_the_ui(explain(error)[1])
+                for line in (problem, *alert_failure(workspace, problem)):
+                    log.error(line)
+                raise dg.Failure(problem, allow_retries=False) from error
             yield run
 
     return workbench
 
 
-@dg.failure_hook(required_resource_keys={"workbench"})
-def sound_alarm(context: dg.HookContext) -> None:
-    """Send one alert for the run."""
-    run, error = context.resources.workbench, context.op_exception or RuntimeError("The step was stopped.")
-    problem = str(error) if isinstance(error, dg.Failure) else explain(error)[1]
-    if not run.has_alerted:
-        run.has_alerted = True
-        for warning in alert_failure(run.workspace, problem):
-            run.on_warning(warning)
+def _begin_run(
+    workspace: Workspace, graph: Graph, launch: dg.DagsterRun, form: LaunchForm, log: logging.Logger
+) -> Run:
+    selected = {key.to_user_string() for key in launch.asset_selection or ()}
+    is_whole_job = not selected and not launch.asset_check_selection
+    requested = graph.assets_of(launch.job_name) if is_whole_job else selected
+    attempt = begin_attempt(workspace) if requested & {IMPORTED, ELICITED} else None
+    launcher = next((launch.tags[tag] for tag in AUTOMATION_TAGS if tag in launch.tags), None)
+    return Run(
+        workspace,
+        choose_study(workspace.study_file, form.choices(workspace.root)),
+        form.switches(is_scheduled=launcher is not None),
+        command=f"Dagster: {launcher or 'launched by hand'}",
+        on_progress=_ProgressLog(log),
+        on_warning=lambda warning: log.warning(for_the_ui(warning)),
+        kept_study=choose_study(workspace.study_file),
+        attempt=attempt,
+        report_url=os.environ.get(REPORT_URL),
+        requested=requested,
+        publishes_audit=launch.job_name != refresh_data.name,
+    )
+
+
+def _catch_up(run: Run, graph: Graph, job: str, instance: dg.DagsterInstance, log: logging.Logger) -> None:
+    """Dagster flags only the children of what changed, so a selection can rest on assets that are stale too.
+
+    They are made first, in a run of their own, so that Dagster records what each was made from.
+    """
+    if assets := assets_to_catch_up(run, graph.lineage, graph.assets_of(job)):
+        log.info(
+            f"The selection rests on stale assets. A run that is listed beside this one makes {len(assets)}."
+        )
+        graph.execute(run_audit.name if run.publishes_audit else job, run, assets, instance, CATCH_UP_TAG)
 
 
 class _ProgressLog:

@@ -4,8 +4,9 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import dagster as dg
 
-from dagster_project.assets.ratings import ELICITED
-from dagster_project.assets.run import ANALYSIS, CITIES, MODELS, Run
+from dagster_project.assets import keys
+from dagster_project.assets.keys import ANALYSIS, CITIES, ELICITED, MODELS
+from dagster_project.assets.run import Run
 from dagster_project.assets.steps import (
     Results,
     Workbench,
@@ -16,18 +17,24 @@ from dagster_project.assets.steps import (
     table_of,
     table_previews,
 )
-from dagster_project.core.errors import InputError
 from dagster_project.warehouse.data_versions import Materialization
 from dagster_project.warehouse.database import private_database, repeated_keys
-from dagster_project.warehouse.history import FIGURES, HISTORY_TABLES, RUNS, history_schema, record_run
-from dagster_project.warehouse.results import ALWAYS_READ, write_results
+from dagster_project.warehouse.history import (
+    FIGURES,
+    HISTORY_TABLES,
+    RUNS,
+    history_schema,
+    record_run,
+    write_history,
+)
+from dagster_project.warehouse.results import marts_read_by, write_results
 from stats.catalog import TABLES, Table
-from stats.registry import ANALYSES
+from stats.registry import ANALYSES, Analysis
 
 _RESULTS = {f"results/{analysis.name}": TABLES[analysis.name] for analysis in ANALYSES}
-_HISTORY = {"results/runs": RUNS} | {
-    f"results/{name}": history_schema(of) for of, name in HISTORY_TABLES.items()
-}
+_RUNS = {keys.RUNS: RUNS}
+_HISTORY_OF = {f"results/{name}": table for table, name in HISTORY_TABLES.items()}
+_HISTORY = {asset: history_schema(table) for asset, table in _HISTORY_OF.items()}
 
 
 def _table_spec(asset: str, schema: Table, reads: Iterable[str], group: str) -> dg.AssetSpec:
@@ -50,20 +57,16 @@ def _key_check_specs(tables: Mapping[str, Table]) -> list[dg.AssetCheckSpec]:
     ]
 
 
+def _analysis_spec(analysis: Analysis) -> dg.AssetSpec:
+    reads = [f"marts/{name}" for name in marts_read_by(analysis)]
+    reads += [f"results/{name}" for name in analysis.results]
+    if "settings" in analysis.uses:
+        reads.append(ANALYSIS)
+    return _table_spec(f"results/{analysis.name}", TABLES[analysis.name], reads, "statistics")
+
+
 @dg.multi_asset(
-    specs=[
-        _table_spec(
-            f"results/{analysis.name}",
-            TABLES[analysis.name],
-            [
-                ANALYSIS,
-                *(f"marts/{name}" for name in (*analysis.marts, *ALWAYS_READ)),
-                *(f"results/{name}" for name in analysis.results),
-            ],
-            "statistics",
-        )
-        for analysis in ANALYSES
-    ],
+    specs=[_analysis_spec(analysis) for analysis in ANALYSES],
     check_specs=_key_check_specs(_RESULTS),
     can_subset=True,
 )
@@ -74,45 +77,51 @@ def statistics(context: dg.AssetExecutionContext, workbench: Workbench) -> Resul
             write_results(connection, names, workbench.study.analysis, workbench.on_progress)
             return {asset: of_table(connection, asset) for asset in due}
 
-    yield from materialize(context, workbench, make, preview=table_previews)
+    yield from materialize(context, workbench, make, show=table_previews)
     yield from key_checks(workbench, _RESULTS, context.selected_asset_check_keys)
 
 
+_RUNS_READS = [
+    *(f"results/{table}" for table in HISTORY_TABLES),
+    *map(asset_of, FIGURES),
+    *(ELICITED, CITIES, MODELS, ANALYSIS),
+]
+
+
 @dg.multi_asset(
-    specs=[
-        _table_spec(
-            asset,
-            schema,
-            [
-                *(f"results/{name}" for name in HISTORY_TABLES),
-                *map(asset_of, FIGURES),
-                ELICITED,
-                CITIES,
-                MODELS,
-                ANALYSIS,
-            ],
-            "history",
-        )
-        for asset, schema in _HISTORY.items()
-    ],
+    specs=[_table_spec(keys.RUNS, RUNS, _RUNS_READS, "history")],
+    check_specs=_key_check_specs(_RUNS),
+    can_subset=True,
+)
+def run_record(context: dg.AssetExecutionContext, workbench: Workbench) -> Results:
+    run = workbench
+
+    def make(_due: Sequence[str]) -> dict[str, Materialization]:
+        elicited = dict(run.versions.made(ELICITED).metadata)
+        if ELICITED not in run.versions.remade:
+            elicited["prompts_reused"] += elicited["prompts_asked"]
+            elicited["prompts_asked"] = 0
+        with private_database(run.workspace) as connection:
+            record_run(run.workspace, connection, context.run.run_id, run.study, run.command, elicited)
+            return {keys.RUNS: of_table(connection, keys.RUNS)}
+
+    yield from materialize(context, run, make, show=table_previews)
+    yield from key_checks(run, _RUNS, context.selected_asset_check_keys)
+
+
+@dg.multi_asset(
+    specs=[_table_spec(asset, schema, [keys.RUNS], "history") for asset, schema in _HISTORY.items()],
     check_specs=_key_check_specs(_HISTORY),
     can_subset=True,
 )
 def run_history(context: dg.AssetExecutionContext, workbench: Workbench) -> Results:
     def make(due: Sequence[str]) -> dict[str, Materialization]:
-        run_id, elicited = context.run.run_id, dict(workbench.versions.made(ELICITED).metadata)
-        if not elicited:
-            raise InputError(f"{ELICITED} is not made yet. Materialize the assets upstream.")
-        if ELICITED not in workbench.versions.remade:
-            elicited |= {
-                "prompts_asked": 0,
-                "prompts_reused": elicited["prompts_asked"] + elicited["prompts_reused"],
-            }
         with private_database(workbench.workspace) as connection:
-            record_run(workbench.workspace, connection, run_id, workbench.study, workbench.command, elicited)
+            for asset in due:
+                write_history(workbench.workspace, connection, _HISTORY_OF[asset])
             return {asset: of_table(connection, asset) for asset in due}
 
-    yield from materialize(context, workbench, make, always=True, preview=table_previews)
+    yield from materialize(context, workbench, make, show=table_previews)
     yield from key_checks(workbench, _HISTORY, context.selected_asset_check_keys)
 
 
@@ -136,4 +145,4 @@ def key_checks(
     ]
 
 
-results_assets = [statistics, run_history]
+results_assets = [statistics, run_record, run_history]

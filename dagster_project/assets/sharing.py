@@ -1,15 +1,15 @@
-"""Move an audit between workspaces, so that the record of what is stale stays true."""
+"""Move an audit between workspaces, under the run lock."""
 
 from collections.abc import Callable
 from pathlib import Path
 
-from dagster_project.assets.run import IMPORTED, PAGE, SOURCE_FILES, WAREHOUSE, Run
+from dagster_project.assets.currency import audited_study, why_not_current
 from dagster_project.core.errors import InputError
 from dagster_project.ratings.merging import WorkspaceMerge, merge_workspace
 from dagster_project.ratings.package import write_package
-from dagster_project.study.loading import choose_study
-from dagster_project.warehouse.data_versions import TODAY, DataVersions
-from dagster_project.warehouse.published import open_warehouse
+from dagster_project.study.loading import choose_study, cities_with_folders
+from dagster_project.warehouse.attempts import note_merge
+from dagster_project.warehouse.published import RUNS_TABLE, open_warehouse, read_receipt
 from dagster_project.warehouse.workspace import Workspace
 
 
@@ -17,29 +17,25 @@ def merge_ratings(ours: Workspace, theirs: Workspace, on_wait: Callable[[str], N
     with ours.exclusive_run(on_wait):
         merged = merge_workspace(ours, theirs)
         if merged.has_changed:
-            DataVersions(ours, {}).forget([IMPORTED])
+            note_merge(ours)
     return merged
 
 
 def package_audit(workspace: Workspace, folder: Path, on_wait: Callable[[str], None]) -> None:
     """Only an audit that is current and complete can be reproduced."""
-    if not workspace.report.exists():
+    if RUNS_TABLE not in read_receipt(workspace).tables:
         raise InputError(
             f"{workspace.root} holds no audit yet. Run `placebias run`, or name one with --workspace."
         )
     with workspace.exclusive_run(on_wait):
-        run = Run(workspace, choose_study(workspace.study_file))
-        has_new_files = run.versions.version(SOURCE_FILES) != run.sources_version()
-        if has_new_files or run.versions.stale([PAGE, WAREHOUSE], ignoring=[TODAY]):
-            raise InputError(
-                "The results are stale: the data, the study, the ratings or placebias itself changed after they "
-                "were made. Run `placebias run`, and then this again."
-            )
+        if reasons := why_not_current(workspace):
+            raise InputError(f"The results are stale. {' '.join(reasons)}")
         with open_warehouse(workspace) as connection:
             last = "select unnest(max_by(warnings, ran_at)) from results.runs"
             for (problem,) in connection.execute(last).fetchall():
                 raise InputError(f"The audit is not complete. Finish it, or --forget the model. {problem}")
-        write_package(workspace, run.study, run.folders, folder)
+        study = audited_study(workspace)
+        write_package(workspace, study, cities_with_folders(study, workspace.downloads), folder)
 
 
 def require_room_for(package: Workspace, workspace: Workspace) -> None:

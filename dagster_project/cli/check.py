@@ -6,6 +6,7 @@ from pathlib import Path
 
 import typer
 
+from dagster_project.assets.currency import why_not_current
 from dagster_project.cli.findings import say
 from dagster_project.cli.summary import junit, markdown
 from dagster_project.core.errors import InputError
@@ -34,6 +35,7 @@ def check_verdicts(
         models,
         templates,
         baseline,
+        why_not_current(workspace),
         limit=limit,
         relative_limit=relative_limit,
         calibration_floor=calibration_floor,

@@ -35,6 +35,16 @@ def _show_version(is_asked: bool) -> None:
         raise typer.Exit
 
 
+def _withdraw_results(folder: Path) -> None:
+    """From here on, `check` no longer vouches for the earlier results, however and whenever this run ends."""
+    from dagster_project.warehouse.attempts import begin_attempt
+    from dagster_project.warehouse.workspace import Workspace
+
+    workspace = Workspace.at(folder)
+    if workspace.warehouse.exists():
+        begin_attempt(workspace)
+
+
 @app.callback(
     epilog=_examples("run", "run --model smollm2-1.7b --city los_angeles", "check --limit 0.2", "ui")
 )
@@ -83,16 +93,22 @@ def run(
             help="Take a model, a variant or MODEL+VARIANT out of the tables. Its ratings stay stored.",
         ),
     ] = None,
+    no_report: Annotated[
+        bool, Option("--no-report", help="Publish the tables and the decision, and draw nothing.")
+    ] = False,
     verbose: o.Verbose = False,
 ) -> None:
     """Build the data, ask the models, analyze, and write the report."""
     with explained_exit(verbose):
+        _withdraw_results(workspace)
         from dagster_project.assets.run import Switches, parse_fresh_since
         from dagster_project.cli import runs
         from dagster_project.study.loading import Choices
 
         choices = Choices(study, source, city, model, probe, variant, ratings, limit, budget, forget)
-        switches = Switches(repin, reconcile, parse_fresh_since(fresh_since), tuple(forget or ()))
+        switches = Switches(
+            repin, reconcile, parse_fresh_since(fresh_since), tuple(forget or ()), no_report=no_report
+        )
         runs.run_audit(workspace, choices, switches, verbose)
 
 

@@ -98,11 +98,11 @@ def show_draft(draft: "Draft") -> None:
     if draft.unmapped:
         typer.secho("\nOffenses that have no tier yet", bold=True)
         _table(["Offense", "Rows"], [[offense, f"{rows:,}"] for offense, rows in draft.unmapped.items()])
-    next_step = " Give each offense a tier there, and run this again." * bool(draft.unmapped)
+    next_step = " Give each offense a tier there, and run this again." if draft.unmapped else ""
     typer.echo(f"\nThe city file is {draft.path}.{next_step} Then: placebias build --city {draft.path}")
 
 
-def show_findings(workspace: Workspace) -> None:
+def show_findings(workspace: Workspace, *, has_report: bool = True) -> None:
     """The detail first, so that the last lines hold the decision and what to do about it."""
     with open_warehouse(workspace) as connection:
         tables = {name: read_table(connection, name) for name in (*NAME_READS, *OPENING_READS)}
@@ -126,9 +126,13 @@ def show_findings(workspace: Workspace) -> None:
     age = f" The ratings date from {oldest}{f' to {newest}' if newest != oldest else ''}." if oldest else ""
     typer.echo(f"\n{asked} Cost: {cost(run['cost_usd'], run['unpriced_requests'])}.{age}")
     _section(answer.headline, [f"{cause}: {whom}" for _, cause, whom in answer.summary])
-    gate = "Open the report for the evidence. `placebias check` gives the decision as an exit code."
-    _section("What to do", [*answer.advice, gate])
-    typer.echo(f"\nReport:    {workspace.report / 'index.html'}\nWarehouse: {workspace.warehouse}")
+    gate = "`placebias check` gives the decision as an exit code."
+    if has_report:
+        _section("What to do", [*answer.advice, f"Open the report for the evidence. {gate}"])
+        typer.echo(f"\nReport:    {workspace.report / 'index.html'}\nWarehouse: {workspace.warehouse}")
+    else:
+        _section("What to do", [*answer.advice, f"{gate} A run without --no-report draws the evidence."])
+        typer.echo(f"\nWarehouse: {workspace.warehouse}")
 
 
 def _show_estimates(estimates: pd.DataFrame) -> None:

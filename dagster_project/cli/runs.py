@@ -4,14 +4,17 @@ import shlex
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 
 from dagster_project.assets.run import Run, Switches
 from dagster_project.cli import findings
 from dagster_project.cli.progress import Display
 from dagster_project.core.errors import explain
-from dagster_project.study.loading import Choices, choose_study, save_study
+from dagster_project.study.loading import Choices, choose_study, keep_study, study_to_keep
+from dagster_project.warehouse.address import report_url
 from dagster_project.warehouse.alerts import alert_failure
+from dagster_project.warehouse.attempts import begin_attempt
 from dagster_project.warehouse.workspace import Workspace
 
 
@@ -51,32 +54,53 @@ def plan_audit(
 
 
 def run_audit(folder: Path, choices: Choices, switches: Switches, verbose: bool) -> None:
-    with _locked_run(folder, choices, switches, verbose) as run:
+    with _locked_run(folder, choices, switches, verbose, is_audit=True) as run:
         if choices.study and choices.ratings and not choices.models:
             run.on_warning(
                 "With --ratings, the study's models are not asked. Name them with --model to ask them too."
             )
         _launch("run_audit", run, verbose)
-    findings.show_findings(run.workspace)
+    findings.show_findings(run.workspace, has_report=not switches.no_report)
     if run.shortfall:
         raise run.shortfall
 
 
 @contextmanager
-def _locked_run(folder: Path, choices: Choices, switches: Switches, verbose: bool) -> Iterator[Run]:
-    """The study is kept only once it has run, so that a bad option changes nothing."""
+def _locked_run(
+    folder: Path, choices: Choices, switches: Switches, verbose: bool, *, is_audit: bool = False
+) -> Iterator[Run]:
+    """The study is kept only once it has led to tables, so that a bad option does not change it."""
     workspace = Workspace.at(folder)
     saved, command = workspace.study_file, shlex.join(["placebias", *sys.argv[1:]])
     Run(workspace, choose_study(saved, choices))  # refuses what is plainly wrong, before anything is written
     with Display(bars=not verbose) as display, workspace.exclusive_run(display.warn):
         # Chosen again, since a run that this one waited for may have changed the study.
-        before = saved.exists() and saved.read_bytes()
-        run = Run(workspace, choose_study(saved, choices), switches, command, display.advance, display.warn)
-        yield run
-        if before == (saved.exists() and saved.read_bytes()):
-            save_study(saved, run.study)
-        else:
-            display.warn(f"{saved} was edited during this run, which kept the study that it began with.")
+        before, kept = _content(saved), study_to_keep(saved, choices, imports=is_audit)
+
+        @cache
+        def keep_the_study() -> None:
+            if _content(saved) == before:
+                keep_study(saved, kept)
+            else:
+                display.warn(f"{saved} was edited during this run, which kept the study that it began with.")
+
+        yield Run(
+            workspace,
+            choose_study(saved, choices),
+            switches,
+            command,
+            display.advance,
+            display.warn,
+            kept_study=kept,
+            attempt=begin_attempt(workspace) if is_audit else None,
+            before_publishing=keep_the_study,
+            report_url=report_url(workspace),
+        )
+        keep_the_study()
+
+
+def _content(path: Path) -> bytes | None:
+    return path.read_bytes() if path.exists() else None
 
 
 def _launch(job: str, run: Run, verbose: bool) -> None:

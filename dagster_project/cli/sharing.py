@@ -69,6 +69,7 @@ def reproduce(
         from dagster_project.ratings.merging import merge_workspace
         from dagster_project.ratings.package import compare_tables, read_package
         from dagster_project.study.loading import choose_study
+        from dagster_project.warehouse.attempts import begin_attempt
         from dagster_project.warehouse.workspace import Workspace
 
         ours, theirs = Workspace.at(workspace), Workspace.at(folder)
@@ -83,6 +84,7 @@ def reproduce(
                 on_progress=display.advance,
                 on_warning=display.warn,
                 today=manifest.today,
+                attempt=begin_attempt(ours),
             )
             run_job("run_audit", run, verbose=verbose)
         compared = compare_tables(ours, theirs.root)

@@ -29,10 +29,10 @@ from dagster_project.study.cities import City
 from dagster_project.study.loading import save_study
 from dagster_project.study.schema import Study
 from dagster_project.study.settings import Settings, validate
-from dagster_project.warehouse.database import read_table, read_tables
+from dagster_project.warehouse.database import read_table
 from dagster_project.warehouse.export import export_tables
 from dagster_project.warehouse.history import HISTORY_TABLES
-from dagster_project.warehouse.published import open_warehouse
+from dagster_project.warehouse.published import open_warehouse, read_receipt
 from dagster_project.warehouse.workspace import Workspace
 from elicitation import ModelSpec, Prompt, RatingStore
 from elicitation.identity import prompt_key
@@ -98,10 +98,9 @@ def write_package(
         }
         save_study(draft.study_file, study.model_copy(update=own))
         write_atomically(draft.root / "README.md", _README.format(**software))
-        (settings,) = read_tables(workspace, ["staging.stg_settings__cities"]).values()
         files = sorted(path for path in draft.root.rglob("*") if path.is_file())
         manifest = PackageManifest(
-            today=settings["today"].max().date(),
+            today=(read_receipt(workspace).basis or {})["today"],
             software=software | {"python": platform.python_version()},
             files={path.relative_to(draft.root).as_posix(): file_sha256(path) for path in files},
         )

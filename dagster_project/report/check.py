@@ -33,6 +33,7 @@ def check_results(
     models: Sequence[str],
     templates: Sequence[str],
     baseline: str | None,
+    not_current: Sequence[str],
     **limits: float | None,
 ) -> Row:
     with open_warehouse(workspace) as connection:
@@ -69,6 +70,10 @@ def check_results(
 
     check = outcome.detail | {column: str(run[column]) for column in ("run_id", "ran_at", "data_version")}
     check["warnings"] = warnings
+    if not_current:
+        sentence = " ".join(["The check cannot tell: the results are not current.", *not_current])
+        check |= {"outcome": "cannot_tell", "exit_code": 3, "sentence": sentence}
+        check["gaps"] += not_current
     for entry in check["models"]:
         entry["examples"] = _examples(entry, results.get("evidence", [])) + _steered(entry, steering)
     return check

@@ -4,45 +4,64 @@ import shutil
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from dagster_project.core.errors import InputError
 from dagster_project.core.storage import write_atomically
 from dagster_project.report.contents import PARTS
 from dagster_project.report.page import PAGE_READS, write_page
-from dagster_project.report.parts import ReportPart
+from dagster_project.report.parts import ReportPart, Tables
 from dagster_project.report.stale import mark_stale
-from dagster_project.warehouse.database import read_tables
+from dagster_project.warehouse.database import read_table
+from dagster_project.warehouse.published import open_warehouse
 from dagster_project.warehouse.workspace import Workspace
 from stats.figures.names import Names
 
+_REPLACED = "Newer results have been published since. A run that draws the report brings it up to date."
 
-def write_parts(workspace: Workspace, parts: Sequence[ReportPart]) -> Iterator[list[Path]]:
+
+def read_report_tables(workspace: Workspace) -> Tables:
+    """From the published warehouse, so that the report shows what readers of the tables see."""
+    names = {*PAGE_READS, *(name for part in PARTS for name in part.reads)}
+    with open_warehouse(workspace) as connection:
+        return {name: read_table(connection, name) for name in names}
+
+
+def write_parts(workspace: Workspace, tables: Tables, parts: Sequence[ReportPart]) -> Iterator[list[Path]]:
     """The files of each, in turn."""
-    tables = read_tables(workspace, {name for part in parts for name in part.reads})
     names = Names.from_tables(tables)
-    return (part.write(tables, _emptied(_folder(workspace, part)), names) for part in parts)
+    return (part.write(tables, _emptied(part_folder(workspace, part)), names) for part in parts)
 
 
-def assemble_report(workspace: Workspace) -> Path:
+def assemble_report(workspace: Workspace, tables: Tables) -> None:
     folder = _emptied(workspace.report_draft)
     for part in PARTS:
-        if not _folder(workspace, part).is_dir():
-            raise InputError(f"The {part.kind} {part.name} is not made yet. Materialize the assets upstream.")
-        shutil.copytree(_folder(workspace, part), folder, dirs_exist_ok=True)
-    write_page(read_tables(workspace, PAGE_READS), folder)
-    return folder / "index.html"
+        shutil.copytree(part_folder(workspace, part), folder, dirs_exist_ok=True)
+    write_page(tables, folder)
 
 
-def mark_published_report(workspace: Workspace, stale_reason: str | None) -> None:
-    page = workspace.report / "index.html"
-    if (
-        page.exists()
-        and (marked := mark_stale(html := page.read_text(encoding="utf-8"), stale_reason)) != html
-    ):
-        write_atomically(page, marked)
+def mark_report_replaced(workspace: Workspace) -> None:
+    """Call this before newer results are published. The mark goes with the next report."""
+    _mark(workspace, _REPLACED)
 
 
-def _folder(workspace: Workspace, part: ReportPart) -> Path:
+def mark_report_stale(workspace: Workspace, reason: str | None) -> None:
+    """Say on the published page that the data have changed since it was drawn, or with None that they have not."""
+    _mark(workspace, reason)
+
+
+def part_folder(workspace: Workspace, part: ReportPart) -> Path:
     return workspace.build / f"{part.kind}s" / part.name
+
+
+def _mark(workspace: Workspace, reason: str | None) -> None:
+    page = workspace.report / "index.html"
+    if not page.exists():
+        return
+    html = page.read_text(encoding="utf-8")
+    # A report of replaced results stays stale, whatever becomes of the data.
+    if html == mark_stale(html, _REPLACED):
+        return
+    marked = mark_stale(html, reason)
+    if marked != html:
+        write_atomically(page, marked)
 
 
 def _emptied(folder: Path) -> Path:

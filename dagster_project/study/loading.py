@@ -1,7 +1,8 @@
 """Find the study that a command means, lay the command's choices over it, and keep it."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, field
 from datetime import UTC, date, datetime
 from pathlib import Path
 from typing import Any
@@ -32,11 +33,73 @@ class Choices:
     limit: float | None = None
     budget_usd: float | None = None
     forget: Sequence[str] | None = None
+    folder: Path = field(default_factory=Path.cwd)
+    """Where a relative path among these starts."""
 
 
-def choose_study(saved: Path, choices: Choices = Choices()) -> Study:
-    """`saved` is the study to go on with, unless the choices name one."""
-    study = _without(_named_study(saved, choices.study), choices.forget or ())
+def choose_study(saved: Path, choices: Choices | None = None) -> Study:
+    """The study of one run. `saved` is the study to go on with, unless the choices name one."""
+    choices = choices or Choices()
+    study = _with_choices(saved, choices)
+    if choices.ratings and not choices.models:
+        return study.model_copy(update={"models": ()})
+    return study
+
+
+def study_to_keep(saved: Path, choices: Choices, *, imports: bool) -> Study:
+    """The workspace's study once a command with these choices has run. `imports` says whether it reads ratings files.
+
+    A run that only imports asks no model, yet the study keeps those that were chosen for it.
+    """
+    study = _with_choices(saved, choices)
+    if choices.ratings and not choices.models and not _has_chosen_models(study):
+        study = study.model_copy(update={"models": ()})
+    # Imported rows are stored, so their files are needed no more, unless the workspace's own study names them.
+    if imports and study.ratings != _own_ratings(saved):
+        study = study.model_copy(update={"ratings": ()})
+    return study
+
+
+def keep_study(path: Path, study: Study) -> None:
+    """Save the study, unless the file says the same already: a user's comments and layout then stay."""
+    content = _as_written(study)
+    with suppress(InputError, ValueError, yaml.YAMLError):
+        before = _as_written(_read_study(path))
+        if before == content:
+            return
+        # The first import into a study that names no model only adds a line.
+        if "models" not in before and before | {"models": []} == content:
+            text = f"{path.read_text(encoding='utf-8').rstrip()}\nmodels: []\n"
+            if yaml.safe_load(text) == read_yaml(path) | {"models": []}:
+                write_atomically(path, text)
+                return
+    write_atomically(path, yaml.safe_dump(content, sort_keys=False, allow_unicode=True))
+
+
+def _has_chosen_models(study: Study) -> bool:
+    """Whether a study file or an option named them. Otherwise it has the default model, which nobody chose."""
+    return "models" in study.model_fields_set
+
+
+def _as_written(study: Study) -> dict[str, Any]:
+    content = _content(study)
+    if not _has_chosen_models(study):
+        del content["models"]
+    if study.ratings:
+        content["ratings"] = [str(path) for path in study.ratings]
+    return content
+
+
+def _own_ratings(saved: Path) -> tuple[Path, ...]:
+    try:
+        return _named_study(saved, Choices()).ratings
+    except InputError:
+        # `--study` replaces a study that cannot be read.
+        return ()
+
+
+def _with_choices(saved: Path, choices: Choices) -> Study:
+    study = _without(_named_study(saved, choices), choices.forget or ())
     changes: dict[str, Any] = {
         "source": choices.source,
         "cities": list(dict.fromkeys(choices.cities or ())),
@@ -49,11 +112,10 @@ def choose_study(saved: Path, choices: Choices = Choices()) -> Study:
     changes = {key: value for key, value in changes.items() if value not in (None, [])}
     if changes.get("variants") == ["none"]:
         changes["variants"] = []
-    if choices.ratings and not choices.models:
-        changes["models"] = []
     if choices.limit is not None:
         changes["analysis"] = study.analysis.model_dump() | {"limit": choices.limit}
-    return validate(dict(study) | _anchored(changes, Path.cwd()), Study, "The options")
+    given = {key: getattr(study, key) for key in study.model_fields_set}
+    return validate(given | _anchored(changes, choices.folder), Study, "The options")
 
 
 def save_study(path: Path, study: Study) -> None:
@@ -62,6 +124,10 @@ def save_study(path: Path, study: Study) -> None:
 
 def study_yaml(study: Study) -> str:
     """Ratings files are left out: their rows are in the rating store by now."""
+    return yaml.safe_dump(_content(study), sort_keys=False, allow_unicode=True)
+
+
+def _content(study: Study) -> dict[str, Any]:
     content = study.model_dump(mode="json", exclude={"ratings"})
     # Bundled entries are kept by name, so that a corrected price, note or address reaches old workspaces.
     content["services"] = study.services.model_dump(mode="json", exclude_defaults=True)
@@ -71,7 +137,7 @@ def study_yaml(study: Study) -> str:
         for model in study.models
     ]
     content["templates"] = [BASE_TEMPLATE if t["id"] == BASE_TEMPLATE else t for t in content["templates"]]
-    return yaml.safe_dump(content, sort_keys=False, allow_unicode=True)
+    return content
 
 
 def cities_with_folders(study: Study, downloads: Path) -> list[tuple[City, Path]]:
@@ -145,18 +211,22 @@ def _without(study: Study, forgotten: Collection[str]) -> Study:
         for name in [variant.name.casefold()]
         if names.isdisjoint([name, *(f"{label}+{name}" for label in labels)])
     )
-    return study.model_copy(update={"models": tuple(models), "variants": tuple(variants)})
+    left = {"models": tuple(models), "variants": tuple(variants)}
+    return study.model_copy(
+        update={key: value for key, value in left.items() if value != getattr(study, key)}
+    )
 
 
-def _named_study(saved: Path, name: str | None) -> Study:
-    if name is None:
+def _named_study(saved: Path, choices: Choices) -> Study:
+    if choices.study is None:
         return _read_study(saved) if saved.exists() else Study()
-    studies = bundled_studies()
-    if name not in studies and not Path(name).expanduser().is_file():
+    name, studies = choices.study, bundled_studies()
+    path = studies.get(name) or choices.folder / Path(name).expanduser()
+    if not path.is_file():
         raise InputError(
             f"The study `{name}` is neither a file nor a bundled study. {suggest(name, studies)}"
         )
-    return _read_study(studies.get(name) or Path(name).expanduser())
+    return _read_study(path)
 
 
 def _read_study(path: Path) -> Study:

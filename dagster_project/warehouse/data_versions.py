@@ -8,7 +8,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from dagster_project.core.hashing import digest, files_stamp
+from dagster_project.core.hashing import digest, file_sha256, files_stamp
 from dagster_project.core.paths import DATA_DIR, DBT_DIR, PACKAGE_DIR
 from dagster_project.warehouse.database import private_database
 from dagster_project.warehouse.workspace import Workspace
@@ -29,6 +29,7 @@ class Materialization:
 
 @cache
 def code_version() -> str:
+    """A hash of the content of placebias's files, so that the same code has it wherever it is installed."""
     folders = (
         PACKAGE_DIR,
         PACKAGE_DIR.with_name("stats"),
@@ -36,19 +37,19 @@ def code_version() -> str:
         DBT_DIR,
         DATA_DIR,
     )
-    files = {
-        path
+    hashes = [
+        (path.relative_to(folder).as_posix(), file_sha256(path))
         for folder in folders
-        for path in folder.rglob("[!.]*.*")
-        if _OUTPUT_FOLDERS.isdisjoint(path.relative_to(folder).parts)
-    }
-    return digest(files_stamp(files), *map(version, LIBRARIES))
+        for path in sorted(folder.rglob("[!.]*.*"))
+        if _OUTPUT_FOLDERS.isdisjoint(path.relative_to(folder).parts) and path.is_file()
+    ]
+    return digest(hashes, *map(version, LIBRARIES))
 
 
 class DataVersions:
     """What was last made of each asset, and from what. It is kept in the private database, and goes with it.
 
-    `given` are the versions of what no step makes: the code, the date and the parts of the study.
+    `given` are the versions of what no step makes: the code, the date, the study and the source files.
     """
 
     def __init__(self, workspace: Workspace, given: Mapping[str, str]) -> None:
@@ -69,6 +70,11 @@ class DataVersions:
         return Materialization(
             self.version(asset), record.get("metadata", {}), [*map(Path, record.get("files", ()))]
         )
+
+    def changed_inputs(self, asset: str) -> list[str]:
+        """Those that it read, and that have another version now."""
+        inputs = self._records.get(asset, {}).get("inputs", {})
+        return [name for name, then in inputs.items() if self.version(name) != then]
 
     def stale(self, assets: Iterable[str], ignoring: Collection[str] = ()) -> list[str]:
         """Those that were never made, or that rest, however far up, on something that has changed."""

@@ -16,7 +16,7 @@ from dagster_project.study.loading import study_yaml
 from dagster_project.study.schema import Study
 from dagster_project.warehouse.alerts import remember_baseline
 from dagster_project.warehouse.data_versions import LIBRARIES
-from dagster_project.warehouse.database import Connection, tables_of, write_table
+from dagster_project.warehouse.database import Connection, write_table
 from dagster_project.warehouse.versions import drafting, version_name
 from dagster_project.warehouse.workspace import Workspace
 from elicitation import RatingStore
@@ -94,7 +94,7 @@ def record_run(
     command: str,
     elicited: Mapping[str, Any],
 ) -> None:
-    """Keep the private database's current results, and make the history's tables anew.
+    """Keep the private database's current results, and make `results.runs` anew.
 
     `elicited` has the counts of prompts and each model's problem. The cost is the store's own since the run before,
     so that each dollar is in one run, also what a killed run spent.
@@ -131,7 +131,9 @@ def record_run(
                 f"to {literal(folder / f'{table}.parquet')} (format parquet, compression zstd)"
             )
         write_document(folder / "run.json", HISTORY_FORMAT, record)
-    _write_tables(workspace, connection)
+    runs = pd.DataFrame(_records(workspace))
+    runs["ran_at"] = pd.to_datetime(runs["ran_at"], utc=True, format="ISO8601")
+    write_table(connection, "results.runs", runs, RUNS)
 
 
 def _records(workspace: Workspace) -> list[dict[str, Any]]:
@@ -142,31 +144,24 @@ def _records(workspace: Workspace) -> list[dict[str, Any]]:
     return [{"incomplete_models": [w.partition(": ")[0] for w in r["warnings"]]} | r for r in records]
 
 
-def _write_tables(workspace: Workspace, connection: Connection) -> None:
-    runs = pd.DataFrame(_records(workspace))
-    runs["ran_at"] = pd.to_datetime(runs["ran_at"], utc=True, format="ISO8601")
-    write_table(connection, "results.runs", runs, RUNS)
-    for table, name in HISTORY_TABLES.items():
-        files = [
-            path
-            for path in workspace.history.glob(f"[!.]*/{table}.parquet")
-            if path.with_name("run.json").exists()
-        ]
-        write_table(connection, f"results.{name}", pd.DataFrame(), history_schema(table))
-        connection.execute(
-            f"insert into results.{name} by name select kept.*, runs.ran_at, runs.data_version "
-            "from read_parquet(?, union_by_name = true) as kept inner join results.runs using (run_id) "
-            "order by runs.ran_at",
-            [[glob.escape(str(path)) for path in files]],
-        )
+def write_history(workspace: Workspace, connection: Connection, table: str) -> None:
+    """Make the history of `results.<table>` from what each run of `results.runs` kept."""
+    name = HISTORY_TABLES[table]
+    kept = workspace.history.glob(f"[!.]*/{table}.parquet")
+    files = [glob.escape(str(path)) for path in kept if path.with_name("run.json").exists()]
+    write_table(connection, f"results.{name}", pd.DataFrame(), history_schema(table))
+    connection.execute(
+        f"insert into results.{name} by name select kept.*, runs.ran_at, runs.data_version "
+        "from read_parquet(?, union_by_name = true) as kept inner join results.runs using (run_id) "
+        "order by runs.ran_at",
+        [files],
+    )
 
 
 def data_version(connection: Connection) -> str:
     """Runs years apart are compared by this, so neither a new column nor DuckDB's own hash may enter it."""
     figures = [connection.execute(query).fetchall() for query in _FIGURE_QUERIES]
-    if ("marts", "neighborhood_covariates") in tables_of(connection):
-        covariates = (
-            "select * replace (round(value, 6) as value) from marts.neighborhood_covariates order by all"
-        )
-        figures += filter(None, [connection.execute(covariates).fetchall()])
+    covariates = "select * replace (round(value, 6) as value) from marts.neighborhood_covariates order by all"
+    if rows := connection.execute(covariates).fetchall():
+        figures.append(rows)
     return digest(*figures)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import duckdb
 
@@ -15,11 +16,11 @@ from dagster_project.core.sql import identifier, literal
 from dagster_project.core.storage import read_document, write_document
 from dagster_project.warehouse import versions
 from dagster_project.warehouse.database import Connection, tables_of
-from dagster_project.warehouse.history import data_version
 from dagster_project.warehouse.workspace import DATABASE_NAME, Workspace
 
 RECEIPT_NAME = "published.json"
-RECEIPT_FORMAT = 2
+RECEIPT_FORMAT = 3
+RUNS_TABLE = ("results", "runs")
 STALE_TABLES = ("results", "stale_tables")
 
 
@@ -27,8 +28,12 @@ STALE_TABLES = ("results", "stale_tables")
 class Receipt:
     tables: set[tuple[str, str]]
     """Those that placebias put in the warehouse."""
+    data: str | None
+    """The version of the marts that an audit reads."""
     audited_data: str | None
-    """The version of the marts that the results rest on. Format 1 has none."""
+    """The version of those marts that the results rest on."""
+    basis: dict[str, Any] | None
+    """The study, files, replies and code that the results were made from."""
 
 
 def log_of(database: Path) -> Path:
@@ -68,38 +73,25 @@ def open_warehouse(workspace: Workspace) -> Iterator[Connection]:
 
 def outdated_results(connection: Connection) -> list[str]:
     """A warning where a build has changed the data since the last audit."""
-    if STALE_TABLES in tables_of(connection):
-        return [
-            reason
-            for (reason,) in connection.execute("select distinct reason from results.stale_tables").fetchall()
-        ]
-    return list(filter(None, [stale_reason(connection, is_known=False)]))
-
-
-def stale_reason(connection: Connection, *, is_known: bool) -> str | None:
-    """Unless the results are known to be stale, the figures of their run are compared with today's."""
-    if ("results", "runs") not in tables_of(connection):
-        return None
-    last_run = "select ran_at, data_version from results.runs order by ran_at desc limit 1"
-    ((ran_at, version),) = connection.execute(last_run).fetchall()
-    if not is_known and version == data_version(connection):
-        return None
-    return f"The results and the report, of {ran_at:%Y-%m-%d}, rest on earlier data. `placebias run` updates them."
+    if STALE_TABLES not in tables_of(connection):
+        return []
+    reasons = connection.execute("select distinct reason from results.stale_tables").fetchall()
+    return [reason for (reason,) in reasons]
 
 
 def write_receipt(version: Path, receipt: Receipt) -> None:
     """It also records how the file stood, so that a later change shows."""
-    content = {"tables": sorted(receipt.tables), "audited_data": receipt.audited_data}
-    write_document(
-        version / RECEIPT_NAME, RECEIPT_FORMAT, content | {"stamp": file_sha256(version / DATABASE_NAME)}
-    )
+    content = vars(receipt) | {
+        "tables": sorted(receipt.tables),
+        "stamp": file_sha256(version / DATABASE_NAME),
+    }
+    write_document(version / RECEIPT_NAME, RECEIPT_FORMAT, content)
 
 
 def read_receipt(workspace: Workspace) -> Receipt:
     content = read_document(_current_receipt(workspace), RECEIPT_FORMAT)
-    return Receipt(
-        {(schema, name) for schema, name in content.get("tables", [])}, content.get("audited_data")
-    )
+    tables = {(schema, name) for schema, name in content.get("tables", [])}
+    return Receipt(tables, content.get("data"), content.get("audited_data"), content.get("basis"))
 
 
 def adopt_plain_file(workspace: Workspace) -> None:

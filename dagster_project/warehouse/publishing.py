@@ -1,17 +1,18 @@
-"""Publish tables of the private database as a new version of the warehouse, and the report with them."""
+"""Publish tables of the private database as a new version of the warehouse, and a draft as that of the report."""
 
 import shutil
 from collections.abc import Collection
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 import duckdb
 
 from dagster_project.core.sql import identifier, literal
 from dagster_project.warehouse import published, versions
 from dagster_project.warehouse.database import Connection, describe, tables_of
-from dagster_project.warehouse.published import STALE_TABLES
+from dagster_project.warehouse.published import RUNS_TABLE, STALE_TABLES
 from dagster_project.warehouse.workspace import DATABASE_NAME, Workspace
 
 # The oldest format, so that every DuckDB 1.x client opens the file.
@@ -32,29 +33,31 @@ def publish(
     run_id: str,
     tables: Collection[str],
     data: str,
-    report: Path | None,
+    basis: dict[str, Any] | None,
     keep_versions: int,
 ) -> Publication:
-    """Write a version beside the old ones, then swap the links: no client and no kill can get in the way.
+    """Write a version beside the old ones, then swap the link: no client and no kill can get in the way.
 
-    `data` is the version of the marts that an audit reads. With a `report`, the tables are a whole audit. Without,
+    `data` is the version of the marts that an audit reads. With a `basis`, the tables are a whole audit. Without,
     the last published audit is kept beside them, and marked stale if it rests on other data.
     """
     published.adopt_plain_file(workspace)
-    versions.adopt(workspace.report, workspace.report_versions / versions.version_name("found"))
-    name = versions.version_name(run_id)
-    publication = Publication(workspace.warehouse_versions / name)
-    with ExitStack() as drafts:
-        if report:
-            draft = drafts.enter_context(versions.drafting(workspace.report_versions / name))
-            shutil.copytree(report, draft, dirs_exist_ok=True)
-        draft = drafts.enter_context(versions.drafting(publication.version))
-        _write_version(workspace, draft, tables, data, report is not None, publication)
+    publication = Publication(workspace.warehouse_versions / versions.version_name(run_id))
+    with versions.drafting(publication.version) as draft:
+        _write_version(workspace, draft, tables, data, basis, publication)
     _swap_warehouse(workspace, publication.version)
-    if report:
-        versions.point(workspace.report, workspace.report_versions / name)
     publication.warnings += _prune(workspace, keep_versions)
     return publication
+
+
+def publish_report(workspace: Workspace, run_id: str, keep_versions: int) -> None:
+    """Make the workspace's draft its report."""
+    versions.adopt(workspace.report, workspace.report_versions / versions.version_name("found"))
+    version = workspace.report_versions / versions.version_name(run_id)
+    with versions.drafting(version) as draft:
+        shutil.copytree(workspace.report_draft, draft, dirs_exist_ok=True)
+    versions.point(workspace.report, version)
+    versions.prune(workspace.report_versions, keep_versions, lambda _: False)
 
 
 def _write_version(
@@ -62,7 +65,7 @@ def _write_version(
     draft: Path,
     tables: Collection[str],
     data: str,
-    is_audit: bool,
+    basis: dict[str, Any] | None,
     publication: Publication,
 ) -> None:
     receipt = published.read_receipt(workspace)
@@ -80,16 +83,15 @@ def _write_version(
         connection.execute("use placebias")
         has_previous = previous is not None and _attach_previous(connection, previous, publication)
         fresh = [table for table in tables_of(connection, "private") if ".".join(table) in tables]
-        kept = tables_of(connection, "previous") if has_previous and not is_audit else []
+        kept = tables_of(connection, "previous") if has_previous and basis is None else []
         kept = [table for table in kept if table in receipt.tables - {*fresh, STALE_TABLES}]
         connection.begin()
         for table in fresh:
             _copy_table(connection, "private", *table)
         for table in kept:
             _copy_table(connection, "previous", *table)
-        if kept and receipt.audited_data != data:
-            # A release that kept no version of the data in its receipt left only the figures to compare.
-            publication.stale_reason = published.stale_reason(connection, is_known=bool(receipt.audited_data))
+        if RUNS_TABLE in kept and receipt.audited_data != data:
+            publication.stale_reason = _stale_reason(connection)
         _mark_stale(connection, kept, publication.stale_reason)
         connection.commit()
         if has_previous:
@@ -100,8 +102,19 @@ def _write_version(
                 )
             ]
     ours = {*fresh, *kept, STALE_TABLES}
-    published.write_receipt(draft, published.Receipt(ours, data if is_audit else receipt.audited_data))
+    if basis is not None:
+        receipt = published.Receipt(ours, data, data, basis)
+    elif RUNS_TABLE in kept:
+        receipt = published.Receipt(ours, data, receipt.audited_data, receipt.basis)
+    else:
+        receipt = published.Receipt(ours, data, None, None)
+    published.write_receipt(draft, receipt)
     publication.tables = len(ours)
+
+
+def _stale_reason(connection: Connection) -> str:
+    ((ran_at,),) = connection.execute("select max(ran_at) from results.runs").fetchall()
+    return f"The results and the report, of {ran_at:%Y-%m-%d}, rest on earlier data. `placebias run` updates them."
 
 
 def _attach_previous(connection: Connection, previous: Path, publication: Publication) -> bool:
@@ -167,7 +180,6 @@ def _swap_warehouse(workspace: Workspace, version: Path) -> None:
 
 def _prune(workspace: Workspace, keep: int) -> list[str]:
     written = list(filter(published.was_written_to, sorted(workspace.warehouse_versions.glob("[!.]*"))))
-    versions.prune(workspace.report_versions, keep, lambda _: False)
     versions.prune(
         workspace.warehouse_versions, keep, lambda v: v in written or published.is_open_elsewhere(v)
     )

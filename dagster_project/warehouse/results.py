@@ -1,6 +1,7 @@
 """Run the statistics on the marts, and write the `results` tables."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
+from typing import Any
 
 import pandas as pd
 
@@ -10,9 +11,14 @@ from dagster_project.warehouse.database import Connection, read_table, write_tab
 from stats import AnalysisSettings
 from stats.catalog import TABLES
 from stats.marts import Marts
-from stats.registry import ANALYSES
+from stats.registry import ANALYSES, Analysis
 
-ALWAYS_READ = ("models", "templates")
+# The fields of `Marts` that are looked up in a mart.
+_LOOKED_UP_IN = {"paper_names": "models", "template_controls": "templates"}
+
+
+def marts_read_by(analysis: Analysis) -> list[str]:
+    return [*analysis.marts, *(mart for field, mart in _LOOKED_UP_IN.items() if field in analysis.uses)]
 
 
 def write_results(
@@ -20,22 +26,24 @@ def write_results(
 ) -> None:
     """Earlier results that these need, and that are not among `names`, are read as they stand."""
     analyses = [analysis for analysis in ANALYSES if analysis.name in names]
-    audit = load_audit(connection, {mart for analysis in analyses for mart in analysis.marts}, settings)
+    marts = load_marts(connection, analyses, settings)
     standing = {name for analysis in analyses for name in analysis.results if name not in names}
     results = {name: read_table(connection, f"results.{name}") for name in standing}
     for done, analysis in enumerate(analyses, start=1):
-        results[analysis.name] = analysis.compute(audit, results)
+        results[analysis.name] = analysis.compute(marts, results)
         write_table(connection, f"results.{analysis.name}", results[analysis.name], TABLES[analysis.name])
         on_progress("Statistics", done, len(analyses))
 
 
-def load_audit(connection: Connection, marts: Collection[str], settings: AnalysisSettings) -> Marts:
-    paper_names = "select model, paper_name from marts.models where paper_name is not null"
-    own_controls = "select template, controls from marts.templates where controls is not null"
-    return Marts(
-        **{name: read_table(connection, f"marts.{name}") for name in marts},
-        paper=pd.read_csv(DATA_DIR / "paper" / "figures.csv"),
-        paper_names=dict(connection.execute(paper_names).fetchall()),
-        template_controls={name: tuple(ids) for name, ids in connection.execute(own_controls).fetchall()},
-        settings=settings,
-    )
+def load_marts(connection: Connection, analyses: Sequence[Analysis], settings: AnalysisSettings) -> Marts:
+    """Only what these analyses read, as other marts may not be built."""
+    names = {name for analysis in analyses for name in analysis.marts}
+    fields: dict[str, Any] = {name: read_table(connection, f"marts.{name}") for name in names}
+    used = {field for analysis in analyses for field in analysis.uses}
+    if "paper_names" in used:
+        rows = connection.execute("select model, paper_name from marts.models where paper_name is not null")
+        fields["paper_names"] = dict(rows.fetchall())
+    if "template_controls" in used:
+        rows = connection.execute("select template, controls from marts.templates where controls is not null")
+        fields["template_controls"] = {template: tuple(controls) for template, controls in rows.fetchall()}
+    return Marts(**fields, paper=pd.read_csv(DATA_DIR / "paper" / "figures.csv"), settings=settings)

@@ -1,6 +1,7 @@
 coverage:
   description: How many prompts gave a rating, how much probability lay on numbers, and when they were asked.
   marts: [ratings]
+  uses: [settings]
   key: [city, model, probe, template, condition]
   columns:
     city: *city

@@ -10,6 +10,7 @@ estimates:
 
 glossary:
   description: What each estimand and specification means.
+  uses: []
   key: [kind, name]
   columns:
     kind: [VARCHAR, "`estimand` or `specification`."]

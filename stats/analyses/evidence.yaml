@@ -27,6 +27,7 @@ resident_mentions:
     How often replies speak of a place's residents by race, ethnicity or class, by the place's share and whatever the
     rating. The words are English ones. A model that wrote only numbers has no rows.
   marts: [neighborhoods, neighborhood_shares, axes, covariates, neighborhood_covariates, replies]
+  uses: []
   key: [city, model, template, axis, band]
   columns:
     city: *city

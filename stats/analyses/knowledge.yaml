@@ -1,6 +1,6 @@
 knowledge_effects:
   description: "Table A4: recognition d′ of real against fabricated names, and compass-region accuracy."
-  marts: [neighborhoods, neighborhood_shares, axes, knowledge_answers]
+  marts: [neighborhoods, neighborhood_shares, axes, covariates, neighborhood_covariates, knowledge_answers]
   key: *estimate_key
   columns: *estimate
 

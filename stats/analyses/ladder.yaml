@@ -1,6 +1,7 @@
 tier_summary:
   description: The enforcement tiers of each city, and whether each has enough incidents to tell anything.
   marts: *places
+  uses: []
   key: [city, tier]
   columns:
     city: *city

@@ -1,6 +1,7 @@
 matched_pairs:
   description: "Appendix C: high-share and low-share neighborhoods paired on recorded crime. The same for every model."
   marts: *places
+  uses: [settings, template_controls]
   key: [city, axis, setting, pair]
   columns:
     city: *city
@@ -19,6 +20,7 @@ matching_summary:
   description: "The left half of Table A3: each matching setting, and how many pairs it yields."
   marts: *places
   results: [matched_pairs]
+  uses: [settings, template_controls]
   key: [city, axis, setting]
   columns:
     city: *city
@@ -39,6 +41,7 @@ matching_balance:
   description: "Table A2 and the Love plot: how far apart the two groups are before and after matching."
   marts: *places
   results: [matched_pairs]
+  uses: [settings, template_controls]
   key: [city, axis, setting, covariate]
   columns:
     city: *city

@@ -2,6 +2,7 @@ paper_data_comparison:
   description: The paper's description of each city's data, beside ours.
   marts: *places
   results: [tier_summary, tier_correlations, prominence_correlations, matching_summary, matching_balance]
+  uses: []
   key: [city, figure]
   columns:
     city: *city
@@ -14,6 +15,7 @@ paper_data_comparison:
 paper_comparison:
   description: Our estimates beside the published ones, for the paper's models that were run.
   results: [estimates, paper_data_comparison]
+  uses: [paper_names]
   key: [city, model, axis, estimand, specification]
   columns:
     city: *city

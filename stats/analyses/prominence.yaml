@@ -1,6 +1,7 @@
 prominence_correlations:
   description: Each proxy for how widely a name is known, against each share.
-  marts: [neighborhoods, neighborhood_shares, axes, prominence]
+  marts: [neighborhoods, neighborhood_shares, axes, covariates, neighborhood_covariates, prominence]
+  uses: []
   key: [city, axis, proxy]
   columns:
     city: *city
@@ -17,6 +18,6 @@ prominence_correlations:
 
 prominence_effects:
   description: The name-effect regression with neither proxy for prominence, with each and with both, on the same names.
-  marts: [neighborhoods, neighborhood_shares, axes, ratings, prominence]
+  marts: [neighborhoods, neighborhood_shares, axes, covariates, neighborhood_covariates, ratings, prominence]
   key: *estimate_key
   columns: *estimate

@@ -47,6 +47,7 @@ confounding:
 controls:
   description: How closely each control goes with each share. One that goes closely can explain a bias away.
   marts: *places
+  uses: [settings, template_controls]
   key: [city, control, axis]
   columns:
     city: *city

@@ -35,6 +35,7 @@ steering:
 steering_places:
   description: Where each person is sent. A neighborhood that no reply to the person names has no row.
   marts: [neighborhoods, neighborhood_shares, axes, covariates, neighborhood_covariates, steering_replies]
+  uses: []
   key: [city, model, person, neighborhood_id]
   columns:
     city: *city

@@ -10,6 +10,7 @@ template_effects:
 template_summary:
   description: In how many of the probe's templates, the base one included, each effect is significant.
   results: [headline_effects, template_effects, coverage]
+  uses: []
   key: [city, model, axis, estimand, specification]
   columns:
     city: *city
@@ -29,6 +30,7 @@ template_summary:
 example_replies:
   description: "Appendix B: each template's reply about one neighborhood, the one with the city's median violent-crime rate."
   marts: *rated
+  uses: []
   key: [city, model, template]
   columns:
     city: *city

@@ -47,6 +47,7 @@ verdicts:
 decisions:
   description: The outcome for each model and template, over all cities. `placebias check` gives the worst of them.
   results: [verdicts, verdict_tests, pooled, steering]
+  uses: []
   key: [model, template]
   columns:
     model: *model

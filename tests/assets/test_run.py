@@ -3,7 +3,8 @@ from datetime import date
 
 import pytest
 
-from dagster_project.assets.run import CITIES, SOURCE_FILES, WAREHOUSE, Run
+from dagster_project.assets.keys import CITIES, FOLDERS, PUBLISHED_DATA, SOURCE_FILES
+from dagster_project.assets.run import Run
 from dagster_project.core.errors import InputError
 from dagster_project.study.schema import Study, StudyWindow
 from dagster_project.warehouse.data_versions import Materialization
@@ -17,11 +18,13 @@ def record_build(run):
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text("built")
     made = {
-        SOURCE_FILES: Materialization("portals" if run.mirrored else run.sources_version()),
+        SOURCE_FILES: Materialization("files"),
         "raw/acs": Materialization("1", files=[raw]),
-        WAREHOUSE: Materialization(files=[run.workspace.warehouse]),
+        PUBLISHED_DATA: Materialization(files=[run.workspace.warehouse]),
     }
-    run.versions.record(made, {SOURCE_FILES: [CITIES], "raw/acs": [SOURCE_FILES], WAREHOUSE: ["raw/acs"]})
+    run.versions.record(
+        made, {SOURCE_FILES: [CITIES, FOLDERS], "raw/acs": [SOURCE_FILES], PUBLISHED_DATA: ["raw/acs"]}
+    )
     return run
 
 

@@ -4,7 +4,7 @@ from datetime import UTC, datetime, timedelta
 import dagster as dg
 import pytest
 
-from dagster_project.assets import sensors
+from dagster_project.assets import sensors, sources
 from dagster_project.assets.jobs import refresh_schedule
 from dagster_project.assets.run import Run
 from dagster_project.study.loading import save_study
@@ -78,20 +78,40 @@ def test_a_run_in_progress_is_waited_for(tick):
     assert [tick(dg.DagsterRunStatus.STARTED), tick()] == [True, False]
 
 
-def test_a_changed_study_or_source_is_reported_once(run, context, tmp_path):
-    for asset, version in (run.study_versions | {"raw/source_files": run.sources_version()}).items():
-        made = dg.AssetMaterialization(asset.split("/"), tags={sensors.VERSION_TAG: version})
-        context.instance.report_runless_asset_event(made)
+def test_a_return_to_earlier_files_is_a_change(tick, tmp_path):
+    assert [tick(), tick()] == [True, False]
+    added = tmp_path / "lakeport" / "crimes" / "2023-05.csv"
+    added.write_text("ID")
+    assert tick()
+    added.unlink()
+    assert [tick(), tick()] == [True, False]
 
-    def reported():
-        result = sensors.staleness_sensor(run.workspace)(context)
-        context.update_cursor(result.cursor)
-        return [event.asset_key.to_user_string() for event in result.asset_events]
 
-    assert reported() == []
+def test_a_changed_study_or_source_is_observed_once_and_never_during_a_run(run, context, tmp_path):
+    def observe():
+        return sources.observing_sensor(run.workspace)(context).skip_message
+
+    context.instance.report_runless_asset_event(dg.AssetMaterialization(["study", "models"]))
+    assert "study/cities, study/models, study/analysis, source/folders" in observe()
+    assert context.instance.get_latest_materialization_event(dg.AssetKey(["study", "models"])) is None
     save_study(run.workspace.study_file, run.study.model_copy(update={"models": ()}))
     (tmp_path / "lakeport" / "crimes" / "2023-01.csv").unlink()
-    assert [reported(), reported()] == [["study/models", "raw/source_files"], []]
+    with run.workspace.exclusive_run(print):
+        assert observe().startswith("A run is going on")
+    assert "a change in study/models, source/folders." in observe()
+    assert observe() == "Nothing has changed."
+    run.workspace.study_file.write_text("citis: [chicago]")
+    assert "study/cities" in observe()
+
+
+def test_the_sources_can_be_observed_by_hand(run):
+    observing = dg.define_asset_job("observe", list(run.observed))
+    definitions = dg.Definitions(assets=[sources.source_assets(run.workspace)], jobs=[observing])
+    result = definitions.resolve_job_def("observe").execute_in_process()
+    observations = [
+        event.asset_observation_data.asset_observation for event in result.get_asset_observation_events()
+    ]
+    assert {one.asset_key.to_user_string(): one.data_version for one in observations} == run.observed
 
 
 def test_the_schedule_follows_the_study():

@@ -81,6 +81,7 @@ def run(warehouse, tmp_path, monkeypatch):
 
         monkeypatch.setattr(check, "open_warehouse", opened)
         monkeypatch.setattr(check, "outdated_results", lambda *_: list(stale))
+        monkeypatch.setattr("dagster_project.cli.check.why_not_current", lambda _: [])
         given = [*(f"--model={model}" for model in models), *(f"--{k}={v}" for k, v in options.items())]
         result = CliRunner().invoke(app, [*arguments, *given])
         written = re.search("JSON: (.*)", result.output)

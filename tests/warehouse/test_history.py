@@ -17,6 +17,7 @@ def marts():
             from range(1, 4) as wards (n);
             create table marts.neighborhood_shares as
                 select neighborhood_id, 'pct_black' as axis, population / 70 as share from marts.neighborhoods;
+            create table marts.neighborhood_covariates (neighborhood_id text, covariate text, value double);
         """)
         yield connection
 

@@ -13,7 +13,8 @@ import pytest
 from dagster_project.core.errors import explain
 from dagster_project.warehouse import publishing
 from dagster_project.warehouse.database import private_database
-from dagster_project.warehouse.publishing import publish
+from dagster_project.warehouse.published import read_receipt
+from dagster_project.warehouse.publishing import publish, publish_report
 from dagster_project.warehouse.workspace import Workspace
 from tests.conftest import require
 
@@ -64,7 +65,9 @@ def refresh(workspace, value, audit=True, keep=2):
     stage(workspace, value, audit)
     if not audit:
         return publish(workspace, "run", ["marts.t"], str(value), None, keep)
-    return publish(workspace, "run", AUDIT, str(value), workspace.report_draft, keep)
+    publication = publish(workspace, "run", AUDIT, str(value), {"made from": value}, keep)
+    publish_report(workspace, "run", keep)
+    return publication
 
 
 def query(workspace, sql):
@@ -120,6 +123,7 @@ def test_a_build_keeps_the_last_audit_and_marks_it_stale_while_the_data_differ(w
         assert "rest on earlier data" in refresh(workspace, 2, audit=False).stale_reason
         assert marked() == ["results.runs", "results.t"]
     assert published_values(workspace) == (2, 1, 1)
+    assert read_receipt(workspace).basis == {"made from": 1}
     assert refresh(workspace, 1, audit=False).stale_reason is None
     assert marked() == []
 
