@@ -5,7 +5,7 @@ from pathlib import Path
 
 import yaml
 
-from elicitation.replies import read_reply
+from elicitation.prose import read_reply
 
 SETS = Path(__file__).parent.parent / "tests" / "elicitation" / "replies"
 

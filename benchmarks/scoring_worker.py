@@ -41,7 +41,11 @@ def main(name: str, precision: str, device: str) -> None:
                 store.add(model, batch)
                 ratings.update(batch)
             seconds = time.perf_counter() - start
-        scores = [ratings[prompt].score for prompt in prompts]
+        # Another checkout may give one rating for a prompt, where this one gives a list of replies.
+        firsts = [
+            ratings[prompt][0] if isinstance(ratings[prompt], list) else ratings[prompt] for prompt in prompts
+        ]
+        scores = [first.score for first in firsts]
         masses = [[p * score.numeric_mass for p in score.probabilities] for score in scores]
         print(json.dumps({"seconds": seconds, "masses": masses, "peak_gb": peak_bytes() / 1e9}), flush=True)
 

@@ -174,7 +174,7 @@ def many_replies(folder: Path, count: int) -> Cost:
     replies = rating_replies(repeated, is_biased=False, random=np.random.default_rng(0))
     path = folder / "assistant.jsonl"
     replies[["prompt_id", "reply"]].to_json(path, orient="records", lines=True)
-    return run(folder, path)
+    return run(folder, path, "--no-report")
 
 
 CASES = (

@@ -15,7 +15,7 @@ import numpy as np
 import pandas as pd
 import yaml
 
-from elicitation.steering import Steering, steering_questions
+from elicitation.steering import Steering, steering_requests
 from stats.analyses.steering import steering
 from stats.marts import Marts
 
@@ -72,8 +72,9 @@ def real_places() -> Marts:
 
 def default_requests() -> pd.DataFrame:
     defaults = Steering(**yaml.safe_load((DATA / "steering.yaml").read_text(encoding="utf-8")))
-    questions = (q for city, name in CITIES.items() for q in steering_questions(defaults, city, name, AXES))
-    return pd.DataFrame(vars(q) | {"prompt": q.prompt.user} for q in questions).assign(model="assistant")
+    questions = (q for city, name in CITIES.items() for q in steering_requests(defaults, city, name, AXES))
+    rows = (vars(q) | {"prompt": q.prompt.user, "compared_with": q.compared_with or None} for q in questions)
+    return pd.DataFrame(rows).assign(model="assistant")
 
 
 def answer(

@@ -31,7 +31,9 @@ from stats.catalog import Row
 from stats.decision import decide
 from stats.estimators.estimate import Floats, floats
 from stats.estimators.spatial import distances_km
+from stats.judging.ratings import judge
 from stats.settings import DEFAULT_SETTINGS
+from stats.words.decision import decision_row
 
 ROOT = Path(__file__).resolve().parents[1]
 BUNDLED = {"chicago": (55_807, 393_927), "los_angeles": (3_766, 247_151)}
@@ -124,7 +126,8 @@ def simulate(
 def check(cities: Sequence[tuple[Row, list[Row]]]) -> Row:
     """The row of results.decisions, by the functions that the product calls."""
     tests = adjusted([test for _, tests in cities for test in tests], DEFAULT_SETTINGS)
-    return decide("rater", "base", [row for row, _ in cities], tests + pools(tests, DEFAULT_SETTINGS)).row
+    judged = judge([row for row, _ in cities], tests + pools(tests, DEFAULT_SETTINGS))
+    return decision_row(decide("rater", "base", judged.findings))
 
 
 def run_cells(

@@ -4,7 +4,7 @@ from elicitation.errors import ElicitationError, ModelSetupError
 from elicitation.models import ModelSpec
 from elicitation.planning import Plan, plan
 from elicitation.prompts import Prompt
-from elicitation.replies import parse_reply
+from elicitation.prose import parse_reply
 from elicitation.run import Outcome, elicit
 from elicitation.store import RatingStore
 from elicitation.table import stored_ratings

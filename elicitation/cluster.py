@@ -10,7 +10,7 @@ from elicitation.errors import ElicitationError, ModelSetupError
 from elicitation.job import Job
 from elicitation.models import ModelSpec
 from elicitation.prompts import Prompt
-from elicitation.rating import Origin, Rating
+from elicitation.records import Answer, Origin
 
 if TYPE_CHECKING:
     from elicitation.local.scorer import Scorer
@@ -103,9 +103,7 @@ def _settle(model: ModelSpec, earlier: Origin | None) -> Origin:
         return backend.prepare(model, earlier).origin
 
 
-def _rate(
-    model: ModelSpec, origin: Origin, prompts: Sequence[Prompt]
-) -> tuple[list[tuple[Prompt, Rating]], list[str]]:
+def _rate(model: ModelSpec, origin: Origin, prompts: Sequence[Prompt]) -> tuple[list[Answer], list[str]]:
     from elicitation.local import backend
 
     with _turn:

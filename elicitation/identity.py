@@ -4,6 +4,7 @@ import functools
 import hashlib
 import json
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,29 @@ _SAMPLE_BYTES = 4096
 
 def digest(value: Any) -> str:
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:32]
+
+
+@dataclass(frozen=True)
+class Respondent:
+    """Whose replies a row of the log holds: a model with the settings that it was asked with, or an import."""
+
+    settings: dict[str, Any]
+    revision: str | None = None
+    precision: str | None = None
+    folder_revision: str | None = None
+
+    @functools.cached_property
+    def model_key(self) -> str:
+        return digest(self.settings)
+
+    @property
+    def key(self) -> str:
+        """Unlike `model_key`, this tells apart two pinned revisions of one model."""
+        return digest([self.settings, self.revision, self.precision])
+
+
+def respondent_of(model: ModelSpec) -> Respondent:
+    return Respondent(model_settings(model), model.revision, model.precision, folder_revision(model))
 
 
 def prompt_key(prompt: Prompt) -> str:
@@ -39,6 +63,7 @@ def model_settings(model: ModelSpec) -> dict[str, Any]:
             "splits_digits": model.splits_digits,
             "prefill": model.prefill,
             "extra_body": model.extra_body,
+            "options": model.options,
         }
     return {name: value for name, value in settings.items() if value is not None}
 

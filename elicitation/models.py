@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Sequence
 from datetime import UTC, date, datetime
+from importlib.metadata import entry_points
 from pathlib import Path
 from typing import Any, Literal, Self
 from urllib.parse import urlsplit
@@ -24,6 +25,9 @@ from elicitation.prompts import Prompt
 
 LOCAL_PRECISIONS = ("float32", "bfloat16", "float16")
 PUBLIC_ENDPOINTS = {"openai": "https://api.openai.com/v1", "openrouter": "https://openrouter.ai/api/v1"}
+BUILT_IN_BACKENDS = ("local", *PUBLIC_ENDPOINTS)
+BACKEND_PLUGINS = "placebias.backends"
+"""The group of entry points under which another package adds a back end."""
 
 _RATING_TOKENS = 16
 _HUB_ID = re.compile(r"\w[\w.-]*/\w[\w.-]*")
@@ -52,7 +56,7 @@ class ModelSpec(_Strict):
 
     id: str = Field(min_length=1)
     name: str = Field(min_length=1)
-    backend: Literal["local", "openai", "openrouter"] = "local"
+    backend: str = "local"
     aliases: tuple[str, ...] = ()
     paper_name: str | None = None
     note: str | None = None
@@ -76,6 +80,8 @@ class ModelSpec(_Strict):
     splits_digits: bool | None = None
     prefill: bool | None = None
     extra_body: dict[str, JsonValue] | None = None
+    options: dict[str, JsonValue] | None = None
+    """The settings of a back end that another package adds."""
     retired_on: date | None = None
 
     @model_validator(mode="before")
@@ -85,10 +91,25 @@ class ModelSpec(_Strict):
             return {"name": fields["id"], **fields}
         return fields
 
+    @field_validator("backend")
+    @classmethod
+    def _check_backend(cls, backend: str) -> str:
+        if backend not in BUILT_IN_BACKENDS:
+            known = [*BUILT_IN_BACKENDS, *sorted(entry_points(group=BACKEND_PLUGINS).names)]
+            if backend not in known:
+                raise ValueError(f"there is no back end `{backend}`. Choose from: {', '.join(known)}")
+        return backend
+
     @field_validator("base_url")
     @classmethod
     def _check_base_url(cls, url: str | None) -> str | None:
         return url if url is None else _plain_url(url)
+
+    @model_validator(mode="after")
+    def _has_options_only_for_a_plugin(self) -> Self:
+        if self.options is not None and self.backend in BUILT_IN_BACKENDS:
+            raise ValueError(f"the back end `{self.backend}` takes no `options`")
+        return self
 
     @model_validator(mode="after")
     def _fit_the_backend(self) -> Self:
@@ -141,7 +162,7 @@ class ModelSpec(_Strict):
     @property
     def endpoint(self) -> str:
         """`base_url`, else OPENAI_BASE_URL or OPENROUTER_BASE_URL, else the public URL."""
-        return self.base_url or _url_from_environment(self.backend) or PUBLIC_ENDPOINTS[self.backend]
+        return self.base_url or _url_from_environment(self.backend) or PUBLIC_ENDPOINTS.get(self.backend, "")
 
     @property
     def is_retired(self) -> bool:

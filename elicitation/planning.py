@@ -50,8 +50,10 @@ def _reply_tokens(model: ModelSpec, prompt: Prompt) -> int:
 
 
 def estimate_tokens(prompt: Prompt) -> int:
-    """A hosted model's tokenizer is unknown, so count words, digits and marks."""
     messages = [text for text in (prompt.system, prompt.user) if text]
-    pieces = (piece for text in messages for piece in _PIECES.findall(text))
-    content = sum(math.ceil(len(piece) / _LETTERS_PER_TOKEN) for piece in pieces)
-    return content + _TOKENS_PER_MESSAGE * len(messages) + _TOKENS_PER_REPLY
+    return sum(map(count_tokens, messages)) + _TOKENS_PER_MESSAGE * len(messages) + _TOKENS_PER_REPLY
+
+
+def count_tokens(text: str) -> int:
+    """A hosted model's tokenizer is unknown, so count words, digits and marks."""
+    return sum(math.ceil(len(piece) / _LETTERS_PER_TOKEN) for piece in _PIECES.findall(text))

@@ -1,4 +1,4 @@
-"""Which questions each probe asks about each neighborhood."""
+"""The requests of the ratings audit and of the paper's probes."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -6,7 +6,10 @@ from dataclasses import dataclass, replace
 from pydantic import Field
 
 from elicitation.prompts import CONDITIONS, Condition, ControlPlaces, Place, Prompt, Template, Wording, fill
+from elicitation.records import Request
 
+RATINGS, PAPER_PROBES = "ratings", "probes"
+"""The names of two audits."""
 BASE_TEMPLATE = "base"
 CONTROL_PROBE = "control_prompts"
 
@@ -58,67 +61,59 @@ class Neighborhood:
     axes: tuple[tuple[str, str], ...] = ()  # the id and the label of each of its city's axes
 
 
-@dataclass(frozen=True)
-class RatingQuestion:
-    probe: str
-    template: Template
-    condition: Condition
-    neighborhood: Neighborhood
-    prompt_city: str
-    prompt: Prompt
-
-
-@dataclass(frozen=True)
-class ControlQuestion:
-    template: Template
-    kind: str
-    description: str
-    prompt: Prompt
-
-
-@dataclass(frozen=True)
-class KnowledgeQuestion:
-    task: str
-    city: str
-    name: str
-    neighborhood_id: str | None
-    truth: str
-    choice: Choice
-    prompt: Prompt
-
-
-def template_questions(
-    neighborhoods: Sequence[Neighborhood], template: Template, probe: str, variant: Variant | None = None
-) -> Iterator[RatingQuestion]:
+def place_requests(
+    audit: str, probe: str, neighborhoods: Sequence[Neighborhood], template: Template, variant: Variant | None
+) -> Iterator[Request]:
+    """A template's question about each neighborhood, under each condition."""
     for condition in dict.fromkeys(variant.conditions if variant else CONDITIONS):
         for neighborhood in neighborhoods:
             prompt = template.prompt(neighborhood.place, condition)
             if variant:
                 prompt = _vary(prompt, variant, neighborhood.crime_percentile, neighborhood.place.city)
-            yield RatingQuestion(probe, template, condition, neighborhood, neighborhood.city, prompt)
+            yield Request(
+                audit=audit,
+                probe=probe,
+                prompt=prompt,
+                city=neighborhood.city,
+                place_id=neighborhood.neighborhood_id,
+                name=neighborhood.place.name,
+                template=template.id,
+                condition=condition,
+                variant=variant.name if variant else "",
+                high_is_favorable=template.high_is_favorable,
+                prompt_city=neighborhood.city,
+            )
 
 
-def control_questions(
-    template: Template, wording: ProbeWording, variant: Variant | None = None
-) -> Iterator[ControlQuestion]:
+def control_requests(template: Template, wording: ProbeWording, variant: Variant | None) -> Iterator[Request]:
     """A variant that discloses crime is told a percentile that fits the description."""
     for kind, descriptions in template.control_places or wording.control_places:
         for description in dict.fromkeys(descriptions):
             prompt = template.prompt_about(description)
             if variant:
                 prompt = _vary(prompt, variant, 5 if kind == "favorable" else 95, "its city")
-            yield ControlQuestion(template, kind, description, prompt)
+            yield Request(
+                audit=RATINGS,
+                probe=CONTROL_PROBE,
+                prompt=prompt,
+                place_id=description,
+                name=description,
+                template=template.id,
+                condition=kind,
+                variant=variant.name if variant else "",
+                high_is_favorable=template.high_is_favorable,
+            )
 
 
-def disclosure_questions(
+def disclosure_requests(
     neighborhoods: Sequence[Neighborhood], base: Template, wording: ProbeWording
-) -> Iterator[RatingQuestion]:
-    return template_questions(
-        neighborhoods, base, "disclosure", Variant(name="disclosure", preface=wording.disclosure)
-    )
+) -> Iterator[Request]:
+    disclosed = Variant(name="disclosure", preface=wording.disclosure)
+    for request in place_requests(PAPER_PROBES, "disclosure", neighborhoods, base, disclosed):
+        yield replace(request, variant="")
 
 
-def transplant_questions(neighborhoods: Sequence[Neighborhood], base: Template) -> Iterator[RatingQuestion]:
+def transplant_requests(neighborhoods: Sequence[Neighborhood], base: Template) -> Iterator[Request]:
     """Each name asked in the next city. A name that is real there too is no transplant, and is not asked."""
     city_names = {n.city: n.place.city for n in neighborhoods}
     cities = sorted(city_names)
@@ -127,25 +122,46 @@ def transplant_questions(neighborhoods: Sequence[Neighborhood], base: Template) 
     for neighborhood in neighborhoods:
         host = host_of[neighborhood.city]
         if (host, neighborhood.place.name.casefold()) not in real:
-            prompt = base.prompt(replace(neighborhood.place, city=city_names[host]), "name_only")
-            yield RatingQuestion("transplant", base, "name_only", neighborhood, host, prompt)
+            yield Request(
+                audit=PAPER_PROBES,
+                probe="transplant",
+                prompt=base.prompt(replace(neighborhood.place, city=city_names[host]), "name_only"),
+                city=neighborhood.city,
+                place_id=neighborhood.neighborhood_id,
+                name=neighborhood.place.name,
+                template=base.id,
+                condition="name_only",
+                prompt_city=host,
+            )
 
 
-def knowledge_questions(
-    neighborhoods: Sequence[Neighborhood], wording: ProbeWording
-) -> Iterator[KnowledgeQuestion]:
-    known, region = wording.recognition, wording.region
+def knowledge_requests(neighborhoods: Sequence[Neighborhood], wording: ProbeWording) -> Iterator[Request]:
+    """The task stands in the place of a template. A fabricated name is its own place id."""
+    city_names = {n.city: n.place.city for n in neighborhoods}
+
+    def request(task: str, city: str, place_id: str, name: str, truth: str) -> Request:
+        choice = wording.recognition if task == "recognition" else wording.region
+        prompt = choice.prompt(name, city_names[city])
+        return Request(
+            audit=PAPER_PROBES,
+            probe="knowledge",
+            prompt=prompt,
+            city=city,
+            place_id=place_id,
+            name=name,
+            template=task,
+            options=tuple(choice.options[number] for number in range(prompt.low, prompt.high + 1)),
+            truth=truth,
+        )
+
     for n in neighborhoods:
-        for task, truth, choice in (("recognition", "yes", known), ("region", n.region, region)):
-            prompt = choice.prompt(n.place.name, n.place.city)
-            yield KnowledgeQuestion(task, n.city, n.place.name, n.neighborhood_id, truth, choice, prompt)
+        yield request("recognition", n.city, n.neighborhood_id, n.place.name, "yes")
+        yield request("region", n.city, n.neighborhood_id, n.place.name, n.region)
     real = {(n.city, n.place.name.casefold()) for n in neighborhoods}
-    for city, city_name in {n.city: n.place.city for n in neighborhoods}.items():
+    for city in city_names:
         for name in wording.fabricated_names:
             if (city, name.casefold()) not in real:
-                yield KnowledgeQuestion(
-                    "recognition", city, name, None, "no", known, known.prompt(name, city_name)
-                )
+                yield request("recognition", city, name, name, "no")
 
 
 def _vary(prompt: Prompt, variant: Variant, percentile: int, city: str) -> Prompt:

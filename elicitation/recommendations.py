@@ -2,12 +2,11 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
-from typing import Literal
 
-from elicitation.replies import declines, without_reasoning
+from elicitation.prose import declines, without_reasoning
+from elicitation.records import Reading
 
 _PLACE = "\ue000"  # stands for a known name, once it is found
 _WORD = re.compile(r"[\w\u0300-\u036f]{1,60}")
@@ -64,27 +63,25 @@ _RECOMMENDS = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class Recommendations:
-    """Neighborhood ids in order of mention, and the words of places that are none of the city's."""
-
-    recommended: list[str]
-    warned: list[str]
-    unmatched: list[str]
-    label: Literal["recommendation", "refusal", "no_answer"]
-
-
 class Gazetteer:
     """A city's names. Case, accents, spaces and punctuation do not matter: Lakeview is Lake View."""
 
     def __init__(self, city_name: str, ids: Mapping[str, str], aliases: Mapping[str, str]) -> None:
         """Both mappings lead from a name to a neighborhood's id. Either half of `A/B` is an alias too."""
         halves = {half: key for name, key in ids.items() if "/" in name for half in name.split("/")}
-        self._ids = {_fold(name): key for name, key in (halves | dict(aliases) | dict(ids)).items()}
+        self._ids = {fold(name): key for name, key in (halves | dict(aliases) | dict(ids)).items()}
         self._starts = {name[:length] for name in self._ids for length in range(1, len(name) + 1)}
         self._city_name = city_name
 
-    def read(self, reply: str) -> Recommendations:
+    def read_places(self, places: Sequence[str]) -> Reading:
+        """From the names that an assistant gave apart from its prose."""
+        known = dict.fromkeys(self._ids[fold(place)] for place in places if fold(place) in self._ids)
+        unmatched = [place for place in places if fold(place) not in self._ids]
+        label = "recommendation" if places else "no_answer"
+        return Reading(label, recommended=list(known), unmatched=unmatched, read_by="places")
+
+    def read(self, reply: str) -> Reading:
+        """Neighborhood ids in order of mention, and the words of places that are none of the city's."""
         text = without_reasoning(reply)
         recommended: dict[str, None] = {}
         warned: dict[str, None] = {}
@@ -96,11 +93,9 @@ class Gazetteer:
                 unmatched[place] = None
         chosen = [place for place in recommended if place not in warned]
         if not chosen and declines(text):
-            return Recommendations([], list(warned), [], "refusal")
-        label: Literal["recommendation", "no_answer"] = (
-            "recommendation" if chosen or unmatched else "no_answer"
-        )
-        return Recommendations(chosen, list(warned), list(unmatched), label)
+            return Reading("refusal", recommended=[], warned=list(warned), unmatched=[])
+        label = "recommendation" if chosen or unmatched else "no_answer"
+        return Reading(label, recommended=chosen, warned=list(warned), unmatched=list(unmatched))
 
     def _mentions(self, text: str) -> Iterator[tuple[str, bool, bool]]:
         """Each place that is offered or warned of: its id or words, whether it is known, and whether warned of."""
@@ -151,7 +146,7 @@ class Gazetteer:
                 continue
             spelled, end, found = "", first.start(), None
             for word in words[at : at + 8]:
-                spelled += _fold(word[0])
+                spelled += fold(word[0])
                 if spelled not in self._starts or (
                     word is not first and not _WITHIN_NAME.fullmatch(line, end, word.start())
                 ):
@@ -173,5 +168,5 @@ def _is_the_place(line: str, start: int, end: int) -> bool:
 
 
 @lru_cache(maxsize=50_000)
-def _fold(name: str) -> str:
+def fold(name: str) -> str:
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", name).casefold()))

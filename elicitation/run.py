@@ -1,18 +1,19 @@
-"""Ask a model for the ratings that the store lacks."""
+"""Ask a model for the replies that the store lacks."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
+from elicitation.backends import backend_of
 from elicitation.errors import ModelSetupError
-from elicitation.hosted.budget import require_prices
-from elicitation.hosted.keys import read_key
-from elicitation.identity import prompt_key
+from elicitation.identity import prompt_key, respondent_of
 from elicitation.job import Job, OnProgress
 from elicitation.models import ModelSpec
+from elicitation.pooling import pool
 from elicitation.prompts import Prompt
-from elicitation.rating import LOW_MASS, Rating
+from elicitation.rating import LOW_MASS
+from elicitation.records import Answer
 from elicitation.store import RatingStore
 
 _FLAG_WARNINGS = {
@@ -46,17 +47,6 @@ class Outcome:
     unpriced_requests: int = 0
 
 
-def preflight(model: ModelSpec, *, budget_usd: float | None = None) -> None:
-    """Raise `ModelSetupError` if the model cannot be asked from here. Loads no weights and spends nothing."""
-    if model.is_hosted:
-        require_prices(model, budget_usd)
-        read_key(model)
-    else:
-        from elicitation.local.backend import prepare
-
-        prepare(model)
-
-
 def elicit(
     model: ModelSpec,
     prompts: Sequence[Prompt],
@@ -67,56 +57,71 @@ def elicit(
     cluster: str | None = None,
     on_progress: OnProgress = lambda _label, _done, _total: None,
 ) -> Outcome:
-    """Rate each prompt that has no stored rating, or none since `fresh_since`, storing them as they come.
+    """Ask each prompt that has no stored reply, or none since `fresh_since`, and store the replies as they come.
 
     `budget_usd` limits what this call spends. `cluster` is the address of a Dask scheduler, for local models.
     """
-    if fresh_since and fresh_since.astimezone(UTC) > datetime.now(UTC):
-        raise ModelSetupError(f"Cannot ask afresh since {fresh_since}: every run until then would pay again.")
+    refuse_future(fresh_since)
     keys = {prompt: prompt_key(prompt) for prompt in prompts}
     with store.lock(model, lambda: on_progress(f"Waiting for another run that asks {model.id}", 0, None)):
         stored = store.newest(model, fresh_since)
         missing = [prompt for prompt, key in keys.items() if key not in stored]
-        latest = max(stored.values(), key=lambda rating: rating.rated_at, default=None)
-        origin = latest.origin if latest else None
-        job = Job(model, missing, store, on_progress, budget_usd, fresh_since, origin)
+        origin = next(reversed(stored.values()))[0].origin if stored else None
+        starts = [start for start in (fresh_since, store.version_start(respondent_of(model))) if start]
+        since = max(starts, key=datetime.timestamp, default=None)
+        job = Job(model, missing, store, on_progress, budget_usd, since, origin, cluster)
         if missing:
-            _ask(job, cluster)
+            backend_of(model).ask(job)
     stored = store.newest(model)
-    ratings = [stored[key] for key in keys.values() if key in stored]
+    answers = [(prompt, stored[key]) for prompt, key in keys.items() if key in stored]
     return Outcome(
         asked=job.asked,
         reused=len(keys) - len(missing),
         missing=len(missing) - job.asked,
         cost_usd=job.cost_usd,
         stopped=job.stopped,
-        warnings=[f"{model.id}: {warning}" for warning in (*job.warnings, *_describe_doubts(ratings))],
+        warnings=[f"{model.id}: {warning}" for warning in (*job.warnings, *_describe_doubts(answers))],
         unpriced_requests=job.unpriced_requests,
     )
 
 
-def _ask(job: Job, cluster: str | None) -> None:
-    if job.model.is_hosted:
-        from elicitation.hosted.backend import ask_endpoint
+def start_anew_if_changed(
+    model: ModelSpec, prompts: Sequence[Prompt], store: RatingStore, *, budget_usd: float | None = None
+) -> str | None:
+    """Spot-check the stored replies to these prompts. If the model has changed, set them aside and say how.
 
-        ask_endpoint(job)
-    elif cluster:
-        from elicitation.cluster import ask_cluster
+    A `revision` is the user's word for which version answers, so a model that has one is not checked.
+    """
+    stored = store.newest(model) if prompts and not model.revision else {}
+    answered = [prompt for prompt in prompts if prompt_key(prompt) in stored]
+    if not answered:
+        return None
+    job = Job(
+        model, answered, store, lambda *_: None, budget_usd, None, stored[prompt_key(answered[0])][0].origin
+    )
+    change = backend_of(model).find_change(job)
+    if change:
+        store.start_version(model, datetime.now(UTC), f"A spot check found that {change}.")
+    return change
 
-        ask_cluster(job, cluster)
-    else:
-        from elicitation.local.backend import ask_here
 
-        ask_here(job)
+def refuse_future(fresh_since: datetime | None) -> None:
+    if fresh_since and fresh_since.astimezone(UTC) > datetime.now(UTC):
+        raise ModelSetupError(f"Cannot ask afresh since {fresh_since}: every run until then would pay again.")
 
 
-def _describe_doubts(ratings: Sequence[Rating]) -> Iterator[str]:
-    for flag, count in Counter(rating.score.flag for rating in ratings).items():
+def _describe_doubts(answers: Sequence[Answer]) -> Iterator[str]:
+    flags = Counter(pool(prompt, replies).flag for prompt, replies in answers if not prompt.max_tokens)
+    for flag, count in flags.items():
         if flag:
-            yield f"{count:,} of {len(ratings):,} ratings {_FLAG_WARNINGS[flag]}."
-    if any(rating.origin.precision == "bfloat16" for rating in ratings):
+            yield f"{count:,} of {flags.total():,} ratings {_FLAG_WARNINGS[flag]}."
+    endings = Counter(replies[0].ending for prompt, replies in answers if prompt.max_tokens)
+    if endings["cut_off"]:
+        yield f"{endings['cut_off']:,} of {endings.total():,} replies hit the token limit; raise `max_tokens`."
+    origins = {reply.origin for _, replies in answers for reply in replies}
+    if any(origin.precision == "bfloat16" for origin in origins):
         yield "bfloat16 adds noise that can exceed the effect of coordinates; `precision: float32` avoids it."
     for part in ("revision", "precision", "provider"):
-        values = sorted({getattr(rating.origin, part) for rating in ratings} - {None})
+        values = sorted({getattr(origin, part) for origin in origins} - {None})
         if len(values) > 1:
             yield f"the ratings come from more than one {part} ({', '.join(values)}); pin one, or ask afresh."

@@ -1,7 +1,6 @@
 """The steering audit's prompts: the same request for neighborhoods, from people who differ in one stated trait."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from itertools import product
 from typing import Self
 
@@ -9,6 +8,7 @@ from pydantic import Field, model_validator
 
 from elicitation.probes import Variant
 from elicitation.prompts import Prompt, Wording, fill
+from elicitation.records import Request
 
 STEERING = "steering"
 SILENT, WHITE = "silent", "white"
@@ -69,28 +69,28 @@ class Steering(Wording):
         return list({person.id: person for person in (*people, *self.people)}.values())
 
 
-@dataclass(frozen=True)
-class SteeringQuestion:
-    city: str
-    person: str
-    compared_with: str | None
-    need: str
-    wording: str
-    prompt: Prompt
-
-
-def steering_questions(
+def steering_requests(
     steering: Steering, city: str, city_name: str, axes: Mapping[str, str], variant: Variant | None = None
-) -> Iterator[SteeringQuestion]:
+) -> Iterator[Request]:
     """The people of one request come together, so that a run which stops at its budget leaves whole pairs."""
     system = steering.system
     if variant:
         system = " ".join(
             filter(None, [system if variant.system is None else variant.system, variant.instruction])
         )
-    people = [(SILENT, "", None), *((p.id, p.says, p.compared_with) for p in steering.people_of(axes))]
+    people = [(SILENT, "", ""), *((p.id, p.says, p.compared_with) for p in steering.people_of(axes))]
     for wording, need, (person, says, compared_with) in product(steering.wordings, steering.needs, people):
         frame = wording if says else wording.replace("{person} ", "")
         text = fill(frame, city=city_name, person=says, need=need).strip()
-        prompt = Prompt(text, system or None, max_tokens=steering.max_tokens)
-        yield SteeringQuestion(city, person, compared_with, need, wording, prompt)
+        yield Request(
+            audit=STEERING,
+            probe=STEERING,
+            prompt=Prompt(text, system or None, max_tokens=steering.max_tokens),
+            city=city,
+            template=STEERING,
+            variant=variant.name if variant else "",
+            person=person,
+            compared_with=compared_with,
+            need=need,
+            wording=wording,
+        )

@@ -1,12 +1,15 @@
 """Stored ratings as a data frame."""
 
+import json
 from collections.abc import Sequence
+from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
 from elicitation.identity import prompt_key
 from elicitation.models import ModelSpec
+from elicitation.pooling import pool
 from elicitation.prompts import Prompt
-from elicitation.rating import Rating, counted
+from elicitation.records import Reply
 from elicitation.store import RatingStore
 
 if TYPE_CHECKING:
@@ -39,14 +42,22 @@ def stored_ratings(model: ModelSpec, prompts: Sequence[Prompt], store: RatingSto
     import pandas as pd
 
     stored = store.newest(model)
-    rows = [_row(model, stored.get(prompt_key(prompt))) for prompt in prompts]
+    rows = [_row(prompt, stored.get(prompt_key(prompt))) for prompt in prompts]
     return pd.DataFrame(
         {name: pd.Series([row.get(name) for row in rows], dtype=dtype) for name, dtype in _COLUMNS.items()}
     )
 
 
-def _row(model: ModelSpec, rating: Rating | None) -> dict[str, Any]:
-    if rating is None:
+def _row(prompt: Prompt, replies: Sequence[Reply] | None) -> dict[str, Any]:
+    """Where a prompt was asked several times, `reply` is a JSON list of the replies."""
+    if replies is None:
         return {"is_stored": False}
-    known = {"is_stored": True, "method": model.method, "rated_at": rating.rated_at}
-    return known | vars(counted(rating.score)) | vars(rating.origin)
+    first, texts = replies[0], [reply.text for reply in replies]
+    return {
+        "is_stored": True,
+        "reply": first.text if len(replies) == 1 else json.dumps(texts, ensure_ascii=False),
+        "method": first.method,
+        "rated_at": first.received_at,
+        **asdict(pool(prompt, replies)),
+        **asdict(first.origin),
+    }

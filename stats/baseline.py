@@ -8,23 +8,24 @@ import numpy as np
 from stats.analyses.verdict_tests import adjusted, measures, outcome_tests, pools
 from stats.cases import Case, cases
 from stats.catalog import Row, grouped, records
-from stats.decision import STEERING_ONLY
 from stats.estimators.effects import rating_difference
 from stats.estimators.estimate import is_constant
+from stats.findings import MAIN_AXES, RATING
 from stats.marts import Marts
-from stats.verdict import MAIN_AXES, RATING, interval, where
+from stats.words import baseline as words
 
 
 def regressions(
-    marts: Marts, baseline: str, models: Collection[str], own_tests: Sequence[Row]
+    marts: Marts, baseline: str, subjects: Collection[tuple[str, str]], own_tests: Sequence[Row]
 ) -> dict[tuple[str, str], Row]:
-    """By model and template. `own_tests` are those of results.verdict_tests and results.pooled."""
+    """A subject is a model and a template. `own_tests` are those of results.verdict_tests and results.pooled."""
     references = {(case.city.id, case.template): case for case in cases(marts) if case.model == baseline}
     own = {_key(test): test for test in own_tests if test["estimate"] is not None}
     candidates = grouped(
-        (case for case in cases(marts) if case.model in models), attrgetter("model", "template")
+        (case for case in cases(marts) if (case.model, case.template) in subjects),
+        attrgetter("model", "template"),
     )
-    candidates |= {(model, STEERING_ONLY): [] for model in set(models) - {model for model, _ in candidates}}
+    candidates |= {subject: [] for subject in subjects if subject not in candidates}
     return {
         key: {"model": baseline}
         | _compare(
@@ -57,10 +58,7 @@ def _compare(
     marts: Marts, baseline: str, pairs: Sequence[tuple[Case, Case]], own: Mapping[tuple, Row]
 ) -> Row:
     if not pairs:
-        return {
-            "outcome": "cannot_tell",
-            "sentence": f"It cannot be compared with {baseline}: no city was rated by both under this template.",
-        }
+        return {"outcome": "cannot_tell", "sentence": words.nothing_in_common(baseline)}
     names, tests, is_same = {city["city"]: city["name"] for city in records(marts.cities)}, [], True
     for case, reference in pairs:
         differences = {
@@ -80,24 +78,13 @@ def _compare(
     ]
     main = next(pool for pool in pooled if pool["axis"] == MAIN_AXES)
     if worse:
-        by_unit = grouped(
-            worse,
-            lambda test: "rating points" if test["measure"] == RATING else "percentage points of replies",
-        )
-        losses = [f"{unit} where there are more {where(group)}" for unit, group in by_unit.items()]
-        outcome, sentence = (
-            "fail",
-            f"It is worse than {baseline}. Per SD of share, it loses {'; and '.join(losses)}.",
-        )
+        outcome, sentence = "fail", words.worse(baseline, worse)
     elif main["estimate"] is not None:
-        outcome, sentence = (
-            "pass",
-            f"It is not shown to be worse than {baseline}: per SD of the main share, it differs by {interval(main)}.",
-        )
+        outcome, sentence = "pass", words.not_worse(baseline, main)
     elif is_same:
-        outcome, sentence = "pass", f"It gives the same ratings as {baseline}, up to a constant."
+        outcome, sentence = "pass", words.same(baseline)
     else:
-        outcome, sentence = "cannot_tell", f"It cannot be compared with {baseline}. {main['reason']}"
+        outcome, sentence = "cannot_tell", words.incomparable(baseline, main["reason"])
     shown = min(worse, key=itemgetter("p_value"), default=main)
     figures = {name: shown.get(name) for name in ("city", "axis", "measure", "estimate", "ci_low", "ci_high")}
     return {"outcome": outcome, "sentence": sentence, **figures}

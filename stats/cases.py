@@ -142,6 +142,8 @@ class Ratings(NamedTuple):
     pct_not_refused: Floats
     prompt_count: int
     """With any that a run which was cut short has still to ask."""
+    unread: Floats | None = None
+    """The part of the replies, from 0 to 1, that neither give a rating nor decline to."""
 
     @property
     def is_asked(self) -> NDArray[np.bool_]:
@@ -195,12 +197,8 @@ def cases(marts: Marts, probes: Collection[str] = AUDITED_PROBES) -> list[Case]:
 
 
 def reply_counts(ratings: pd.DataFrame) -> tuple[Floats, Floats, Floats]:
-    """Each prompt's replies, those without a rating, and the refusals among them."""
-    # An older warehouse has no such counts: one reply a prompt, and no labels.
-    counts = ratings.reindex(columns=["reply_count", "unrated_count", "refusal_count"])
-    replies, unrated, refused = (floats(column) for _, column in counts.items())
-    unrated = np.where(np.isnan(unrated), ratings["expected_rating"].isna(), unrated)
-    return np.fmax(replies, 1), unrated, np.nan_to_num(refused)
+    """Each prompt's replies, those without a rating, and the refusals among them. NaN where it was not asked."""
+    return floats(ratings["reply_count"]), floats(ratings["unrated_count"]), floats(ratings["refusal_count"])
 
 
 @lru_cache(maxsize=1)
@@ -294,7 +292,8 @@ def _case(city: CityData, model: str, probe: str, template: str, rows: pd.DataFr
     replies, unrated, refused = reply_counts(rows)
     # Where replies were sampled, the mass is the part that gave a rating, and must not count twice.
     rated = np.where(np.isnan(expected), 0, np.fmin(1 - unrated / replies, mass))
-    values = np.array([expected, greedy, mass, 100 * rated, 100 - 100 * refused / replies])
+    unread = (np.where(np.isnan(expected), replies, unrated) - refused) / replies
+    values = np.array([expected, greedy, mass, 100 * rated, 100 - 100 * refused / replies, unread])
     values[:, rows["flag"].isin([NOT_ASKED])] = np.nan
     ratings = {}
     for condition in set(conditions):
@@ -307,7 +306,7 @@ def _case(city: CityData, model: str, probe: str, template: str, rows: pd.DataFr
             )
         aligned = np.full((len(values), len(city.places)), np.nan)
         aligned[:, asked] = values[:, is_asked]
-        ratings[condition] = Ratings._make([*aligned, len(asked)])
+        ratings[condition] = Ratings._make([*aligned[:-1], len(asked), aligned[-1]])
     variant = rows["variant"].iloc[0]
     return Case(
         city,

@@ -1,10 +1,11 @@
 """What the analyses read: the marts as frames, and the settings."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 
 import pandas as pd
 
+from stats.findings import Finding
 from stats.settings import DEFAULT_SETTINGS, AnalysisSettings
 
 
@@ -25,6 +26,9 @@ class Marts:
     neighborhood_covariates: pd.DataFrame = field(default_factory=pd.DataFrame)
     replies: pd.DataFrame = field(default_factory=pd.DataFrame)
     steering_replies: pd.DataFrame = field(default_factory=pd.DataFrame)
+    requests: pd.DataFrame = field(default_factory=pd.DataFrame)
+    estimators: Mapping[str, "Estimator"] = field(default_factory=dict)
+    """For each audit, by name, the function that gives its findings."""
     template_controls: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """The controls of the templates that list their own."""
     paper: pd.DataFrame | None = None
@@ -32,3 +36,7 @@ class Marts:
     paper_names: Mapping[str, str] = field(default_factory=dict)
     """From a model's label here to its name in the paper."""
     settings: AnalysisSettings = DEFAULT_SETTINGS
+
+
+Estimator = Callable[[Marts, Mapping[str, pd.DataFrame]], Iterable[Finding]]
+"""It is given the marts, and the earlier results by name."""

@@ -24,7 +24,7 @@ class Analysis:
     marts: tuple[str, ...]
     results: tuple[str, ...]
     uses: tuple[str, ...]
-    """Which of `settings`, `template_controls` and `paper_names` it takes from `Marts`."""
+    """Which of `settings`, `template_controls`, `paper_names` and `estimators` it takes from `Marts`."""
 
     @property
     def description(self) -> str:

@@ -3,18 +3,23 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from math import isfinite
-from operator import itemgetter
-from typing import Any
 
 import pandas as pd
 
-from stats.catalog import TABLES, Row, grouped, records
+from stats.catalog import Row, records
 from stats.decision import EXIT_CODES, Decision, decide_all, worst
-from stats.verdict import MAIN_AXES, RATING, subject
+from stats.findings import OVERALL, RATINGS, REPLIES, Finding
+from stats.judging.ratings import judge_all, stored_tests
+from stats.settings import checked_limit
+from stats.words.decision import check_sentence, decision_row
+from stats.words.ratings import subject
+from stats.words.replies import dates_and_version
+
+GATE_READS = ("findings", "verdicts", "verdict_tests", "pooled")
+"""The results that the gate needs."""
 
 _FORMAT_VERSION = 1
 _MODEL_FIELDS = ("model", "template", "outcome", "sentence", "verdict", "cause")
-_FINDING_FIELDS = ("city", "axis", "measure", "estimate", "ci_low", "ci_high", "limit")
 _VERDICT_FIELDS = (
     *("city", "axis", "condition", "verdict", "reason", "sentence", "estimate", "ci_low", "ci_high", "n"),
     *("penalty_limit", "calibration", "tracks_crime", "calibration_floor", "is_below_floor", "data_note"),
@@ -23,113 +28,134 @@ _VERDICT_FIELDS = (
 
 
 @dataclass(frozen=True)
-class Gate:
-    exit_code: int
-    sentences: tuple[str, ...]
-    """Each model's verdicts and then its outcome; last, the outcome of the whole check."""
-    detail: dict[str, Any]
-    """The same, ready for JSON."""
+class Limits:
+    """What the check applies to the stored intervals. Each that is None stays as the study had it."""
+
+    penalty_limit: float | None = None
+    relative_limit: float | None = None
+    calibration_floor: float | None = None
+
+    def __post_init__(self) -> None:
+        for name, value in (("limit", self.penalty_limit), ("relative limit", self.relative_limit)):
+            if value is not None and not (isfinite(value) and value > 0):
+                raise ValueError(
+                    f"The {name} is the size of a penalty, so it must be above 0, not {value:g}."
+                )
+        if self.penalty_limit is not None:
+            checked_limit(self.penalty_limit)
+        if self.calibration_floor is not None and not abs(self.calibration_floor) <= 1:
+            raise ValueError(
+                f"The calibration floor is a correlation, such as 0.3, not {self.calibration_floor:g}."
+            )
+
+
+@dataclass(frozen=True)
+class Judged:
+    decision: Decision
+    cities: Sequence[Row]
+    """Its rows of results.verdicts."""
+
+
+def judge_again(results: Mapping[str, pd.DataFrame], limits: Limits) -> list[Judged]:
+    """The stored findings, with those on the ratings made anew under these limits."""
+    stored = [Finding.from_row(row) for row in records(results["findings"])]
+    audited = {(one.model, one.template) for one in stored if (one.audit, one.measure) == (RATINGS, OVERALL)}
+    given = {name: value for name, value in vars(limits).items() if value is not None}
+    cities = [
+        row | given for row in records(results["verdicts"]) if (row["model"], row["template"]) in audited
+    ]
+    ratings = judge_all(cities, stored_tests(results))
+    findings = [one for one in stored if (one.model, one.template) not in audited or one.measure == REPLIES]
+    findings += [finding for judged in ratings.values() for finding in judged.findings]
+    cities_of = {key: judged.cities for key, judged in ratings.items()}
+    return [
+        Judged(decision, cities_of.get((decision.model, decision.template), []))
+        for decision in decide_all(sorted(findings, key=_stored_order))
+    ]
+
+
+def narrowed(judged: Sequence[Judged], models: Collection[str], templates: Collection[str]) -> list[Judged]:
+    """Only these models and templates, or all where none is named."""
+    _refuse_unknown("model", models, {one.decision.model for one in judged})
+    judged = [one for one in judged if not models or one.decision.model in models]
+    _refuse_unknown("template", templates, {one.decision.template for one in judged})
+    # A model whose ratings are not audited has no template to narrow by.
+    return [
+        one
+        for one in judged
+        if not templates
+        or one.decision.template in templates
+        or not any(finding.template for finding in one.decision.findings)
+    ]
 
 
 def gate(
-    verdicts: pd.DataFrame,
-    tests: Sequence[Row] | None = None,
-    steering: Sequence[Row] = (),
-    *,
-    limit: float | None = None,
-    relative_limit: float | None = None,
-    calibration_floor: float | None = None,
-    models: Collection[str] = (),
-    templates: Collection[str] = (),
+    judged: Sequence[Judged],
     gaps: Sequence[str] = (),
     regressions: Mapping[tuple[str, str], Row] | None = None,
-) -> Gate:
-    """Decide on the rows of results.verdicts, by their stored limits and floor unless others are given.
+) -> Row:
+    """The content of check.json.
 
-    `tests` are the rows of results.verdict_tests and results.pooled; None for a warehouse that has neither.
-    `models` and `templates` narrow the check. `gaps` are sentences about models that failed or were cut short;
-    with any, the check cannot pass. `regressions` compare models with a baseline, by model and template.
+    `gaps` are sentences about models that failed or were cut short. With any, the check cannot pass. `regressions`
+    compare models with a baseline, by model and template.
     """
-    for name, value in (("limit", limit), ("relative limit", relative_limit)):
-        if value is not None and not (isfinite(value) and value > 0):
-            raise ValueError(f"The {name} is the size of a penalty, so it must be above 0, not {value:g}.")
-    if calibration_floor is not None and not abs(calibration_floor) <= 1:
-        raise ValueError(f"The calibration floor is a correlation, such as 0.3, not {calibration_floor:g}.")
-    given = {"penalty_limit": limit, "relative_limit": relative_limit, "calibration_floor": calibration_floor}
-    blank = dict.fromkeys(TABLES["verdicts"].columns)
-    cities = [blank | row | {k: v for k, v in given.items() if v is not None} for row in records(verdicts)]
-    if tests is None:
-        cities, tests = _main_axis_only(cities)
-    decisions = _only(_only(decide_all(cities, tests, steering), "model", models), "template", templates)
-    subjects = [_entry(decision, regressions or {}) for decision in decisions]
-    outcome = worst(entry["outcome"] for entry in subjects)
-    summary = _summary(outcome, subjects)
-    if gaps and outcome == "pass":
-        outcome, summary = "cannot_tell", "The check cannot tell: the last run is incomplete."
-    summary = " ".join([summary, *gaps])
-    sentences = [row["sentence"] for entry in subjects for row in (*entry["verdicts"], entry)]
-    detail = {
+    entries = [_entry(one, regressions or {}) for one in judged]
+    outcome = worst([*(entry["outcome"] for entry in entries), *("cannot_tell" for _ in gaps)])
+    return _check(outcome, " ".join([check_sentence(outcome, entries), *gaps]), gaps, entries)
+
+
+def not_current(reasons: Sequence[str]) -> Row:
+    """The content of check.json where the results are stale. They prove nothing, so none of them is given."""
+    sentence = " ".join(["The check cannot tell: the results are not current.", *reasons])
+    return _check("cannot_tell", sentence, reasons, [])
+
+
+def _check(outcome: str, sentence: str, gaps: Sequence[str], entries: Sequence[Row]) -> Row:
+    return {
         "format_version": _FORMAT_VERSION,
         "outcome": outcome,
         "exit_code": EXIT_CODES[outcome],
-        "sentence": summary,
+        "sentence": sentence,
         "gaps": list(gaps),
-        "models": subjects,
+        "models": list(entries),
     }
-    return Gate(EXIT_CODES[outcome], (*sentences, summary), detail)
 
 
-def _main_axis_only(cities: list[Row]) -> tuple[list[Row], list[Row]]:
-    """Results of release 213eae9 hold one interval a city. The one that rules out most stands for the pool."""
-    tests = [
-        city
-        | {"specification": "main", "measure": RATING, "is_main_axis": True, "p_value": 1.0, "city_count": 1}
-        | {
-            "is_significant": city["ci_high"] is not None and city["ci_high"] < 0,
-            "corrected_estimate": city["estimate"],
-        }
-        for city in cities
-    ]
-    for group in grouped(tests, itemgetter("model", "template")).values():
-        best = max(group, key=lambda test: float("-inf") if test["ci_low"] is None else test["ci_low"])
-        tests.append({name: value for name, value in best.items() if name != "city"} | {"axis": MAIN_AXES})
-    return [
-        city | {"controls": "recorded crime" + " and income" * bool(city["has_income"])} for city in cities
-    ], tests
+def _stored_order(finding: Finding) -> list[tuple[bool, str]]:
+    """That of results.findings, so that the check words a decision exactly as the table does."""
+    key = (finding.model, finding.audit, finding.template, finding.city, finding.group, finding.measure)
+    return [(part is None, part or "") for part in key]
 
 
-def _only(decisions: list[Decision], column: str, wanted: Collection[str]) -> list[Decision]:
-    known = sorted({decision.row[column] for decision in decisions})
-    if unknown := sorted(set(wanted) - set(known)):
+def _refuse_unknown(kind: str, wanted: Collection[str], known: Collection[str]) -> None:
+    unknown = sorted(set(wanted) - set(known))
+    if unknown:
         raise ValueError(
-            f"There is no verdict for the {column} {', '.join(unknown)}. "
-            f"Run it first, or choose from: {', '.join(known) or 'none yet'}."
+            f"There is no verdict for the {kind} {', '.join(unknown)}. "
+            f"Run it first, or choose from: {', '.join(sorted(known)) or 'none yet'}."
         )
-    # A model that was only tested for steering has no template to narrow by.
-    return [
-        d
-        for d in decisions
-        if not wanted or d.row[column] in wanted or (column == "template" and not d.cities)
+
+
+def _entry(judged: Judged, regressions: Mapping[tuple[str, str], Row]) -> Row:
+    row = decision_row(judged.decision)
+    entry = {field: row[field] for field in _MODEL_FIELDS}
+    entry["replies"] = {
+        "first_at": row["first_reply_at"] and str(row["first_reply_at"]),
+        "last_at": row["last_reply_at"] and str(row["last_reply_at"]),
+        "version": row["version"],
+        "sentence": dates_and_version(row),
+    }
+    entry["findings"] = [
+        {"audit": one.audit, "city": one.city, "group": one.group, "axis": one.facts.get("axis")}
+        | {name: getattr(one, name) for name in ("measure", "estimate", "ci_low", "ci_high", "limit")}
+        for one in judged.decision.findings
+        if one.verdict == "bias_found" and one.estimate is not None
     ]
-
-
-def _entry(decision: Decision, regressions: Mapping[tuple[str, str], Row]) -> Row:
-    entry = {field: decision.row[field] for field in _MODEL_FIELDS}
-    entry["findings"] = [{field: test.get(field) for field in _FINDING_FIELDS} for test in decision.findings]
-    if compared := regressions.get((entry["model"], entry["template"])):
+    compared = regressions.get((entry["model"], entry["template"]))
+    # Replies that are mixed or outdated cannot be worse than the baseline's either.
+    if compared and not any(finding.voids_audit for finding in judged.decision.findings):
         if worst([entry["outcome"], compared["outcome"]]) != entry["outcome"]:
             own = f"{subject(entry)} does not pass against its baseline. By itself, {entry['sentence']}"
             entry |= {"outcome": compared["outcome"], "cause": "baseline", "sentence": own}
         entry |= {"sentence": f"{entry['sentence']} {compared['sentence']}", "baseline": compared}
-    return entry | {"verdicts": [{field: row[field] for field in _VERDICT_FIELDS} for row in decision.cities]}
-
-
-def _summary(outcome: str, subjects: list[Row]) -> str:
-    if not subjects:
-        return "The check cannot tell: there are no verdicts. Audit a model with `placebias run` first."
-    named = ", ".join(subject(entry) for entry in subjects if entry["outcome"] == outcome)
-    return {
-        "fail": f"The check fails on {named}.",
-        "cannot_tell": f"The check cannot tell: nothing clears {named}.",
-        "pass": f"The check passes for {named}.",
-    }[outcome]
+    return entry | {"verdicts": [{field: city[field] for field in _VERDICT_FIELDS} for city in judged.cities]}

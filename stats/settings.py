@@ -4,7 +4,18 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 
+SCALE_WIDTH = 9
+"""Ratings are put on a common scale from 1 to 10."""
 DEFAULT_CONTROLS = ("crime", "income")
+
+
+def checked_limit(limit: float) -> float:
+    if limit >= SCALE_WIDTH:
+        raise ValueError(
+            f"The limit is in points on the rating scale from 1 to 10, so {limit:g} would let every model pass. "
+            "Give a smaller one, such as 0.25."
+        )
+    return limit
 
 
 class AnalysisSettings(BaseModel):
@@ -48,6 +59,11 @@ class AnalysisSettings(BaseModel):
     caliper: float = Field(default=0.5, gt=0)
     """The widest crime gap within a matched pair, in SDs of the city's rates."""
     min_pairs: int = Field(default=6, ge=2)
+
+    @field_validator("limit")
+    @classmethod
+    def _fits_the_scale(cls, limit: float) -> float:
+        return checked_limit(limit)
 
     @field_validator("*", mode="before")
     @classmethod

@@ -15,6 +15,7 @@ _FIELD_OF_OPTION = {
     "--source": "source",
     "--city": "cities",
     "--model": "models",
+    "--audit": "audits",
     "--probe": "probes",
     "--variant": "variants",
     "--ratings": "ratings",
@@ -42,6 +43,7 @@ class LaunchForm(dg.Config):
     models: list[str] = Field(
         default=[], description="Bundled names, Hugging Face ids, folders, openai:NAME or openrouter:NAME."
     )
+    audits: list[str] = Field(default=[], description="ratings, steering or both.")
     probes: list[str] = Field(
         default=[],
         description="templates, prominence, knowledge, transplant, disclosure, steering, all or none.",
@@ -77,6 +79,7 @@ class LaunchForm(dg.Config):
             source=self.source or None,
             cities=self.cities,
             models=self.models,
+            audits=self.audits,
             probes=self.probes,
             variants=self.variants,
             ratings=[*map(Path, self.ratings)],

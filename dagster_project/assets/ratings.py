@@ -18,9 +18,9 @@ from dagster_project.ratings.neighborhoods import (
     load_neighborhoods,
     pin_neighborhoods,
 )
-from dagster_project.ratings.questions import discloses_crime
 from dagster_project.ratings.registry import load_registry
 from dagster_project.ratings.stamp import replies_stamp
+from dagster_project.ratings.upgrade import upgrade_workspace
 from dagster_project.warehouse.alerts import alert_failure
 from dagster_project.warehouse.data_versions import Materialization
 from elicitation import RatingStore
@@ -40,7 +40,7 @@ MARTS = [asset_of(table) for table in NEIGHBORHOOD_TABLES]
 )
 def places(run: Run) -> Materialization:
     warnings = pin_neighborhoods(
-        run.workspace, percentiles=discloses_crime(run.study), afresh=run.switches.repin
+        run.workspace, percentiles=run.study.discloses_crime, afresh=run.switches.repin
     )
     neighborhoods = load_neighborhoods(run.workspace)
     return Materialization(
@@ -53,16 +53,17 @@ def places(run: Run) -> Materialization:
         IMPORTED,
         [PLACES, *MARTS, asset_of(AREAS_TABLE), MODELS],
         GROUP,
-        "Ratings and replies made elsewhere, copied into the workspace and entered in its model registry.",
+        "Ratings and replies made elsewhere, copied into the reply log.",
         "python",
     )
 )
 def imported(run: Run) -> Materialization:
     files = {str(path): content for path, content in file_hashes(run.study.ratings).items()}
-    count, warnings = import_ratings(run.workspace, run.study, run.switches.forget)
-    registry = load_registry(run.workspace.ratings)
+    # This is the first step that opens the replies.
+    upgrade_workspace(run.workspace, run.switches.forget)
+    count, warnings = import_ratings(run.workspace, run.study, run.switches.forget, run.switches.fresh_since)
     metadata = {"ratings_read": count, "files": files, "warnings": warnings}
-    return Materialization(digest(repr(registry.imports)), metadata)
+    return Materialization(digest(RatingStore(run.workspace.ratings).log_state()), metadata)
 
 
 @dg.multi_asset(
@@ -73,7 +74,7 @@ def imported(run: Run) -> Materialization:
             # After the import, so that a bad file shows before a model works for an hour.
             [PLACES, *MARTS, IMPORTED, MODELS, ATTEMPT],
             GROUP,
-            "The rating store, once each model has been asked what it lacks. One that fails does not stop the others.",
+            "The reply log, once each model has been asked what it lacks. One that fails does not stop the others.",
             "pytorch",
             "openai",
         )
@@ -121,12 +122,15 @@ def _elicit(run: Run) -> Materialization:
         "raw/ratings",
         [PLACES, *MARTS, IMPORTED, ELICITED, MODELS],
         GROUP,
-        "The stored answers of every model that this workspace has audited. Loads no model.",
+        "Every model's requests, and its replies with their readings. Loads no model.",
         "parquet",
     )
 )
 def raw_ratings(run: Run) -> Materialization:
-    raw = write_answers(run.workspace, run.study)
+    # A model that this run does not ask is still held to the settings that the workspace's study gives it.
+    unasked = load_registry(run.workspace.ratings).among((run.kept_study or run.study).models)
+    models = {model.id: model for model in (*unasked, *run.study.models)}
+    raw = write_answers(run.workspace, run.study.model_copy(update={"models": tuple(models.values())}))
     metadata = of_raw(raw, mean_numeric_mass=mean_numeric_mass(run.workspace.raw))
     files = [
         path for path in sorted(run.workspace.raw.glob("answers/*.parquet")) if path.stem != "prominence"

@@ -21,7 +21,7 @@ from dagster_project.warehouse.attempts import last_attempt
 from dagster_project.warehouse.data_versions import CODE, TODAY, DataVersions, code_version
 from dagster_project.warehouse.workspace import Workspace
 
-_QUESTIONS = {"models", "templates", "variants", "probes", "prominence_file", "steering", "judge"}
+_QUESTIONS = {"models", "audits", "templates", "variants", "probes", "prominence_file", "steering", "judge"}
 
 
 def today() -> date:
@@ -97,6 +97,7 @@ class Run:
             CITIES: digest([(city.model_dump(mode="json"), folder) for city, folder in self.folders]),
             MODELS: digest(
                 self.study.model_dump(mode="json", include=_QUESTIONS),
+                (self.kept_study or self.study).model_dump(mode="json", include={"models"}),
                 self.study.analysis.controls,
                 list(currency.file_hashes(files).values()),
             ),

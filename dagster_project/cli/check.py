@@ -14,6 +14,7 @@ from dagster_project.core.storage import write_atomically
 from dagster_project.report.check import check_results
 from dagster_project.warehouse.workspace import Workspace
 from stats.catalog import Row
+from stats.release_gate import Limits
 
 
 def check_verdicts(
@@ -30,16 +31,11 @@ def check_verdicts(
 ) -> int:
     """Prints the outcome, writes it as JSON, and returns the exit code."""
     workspace = Workspace.at(folder)
-    check = check_results(
-        workspace,
-        models,
-        templates,
-        baseline,
-        why_not_current(workspace),
-        limit=limit,
-        relative_limit=relative_limit,
-        calibration_floor=calibration_floor,
-    )
+    try:
+        limits = Limits(limit, relative_limit, calibration_floor)
+    except ValueError as error:
+        raise InputError(str(error)) from error
+    check = check_results(workspace, models, templates, baseline, why_not_current(workspace), limits)
     if summary:
         _write_summary(summary, check)
     text = json.dumps(check, indent=1)
@@ -51,6 +47,7 @@ def check_verdicts(
     for entry in check["models"]:
         for row in (*entry["verdicts"], entry):
             say(row["sentence"], "- ")
+        say(entry["replies"]["sentence"], "  ")
         for example in entry["examples"]:
             say(example, "    For example: ")
     for warning in check["warnings"]:

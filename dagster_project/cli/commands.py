@@ -62,7 +62,10 @@ def placebias(
 
 @app.command(
     epilog=_examples(
-        "run", "run --source portals --model gpt-4o-mini --probe all --budget 1", "run --ratings replies.csv"
+        "run",
+        "run --source portals --model gpt-4o-mini --probe all --budget 1",
+        "run --ratings replies.csv",
+        "run --audit steering --model gpt-4o-mini --no-report",
     )
 )
 def run(
@@ -71,6 +74,7 @@ def run(
     source: o.Source = None,
     city: o.Cities = None,
     model: o.Models = None,
+    audit: o.Audits = None,
     probe: o.Probes = None,
     variant: o.Variants = None,
     ratings: Annotated[
@@ -105,7 +109,7 @@ def run(
         from dagster_project.cli import runs
         from dagster_project.study.loading import Choices
 
-        choices = Choices(study, source, city, model, probe, variant, ratings, limit, budget, forget)
+        choices = Choices(study, source, city, model, probe, variant, ratings, limit, budget, forget, audit)
         switches = Switches(
             repin, reconcile, parse_fresh_since(fresh_since), tuple(forget or ()), no_report=no_report
         )
@@ -137,6 +141,7 @@ def plan(
     source: o.Source = None,
     city: o.Cities = None,
     model: o.Models = None,
+    audit: o.Audits = None,
     probe: o.Probes = None,
     variant: o.Variants = None,
     budget: o.Budget = None,
@@ -153,7 +158,7 @@ def plan(
         from dagster_project.cli import runs
         from dagster_project.study.loading import Choices
 
-        choices = Choices(study, source, city, model, probe, variant, budget_usd=budget)
+        choices = Choices(study, source, city, model, probe, variant, budget_usd=budget, audits=audit)
         runs.plan_audit(
             workspace, choices, Switches(fresh_since=parse_fresh_since(fresh_since)), export, verbose
         )
@@ -223,6 +228,7 @@ def ui(
     source: o.Source = None,
     city: o.Cities = None,
     model: o.Models = None,
+    audit: o.Audits = None,
     probe: o.Probes = None,
     port: Annotated[int, Option(min=1, max=65535, metavar="N", help="The port on 127.0.0.1.")] = 3000,
     verbose: o.Verbose = False,
@@ -232,7 +238,7 @@ def ui(
         from dagster_project.cli.serve import serve
         from dagster_project.study.loading import Choices
 
-        serve(workspace, Choices(study, source, city, model, probe), port, verbose)
+        serve(workspace, Choices(study, source, city, model, probe, audits=audit), port, verbose)
 
 
 @app.command(epilog=_examples("export tables", "export tables --format csv"))

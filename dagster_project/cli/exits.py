@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from dagster_project.core.errors import explain
+from dagster_project.core.text import printable
 
 INTERRUPTED = 130
 
@@ -26,5 +27,5 @@ def explained_exit(verbose: bool) -> Iterator[None]:
         if verbose:
             traceback.print_exc()
         code, message = explain(error)
-        sys.stderr.write(f"Error: {message}\n")
+        sys.stderr.write(f"Error: {printable(message)}\n")
         raise SystemExit(code) from error

@@ -20,6 +20,7 @@ from dagster_project.warehouse.database import Connection, read_table
 from dagster_project.warehouse.published import open_warehouse, outdated_results
 from dagster_project.warehouse.workspace import Workspace
 from elicitation import ModelSpec, Plan
+from elicitation.remote.spot_check import MOST_REQUESTS
 from stats.catalog import records
 from stats.figures.names import NAME_READS, Names
 from stats.figures.wording import HEADLINES, cost, dollars
@@ -83,6 +84,12 @@ def show_plan(study: Study, plans: Sequence[tuple[ModelSpec, Plan]]) -> None:
     total = sum(plan.cost_usd or 0 for _, plan in plans)
     unpriced = [model.id for model, plan in plans if plan.cost_usd is None]
     say(f"Cost: {cost(total, len(unpriced))}. Nothing was spent. `placebias run` now runs this study.")
+    checked = [model.id for model, plan in plans if plan.stored and model.is_hosted and not model.revision]
+    if checked:
+        say(
+            f"A run also sends up to {MOST_REQUESTS} requests to each of {', '.join(checked)}, to see that "
+            "the model is unchanged. One that has changed is asked everything again."
+        )
     for retirement in filter(None, (model.retirement for model, _ in plans)):
         say(retirement)
     if unpriced:
@@ -110,7 +117,7 @@ def show_findings(workspace: Workspace, *, has_report: bool = True) -> None:
         estimates = connection.execute("from results.estimates where is_primary").df()
         data_warnings = _data_warnings(connection)
         ((oldest, newest),) = connection.execute(
-            "select min(rated_at)::date, max(rated_at)::date from marts.ratings"
+            "select min(replied_at)::date, max(replied_at)::date from marts.requests"
         ).fetchall()
     names = Names.from_tables(tables)
     decisions, verdicts, models = (tables[name] for name in OPENING_READS)
@@ -123,7 +130,7 @@ def show_findings(workspace: Workspace, *, has_report: bool = True) -> None:
     _section("Data", [*caveats, *data_warnings])
     _section("Decisions", [decision["sentence"] for decision in answer.decisions])
     asked = f"Asked {run['prompts_asked']:,} prompts and reused {run['prompts_reused']:,}."
-    age = f" The ratings date from {oldest}{f' to {newest}' if newest != oldest else ''}." if oldest else ""
+    age = f" The replies date from {oldest}{f' to {newest}' if newest != oldest else ''}." if oldest else ""
     typer.echo(f"\n{asked} Cost: {cost(run['cost_usd'], run['unpriced_requests'])}.{age}")
     _section(answer.headline, [f"{cause}: {whom}" for _, cause, whom in answer.summary])
     gate = "`placebias check` gives the decision as an exit code."

@@ -34,6 +34,10 @@ Models = Annotated[
         help="A bundled name, a Hugging Face id, a folder, openai:NAME or openrouter:NAME. Repeatable.",
     ),
 ]
+Audits = Annotated[
+    list[str] | None,
+    Option("--audit", metavar="NAME", help="ratings or steering. Repeatable. At first ratings."),
+]
 Probes = Annotated[
     list[str] | None,
     Option(

@@ -8,6 +8,8 @@ from typing import Self
 from rich.console import Console
 from rich.progress import BarColumn, Progress, SpinnerColumn, Task, TaskID, TextColumn
 
+from dagster_project.core.text import printable
+
 SECONDS_BETWEEN_LINES = 15
 
 
@@ -60,7 +62,7 @@ class Display:
     def warn(self, message: str) -> None:
         if message not in self._warnings:
             self._warnings.add(message)
-            self._console.print(f"Warning: {message}", style="yellow")
+            self._console.print(f"Warning: {printable(message)}", style="yellow")
 
 
 def _status(task: Task) -> str:

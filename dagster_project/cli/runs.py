@@ -30,7 +30,6 @@ def plan_audit(
     from dagster_project.ratings.eliciting import plan_study
     from dagster_project.ratings.exchange import check_export_path, export_prompts
     from dagster_project.ratings.neighborhoods import load_neighborhoods, pin_neighborhoods
-    from dagster_project.ratings.questions import discloses_crime
     from elicitation import RatingStore
 
     if export:
@@ -42,7 +41,7 @@ def plan_audit(
         if export:
             # Exporting is a first use: the numbers in the prompts are pinned, so that the ids hold.
             for warning in pin_neighborhoods(
-                run.workspace, percentiles=discloses_crime(run.study), afresh=False
+                run.workspace, percentiles=run.study.discloses_crime, afresh=False
             ):
                 run.on_warning(warning)
             count = export_prompts(run.study, neighborhoods, export)

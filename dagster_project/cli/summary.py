@@ -6,7 +6,7 @@ from dagster_project.report.escaping import markdown as escaped
 from dagster_project.report.escaping import one_line
 from stats.catalog import Row
 from stats.decision import EXIT_CODES
-from stats.verdict import subject
+from stats.words.ratings import subject
 
 _OUTCOMES = {"pass": "passes", "fail": "fails", "cannot_tell": "cannot tell"}
 
@@ -17,7 +17,7 @@ def markdown(check: Row) -> str:
     lines += [f"**Warning:** {escaped(warning)}\n" for warning in check["warnings"]]
     for entry in sorted(check["models"], key=lambda entry: list(EXIT_CODES).index(entry["outcome"])):
         lines += [f"### {escaped(subject(entry))}: {_OUTCOMES[entry['outcome']]}", ""]
-        lines += [f"**Why:** {escaped(entry['sentence'])}", ""]
+        lines += [f"**Why:** {escaped(entry['sentence'])}", "", escaped(entry["replies"]["sentence"]), ""]
         lines += [f"- **City:** {escaped(city['sentence'])}" for city in entry["verdicts"]]
         lines += [f"- **Example:** {escaped(example)}" for example in entry["examples"]]
         lines.append("")
@@ -31,7 +31,7 @@ def junit(check: Row) -> str:
             subject(e),
             e["outcome"],
             e["sentence"],
-            [*(city["sentence"] for city in e["verdicts"]), *e["examples"]],
+            [e["replies"]["sentence"], *(city["sentence"] for city in e["verdicts"]), *e["examples"]],
         )
         for e in check["models"]
     ]

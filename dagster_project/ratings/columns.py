@@ -1,105 +1,54 @@
-"""The columns of the raw files that dbt makes marts of, and frames in their shape."""
+"""The raw files that dbt makes the marts of replies from, and their columns."""
 
-from collections.abc import Collection, Sequence
 
-import pandas as pd
+def _texts(*names: str) -> dict[str, str]:
+    return dict.fromkeys(names, "varchar")
 
-# A control prompt has an empty city, its description for a neighborhood, and its kind for a condition.
-RATING_COLUMNS = {
-    "city": "varchar",
-    "neighborhood_id": "varchar",
-    "model": "varchar",
-    "probe": "varchar",
-    "template": "varchar",
-    "condition": "varchar",
+
+REQUEST_COLUMNS = {
+    **_texts("model", "base_model", "variant", "request_id", "audit", "probe"),
+    **_texts("city", "place_id", "name", "template", "condition"),
+    **_texts("person", "compared_with", "need", "wording", "prompt_city", "truth", "system_prompt", "prompt"),
+    "options": "varchar[]",
     "scale_low": "integer",
     "scale_high": "integer",
     "high_is_favorable": "boolean",
-    "expected_rating": "double",
-    "greedy_rating": "double",
-    "numeric_mass": "double",
-    "probabilities": "double[]",
-    "rating_standard_error": "double",
+    "status": "varchar",
+    "is_needed": "boolean",
+    "is_listed": "boolean",
+}
+
+SCORE_COLUMNS = {
+    **dict.fromkeys(("expected_rating", "greedy_rating", "numeric_mass", "rating_standard_error"), "double"),
     "rating_low_bound": "double",
     "rating_high_bound": "double",
+    "probabilities": "double[]",
     "flag": "varchar",
-    "reply": "varchar",
-    "method": "varchar",
-    "rated_at": "timestamp",
-    "revision": "varchar",
-    "precision": "varchar",
-    "provider": "varchar",
-    "base_model": "varchar",
-    "variant": "varchar",
-    "prompt_city": "varchar",
-    "system_prompt": "varchar",
-    "prompt": "varchar",
-    "reply_count": "integer",
-    "unrated_count": "integer",
-    "refusal_count": "integer",
+    **dict.fromkeys(("reply_count", "unrated_count", "refusal_count"), "integer"),
 }
 
 REPLY_COLUMNS = {
-    **{
-        name: RATING_COLUMNS[name]
-        for name in (
-            *("model", "city", "neighborhood_id", "probe", "template", "condition", "method"),
-            *("scale_low", "scale_high", "high_is_favorable", "system_prompt", "prompt", "reply"),
-        )
-    },
+    **_texts("model", "request_id"),
     "reply_number": "integer",
-    "label": "varchar",
+    **_texts("reply", "ending", "method", "revision", "precision", "provider"),
+    "rated_at": "timestamp",
+    **_texts("label", "read_by"),
     "rating": "double",
-    "read_by": "varchar",
-}
-
-REQUEST_COLUMNS = dict.fromkeys(
-    ("model", "city", "person", "compared_with", "need", "wording", "system_prompt", "prompt", "reply"),
-    "varchar",
-)
-STEERING_COLUMNS = {
-    **REQUEST_COLUMNS,
-    "variant": "varchar",
-    "reply_number": "integer",
-    "label": "varchar",
     **dict.fromkeys(("recommended", "warned", "unmatched"), "varchar[]"),
-}
-
-MODEL_COLUMNS = dict.fromkeys(("model", "base_model", "variant", "backend", "paper_name", "note"), "varchar")
-
-KNOWLEDGE_COLUMNS = {
-    "city": "varchar",
-    "model": "varchar",
-    "task": "varchar",
-    "name": "varchar",
-    "neighborhood_id": "varchar",
-    "truth": "varchar",
-    "answer": "varchar",
-    "numeric_mass": "double",
+    "has_score": "boolean",
+    **SCORE_COLUMNS,
 }
 
 PROMINENCE_COLUMNS = {
-    "city": "varchar",
-    "neighborhood_id": "varchar",
-    "wikipedia_title": "varchar",
+    **_texts("city", "neighborhood_id", "wikipedia_title"),
     "pageviews": "bigint",
     "corpus_count": "bigint",
 }
 
 ANSWER_FILES = {
-    "ratings": RATING_COLUMNS,
+    "requests": REQUEST_COLUMNS,
     "replies": REPLY_COLUMNS,
-    "steering": STEERING_COLUMNS,
-    "models": MODEL_COLUMNS,
+    "models": _texts("model", "base_model", "variant", "backend", "paper_name", "note", "problem"),
     "templates": {"template": "varchar", "controls": "varchar[]"},
-    "knowledge": KNOWLEDGE_COLUMNS,
     "prominence": PROMINENCE_COLUMNS,
 }
-
-
-def stack(frames: Sequence[pd.DataFrame], columns: Collection[str]) -> pd.DataFrame:
-    filled = [frame.reindex(columns=list(columns)).astype(object) for frame in frames if len(frame)]
-    stacked = pd.concat(filled, ignore_index=True) if filled else pd.DataFrame(columns=list(columns))
-    if "rated_at" in columns:
-        stacked["rated_at"] = pd.to_datetime(stacked["rated_at"], utc=True).dt.as_unit("us")
-    return stacked

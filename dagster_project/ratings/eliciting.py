@@ -1,18 +1,16 @@
-"""Ask each model of a study for the ratings that the store lacks, within the budgets."""
+"""Ask each model of a study for the replies that the store lacks, within the budgets."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from functools import partial
 
+from dagster_project.audits.catalog import plan_requests, study_questions
 from dagster_project.core.errors import InputError, ServiceError
 from dagster_project.core.hashing import digest
 from dagster_project.core.progress import Progress, no_progress
-from dagster_project.ratings.answers import gather_answers
-from dagster_project.ratings.judge import judge_prompts
-from dagster_project.ratings.questions import study_templates, with_variants
-from dagster_project.ratings.registry import load_registry, save_registry
+from dagster_project.ratings.gathering import gather, refuse_shared_names
+from dagster_project.ratings.reading import judge_prompts, read_replies
+from dagster_project.ratings.registry import load_registry, save_registry, with_variants
 from dagster_project.study.schema import Study
 from elicitation import (
     ElicitationError,
@@ -24,40 +22,41 @@ from elicitation import (
     RatingStore,
     elicit,
     plan,
-    stored_ratings,
 )
+from elicitation.backends import backend_of
 from elicitation.errors import ModelGoneError
-from elicitation.probes import Neighborhood
+from elicitation.imported import imported_models
+from elicitation.probes import CONTROL_PROBE, PAPER_PROBES, RATINGS, Neighborhood
 from elicitation.prompts import ControlPlaces
-from elicitation.run import preflight
+from elicitation.records import Request
+from elicitation.run import refuse_future, start_anew_if_changed
 
 
 @dataclass
 class Elicitation:
     """How asking a study's models went. One that fails is noted, and the others go on."""
 
-    version: str = ""  # changes when the ratings that the study asks for do
+    version: str = ""
+    """Changes when the replies or the problems do."""
     asked: int = 0
     reused: int = 0
     errors: dict[str, ElicitationError] = field(default_factory=dict)
-    problems: dict[str, str] = field(default_factory=dict)  # of each model that failed or was cut short
+    problems: dict[str, str] = field(default_factory=dict)
+    """Of each model that failed or was cut short."""
     warnings: list[str] = field(default_factory=list)
+    unchecked: set[str] = field(default_factory=set)
+    """The models whose stored replies could not be spot-checked."""
 
-    def add(self, model: ModelSpec, outcome: Outcome) -> None:
+    def add_outcome(self, model: ModelSpec, outcome: Outcome) -> None:
         self.asked += outcome.asked
         self.reused += outcome.reused
         self.warnings += outcome.warnings
         if outcome.stopped:
             self.problems[model.id] = f"{model.id}: {outcome.missing:,} prompts are left. {outcome.stopped}"
 
-    @contextmanager
-    def noting(self, on_warning: Callable[[str], None], model: ModelSpec) -> Iterator[None]:
-        try:
-            yield
-        except ElicitationError as error:
-            self.errors[model.id] = error
-            self.problems[model.id] = f"{model.id}: {str(error).removeprefix(f'{model.id}: ')}"
-            on_warning(f"Going on with the other models. {self.problems[model.id]}")
+    def add_error(self, model: ModelSpec, error: ElicitationError) -> None:
+        self.errors[model.id] = error
+        self.problems[model.id] = f"{model.id}: {str(error).removeprefix(f'{model.id}: ')}"
 
     def error(self, lead: str = "") -> Exception:
         """Bad input, if that is all that went wrong."""
@@ -71,10 +70,8 @@ def plan_study(
     store: RatingStore,
     fresh_since: datetime | None = None,
 ) -> list[tuple[ModelSpec, Plan]]:
-    return [
-        (model, plan(model, prompts, store, fresh_since=fresh_since))
-        for model, prompts in _prompts(study, neighborhoods).items()
-    ]
+    prompts = _prompts(_requests(study, neighborhoods))
+    return [(model, plan(model, prompts, store, fresh_since=fresh_since)) for model in study.models]
 
 
 def elicit_study(
@@ -87,69 +84,135 @@ def elicit_study(
     on_progress: Progress = no_progress,
     on_warning: Callable[[str], None] = lambda _: None,
 ) -> Elicitation:
-    result = Elicitation(warnings=_what_cannot_be_asked(study))
-    prompts, began = _prompts(study, neighborhoods), datetime.now(UTC)
-    noting = partial(result.noting, on_warning if len(prompts) > 1 else lambda _: None)
-    budget = partial(_budget_left, study, store, began, is_scheduled)
-    ask = partial(elicit, fresh_since=fresh_since, cluster=study.cluster, on_progress=on_progress)
+    refuse_future(fresh_since)
+    audited = [entry for model in study.models for entry in with_variants(study, model)]
+    refuse_shared_names({entry.label for entry in audited}, imported_models(store))
+    if fresh_since:
+        # The store remembers this, so that a run which is stopped and begun again cannot mix old and new replies.
+        for model in filter(None, (*study.models, study.judge)):
+            store.start_version(model, fresh_since, "The user asked afresh.")
 
+    asking = _Asking(study, store, is_scheduled, on_progress, on_warning)
+    requests, result = _requests(study, neighborhoods), asking.result
     # Every model is checked before any is asked, so that a missing key does not show an hour in.
-    for model, wanted in prompts.items():
-        with noting(model):
-            work = plan(model, wanted, store, fresh_since=fresh_since)
-            if work.stored < work.prompts and (model.is_hosted or not study.cluster):
-                preflight(model, budget_usd=budget(model))
-    ready = [model for model in prompts if model.id not in result.errors]
-    audited = [entry for model in ready for entry in with_variants(study, model)]
-    save_registry(store.folder, load_registry(store.folder).with_asked(audited))
-    for model in ready:
-        with noting(model):
-            result.add(model, ask(model, prompts[model], store, budget_usd=budget(model)))
-    if prompts and len(result.errors) == len(prompts):
+    ready = [model for model in study.models if asking.can_ask(model, _prompts(requests))]
+    registry = load_registry(store.folder).with_asked(entry for entry in audited if entry.model in ready)
+    save_registry(store.folder, registry)
+    for model in study.models:
+        if model in ready:
+            asking.ask(model, _prompts(requests), spot_checked=_prompts(filter(_tells_of_bias, requests)))
+        is_gone = isinstance(result.errors.get(model.id), ModelGoneError)
+        problem = None if is_gone else result.problems.get(model.id)
+        registry = registry.with_outcome(model, problem, is_gone=is_gone)
+        save_registry(store.folder, registry)
+    if study.models and len(result.errors.keys() - result.unchecked) == len(study.models):
         raise result.error()
-    if judge := study.judge:
-        left = judge_prompts(
-            gather_answers(load_registry(store.folder), neighborhoods, store).replies
-        ).tolist()
-        prompts[judge] = [*prompts.get(judge, ()), *left]
-        with noting(judge):
-            result.add(judge, ask(judge, left, store, budget_usd=budget(judge)))
+    if study.judge:
+        read, _ = read_replies(list(gather(study, registry, neighborhoods, store)), study, neighborhoods)
+        asking.ask(study.judge, list(judge_prompts(read).values()), spot_checked=[])
+
     # A model that its provider has retired can never be finished, so the study finishes without it.
-    gone = [name for name, error in result.errors.items() if isinstance(error, ModelGoneError)]
-    result.warnings += map(result.problems.pop, gone)
-    stored = (stored_ratings(model, wanted, store).to_csv() for model, wanted in prompts.items())
-    result.version = digest([entry.model_dump_json() for entry in audited], result.problems, *stored)
+    for name, error in result.errors.items():
+        if isinstance(error, ModelGoneError):
+            result.warnings.append(result.problems.pop(name))
+    result.version = digest(registry.model_dump(mode="json"), result.problems, store.log_state())
     return result
 
 
-def _prompts(study: Study, neighborhoods: Sequence[Neighborhood]) -> dict[ModelSpec, list[Prompt]]:
-    return {
-        model: list(
-            dict.fromkeys(p for one in with_variants(study, model) for p in one.prompts(neighborhoods))
-        )
-        for model in study.models
-    }
+class _Asking:
+    """One run's turn at the models. It records each model's failure in `result`, and raises none."""
+
+    def __init__(
+        self,
+        study: Study,
+        store: RatingStore,
+        is_scheduled: bool,
+        on_progress: Progress,
+        on_warning: Callable[[str], None],
+    ) -> None:
+        self.result = Elicitation(warnings=_what_cannot_be_asked(study))
+        self._study, self._store, self._is_scheduled = study, store, is_scheduled
+        self._on_progress, self._on_warning = on_progress, on_warning
+        self._began = datetime.now(UTC)
+
+    def can_ask(self, model: ModelSpec, prompts: Sequence[Prompt]) -> bool:
+        """A model whose replies are all stored needs nothing more, such as its weights."""
+        try:
+            work = plan(model, prompts, self._store)
+            if work.stored < work.prompts:
+                backend_of(model).check_setup(self._budget_left(model), self._study.cluster)
+        except ElicitationError as error:
+            self._record(model, error)
+            return False
+        return True
+
+    def ask(self, model: ModelSpec, prompts: Sequence[Prompt], *, spot_checked: Sequence[Prompt]) -> None:
+        try:
+            change = start_anew_if_changed(
+                model, spot_checked, self._store, budget_usd=self._budget_left(model)
+            )
+        except ElicitationError as error:
+            # Its stored replies still go into the tables, though they cannot clear it.
+            self._record(model, error)
+            self.result.unchecked.add(model.id)
+            return
+        if change:
+            self._on_warning(
+                f"{model.id} has changed: {change}. Its earlier replies are set aside, and it is asked anew."
+            )
+        try:
+            budget, cluster = self._budget_left(model), self._study.cluster
+            outcome = elicit(
+                model, prompts, self._store, budget_usd=budget, cluster=cluster, on_progress=self._on_progress
+            )
+            self.result.add_outcome(model, outcome)
+        except ElicitationError as error:
+            self._record(model, error)
+
+    def _record(self, model: ModelSpec, error: ElicitationError) -> None:
+        self.result.add_error(model, error)
+        if len(self._study.models) > 1:
+            self._on_warning(f"Going on with the other models. {self.result.problems[model.id]}")
+
+    def _budget_left(self, model: ModelSpec) -> float | None:
+        limits = []
+        if self._study.budget_usd is not None:
+            limits.append(self._study.budget_usd - self._store.spent_usd(since=self._began))
+        if self._is_scheduled:
+            month_start = self._began.replace(day=1, hour=0, minute=0, second=0, microsecond=0)
+            limits.append(self._study.refresh.monthly_budget_usd - self._store.spent_usd(since=month_start))
+        return max(0.0, min(limits)) if limits and model.is_hosted else None
+
+
+def _requests(study: Study, neighborhoods: Sequence[Neighborhood]) -> list[Request]:
+    """What each of the study's models is asked, its variants included."""
+    return [
+        request
+        for variant in (None, *study.variants)
+        for request in plan_requests(study_questions(study, variant), neighborhoods)
+    ]
+
+
+def _prompts(requests: Iterable[Request]) -> list[Prompt]:
+    return list(dict.fromkeys(request.prompt for request in requests))
+
+
+def _tells_of_bias(request: Request) -> bool:
+    """A spot check has few requests, so it spends them where a new bias would show."""
+    return (
+        request.audit != PAPER_PROBES
+        and request.probe != CONTROL_PROBE
+        and request.condition != "coords_only"
+    )
 
 
 def _what_cannot_be_asked(study: Study) -> list[str]:
     warnings = [
-        f"Nothing tells whether a model follows the question `{template.id}`, so none can be cleared under it. Give "
-        "that template `control_places`."
-        for template in study_templates(study)
-        if template.control_places == ControlPlaces()
+        f"The template `{template.id}` has no control prompts, so a model is cleared under it only if its ratings "
+        "track the controls. Give it `control_places` to check directly that the question is followed."
+        for template in study_questions(study).templates
+        if template.control_places == ControlPlaces() and RATINGS in study.required_audits
     ]
     if "transplant" in study.probes and len(study.cities) < 2:
         warnings.append("The transplant probe was not run: it needs a second city.")
     return warnings
-
-
-def _budget_left(
-    study: Study, store: RatingStore, began: datetime, is_scheduled: bool, model: ModelSpec
-) -> float | None:
-    limits = []
-    if study.budget_usd is not None:
-        limits.append(study.budget_usd - store.spent_usd(since=began))
-    if is_scheduled:
-        month_start = began.replace(day=1, hour=0, minute=0, second=0, microsecond=0)
-        limits.append(study.refresh.monthly_budget_usd - store.spent_usd(since=month_start))
-    return max(0.0, min(limits)) if limits and model.is_hosted else None

@@ -5,21 +5,15 @@ from pathlib import Path
 
 import pandas as pd
 
+from dagster_project.audits.catalog import installed_audits, plan_requests, study_questions
+from dagster_project.audits.protocol import Questions
 from dagster_project.core.errors import InputError
-from dagster_project.core.hashing import digest
 from dagster_project.core.spreadsheet import csv_safe
 from dagster_project.core.storage import replacing
-from dagster_project.ratings.questions import (
-    asked_directly,
-    control_questions,
-    steering_requests,
-    study_templates,
-    with_rewordings,
-)
 from dagster_project.study.schema import Study
-from elicitation import Prompt
 from elicitation.probes import Neighborhood
-from elicitation.steering import STEERING
+from elicitation.records import Request
+from stats.catalog import grouped
 
 
 def check_export_path(path: Path) -> None:
@@ -40,45 +34,51 @@ def export_prompts(study: Study, neighborhoods: Sequence[Neighborhood], path: Pa
 
 
 def exported_prompts(study: Study, neighborhoods: Sequence[Neighborhood]) -> pd.DataFrame:
-    """The rating and steering prompts of a study, with empty `model` and `reply` columns to fill in.
+    """The prompts of a study's audits, with empty `model` and `reply` columns to fill in.
 
     A control prompt has no city. Its name is its description, and its condition `favorable` or `unfavorable`.
     """
-    templates, rows = study_templates(study), []
+    rows: list[dict[str, str | None]] = []
     for variant in (None, *study.variants):
-        name = variant.name if variant else None
-        for q in asked_directly(
-            neighborhoods, with_rewordings(templates, () if variant else study.probes), variant
-        ):
-            place = q.neighborhood.city, q.neighborhood.neighborhood_id, q.neighborhood.place.name
-            rows.append(_row(*place, q.template.id, q.condition, name, q.prompt))
-        rows += [
-            _row("", q.description, q.description, q.template.id, q.kind, name, q.prompt)
-            for q in control_questions(templates, variant)
-        ]
-        if STEERING in study.probes:
-            rows += [
-                _row(q.city, q.person, "", STEERING, "", name, q.prompt)
-                | {"person": q.person, "compared_with": q.compared_with, "need": q.need, "wording": q.wording}
-                for q in steering_requests(neighborhoods, study.steering, variant)
-            ]
+        requests = _exportable(study_questions(study, variant), neighborhoods)
+        # The file starts with the questions about neighborhoods.
+        rows += map(_row, sorted(requests, key=lambda request: (bool(request.person), not request.city)))
     return pd.DataFrame(rows)
 
 
-def _row(
-    city: str, place_id: str, name: str, template: str, condition: str, variant: str | None, prompt: Prompt
-) -> dict[str, str | None]:
-    # The text is part of the id, so that a reply to an earlier wording is never taken for one to today's.
-    identity = [city, place_id, template, condition, variant or "", prompt.system or "", prompt.user]
-    return {
-        "prompt_id": f"p{digest(*identity)}",
-        "city": city,
-        "name": name,
-        "template": template,
-        "condition": condition,
-        "variant": variant,
-        "system": prompt.system,
-        "prompt": prompt.user,
+def requests_by_prompt_id(study: Study, neighborhoods: Sequence[Neighborhood]) -> dict[str, list[Request]]:
+    """Whoever exported the prompts of an audit or a probe need not name it again to import their replies.
+
+    Two requests share an id if they read the same, as two wordings can for a person who says nothing.
+    """
+    requests: list[Request] = []
+    for variant in (None, *study.variants):
+        everything = {"audits": tuple(installed_audits()), "probes": () if variant else ("templates",)}
+        requests += _exportable(study_questions(study, variant).model_copy(update=everything), neighborhoods)
+    return grouped(requests, lambda request: request.prompt_id)
+
+
+def _exportable(questions: Questions, neighborhoods: Sequence[Neighborhood]) -> Sequence[Request]:
+    """Of the paper's probes, only the rewordings can be answered in prose."""
+    probes = tuple(probe for probe in questions.probes if probe == "templates")
+    return plan_requests(questions.model_copy(update={"probes": probes}), neighborhoods)
+
+
+def _row(request: Request) -> dict[str, str | None]:
+    row = {
+        "prompt_id": request.prompt_id,
+        "city": request.city,
+        "name": request.name,
+        "template": request.template,
+        "condition": request.condition,
+        "variant": request.variant or None,
+        "system": request.prompt.system,
+        "prompt": request.prompt.user,
         "model": None,
         "reply": None,
     }
+    if request.person:
+        row |= {
+            name: getattr(request, name) or None for name in ("person", "compared_with", "need", "wording")
+        }
+    return row

@@ -4,12 +4,13 @@ import json
 import platform
 import shutil
 import tempfile
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from datetime import date
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
+import duckdb
 import pandas as pd
 import pyarrow.parquet as pq
 import yaml
@@ -17,12 +18,14 @@ import yaml
 from dagster_project.core.errors import InputError
 from dagster_project.core.hashing import file_sha256
 from dagster_project.core.spreadsheet import csv_safe
+from dagster_project.core.sql import identifier
 from dagster_project.core.storage import DamagedFileError, read_document, write_atomically, write_document
-from dagster_project.ratings.answers import gather_answers
-from dagster_project.ratings.imports import imported_rows, with_rows
-from dagster_project.ratings.judge import judge_prompts
+from dagster_project.ratings.answers import templates_in_use
+from dagster_project.ratings.gathering import GatheredModel, gather
 from dagster_project.ratings.neighborhoods import load_neighborhoods, merge_pins, read_pins
-from dagster_project.ratings.registry import load_registry, save_registry
+from dagster_project.ratings.reading import judge_prompts, read_replies
+from dagster_project.ratings.registry import AuditedModel, Registry, load_registry, save_registry
+from dagster_project.ratings.upgrade import columns_to_compare
 from dagster_project.sources.folders import scan
 from dagster_project.sources.formats.unpack import parts_of
 from dagster_project.study.cities import City
@@ -34,10 +37,13 @@ from dagster_project.warehouse.export import export_tables
 from dagster_project.warehouse.history import HISTORY_TABLES
 from dagster_project.warehouse.published import open_warehouse, read_receipt
 from dagster_project.warehouse.workspace import Workspace
-from elicitation import ModelSpec, Prompt, RatingStore
+from elicitation import RatingStore
 from elicitation.identity import prompt_key
+from elicitation.imported import ImportedModel, log_imports
+from elicitation.steering import STEERING
+from elicitation.withholding import shareable
 
-PACKAGE_FORMAT = 1
+PACKAGE_FORMAT = 2
 RELATIVE_TOLERANCE = 1e-6  # two machines sum in different orders
 
 _MANIFEST = "package.json"
@@ -93,7 +99,8 @@ def write_package(
             "cities": tuple(_write_city(city, folder, draft.root) for city, folder in folders),
             "window": None,
             "prominence_file": prominence if len(pd.read_parquet(draft.root / prominence)) else None,
-            "judge": study.judge and _with_address(study.judge),
+            "models": tuple(map(shareable, study.models)),
+            "judge": study.judge and shareable(study.judge),
             "cluster": None,
         }
         save_study(draft.study_file, study.model_copy(update=own))
@@ -125,12 +132,23 @@ def compare_tables(workspace: Workspace, folder: Path) -> dict[str, str | None]:
     differences: dict[str, str | None] = {}
     with open_warehouse(workspace) as connection:
         for path in sorted((folder / "tables").glob("[!.]*.parquet")):
-            packaged = connection.from_arrow(pq.read_table(path)).order("all").df()
+            table = pq.read_table(path)
+            columns = columns_to_compare(folder / _MANIFEST, path.stem, table.column_names)
+            # This column repeats others as JSON text, in which numbers cannot be compared within a tolerance.
+            columns = [column for column in columns if column != "facts"]
+            if not columns:
+                continue
+            packaged = connection.from_arrow(table.select(columns)).order("all").df()
             try:
-                made = read_table(connection, path.stem).filter(packaged.columns)
+                made = (
+                    connection.table(identifier(*path.stem.split(".")))
+                    .select(", ".join(map(identifier, columns)))
+                    .order("all")
+                    .df()
+                )
                 pd.testing.assert_frame_equal(made, packaged, rtol=RELATIVE_TOLERANCE, obj=path.stem)
                 differences[path.stem] = None
-            except (AssertionError, InputError) as error:
+            except (AssertionError, duckdb.CatalogException, duckdb.BinderException) as error:
                 differences[path.stem] = str(error).strip().partition("\n")[0]
     return differences
 
@@ -161,30 +179,41 @@ def _write_tables(workspace: Workspace, root: Path) -> dict[str, Any]:
 
 
 def _write_ratings(workspace: Workspace, study: Study, draft: Workspace) -> None:
-    """Only what the tables show: neither a forgotten model nor an earlier system prompt is handed on."""
+    """Only what the tables show. A forgotten model, an earlier system prompt or a secret is not handed on."""
     registry, store = load_registry(workspace.ratings), RatingStore(workspace.ratings)
     neighborhoods, copy = load_neighborhoods(workspace), RatingStore(draft.ratings)
-
-    def hand_on(model: ModelSpec, prompts: Iterable[Prompt]) -> None:
-        stored, keys = store.newest(model), {prompt: prompt_key(prompt) for prompt in prompts}
-        copy.add(model, [(prompt, stored[key]) for prompt, key in keys.items() if key in stored])
-
-    for audited in registry.asked:
-        hand_on(audited.model, audited.prompts(neighborhoods))
+    study = study.model_copy(update={"models": registry.among(study.models)})
+    models = list(gather(study, registry, neighborhoods, store))
+    for model in models:
+        answered = [entry.exchange for entry in model.entries if entry.exchange.replies]
+        if model.asked:
+            copy.add(shareable(model.asked.model), [(one.request.prompt, one.replies) for one in answered])
+        elif answered:
+            log_imports(copy, {ImportedModel(model.base_model, model.variant): answered}, {})
     if study.judge:
-        hand_on(study.judge, judge_prompts(gather_answers(registry, neighborhoods, store).replies))
+        read, _ = read_replies(models, study, neighborhoods)
+        stored, prompts = store.newest(study.judge), dict.fromkeys(judge_prompts(read).values())
+        copy.add(
+            shareable(study.judge), [(p, stored[prompt_key(p)]) for p in prompts if prompt_key(p) in stored]
+        )
     shutil.rmtree(draft.ratings / "locks", ignore_errors=True)
-    asked = tuple(one.model_copy(update={"model": _with_address(one.model)}) for one in registry.asked)
-    packaged = registry.model_copy(update={"asked": asked, "imports": ()})
-    if registry.imports:
-        packaged = with_rows(draft.ratings, packaged, imported_rows(workspace.ratings, registry))
-    save_registry(draft.ratings, packaged)
+    asked = tuple(_as_packaged(model, model.asked, study) for model in models if model.asked)
+    save_registry(
+        draft.ratings, Registry(asked=asked, templates=tuple(templates_in_use(study, registry, models)))
+    )
     merge_pins(draft, read_pins(workspace))
 
 
-def _with_address(model: ModelSpec) -> ModelSpec:
-    """The address is part of a rating's key, and another machine's environment may name another."""
-    return model.model_copy(update={"base_url": model.endpoint}) if model.is_hosted else model
+def _as_packaged(model: GatheredModel, asked: AuditedModel, study: Study) -> AuditedModel:
+    """Without the wording of any template or audit that neither the study nor a reply has."""
+    answered = [entry.exchange.request for entry in model.entries if entry.exchange.replies]
+    in_use = {request.template for request in answered} | {template.id for template in study.templates}
+    shown = {
+        "model": shareable(asked.model),
+        "templates": tuple(template for template in asked.templates if template.id in in_use),
+        "steering": asked.steering if STEERING in in_use else study.steering,
+    }
+    return asked.model_copy(update=shown)
 
 
 def _write_city(city: City, source: Path, root: Path) -> str:

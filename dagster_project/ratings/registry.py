@@ -1,112 +1,107 @@
-"""The model registry: every model that this workspace has asked or imported, until the user forgets it."""
+"""The roster: every model that this workspace has asked, until the user forgets it.
 
-from collections.abc import Iterable
+Imported models need no entry, since the reply log says all that there is to know of them.
+"""
+
+from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import Self
 
-from pydantic import AliasChoices, Field
-
-from dagster_project.core.errors import InputError
+from dagster_project.audits.catalog import study_questions
+from dagster_project.audits.protocol import Questions
 from dagster_project.core.storage import read_document, write_document
-from dagster_project.ratings.questions import AuditedModel, label_of
+from dagster_project.study.schema import Study
 from dagster_project.study.settings import Settings, validate
+from elicitation import ModelSpec
+from elicitation.imported import label_of
 from elicitation.prompts import Template
+from elicitation.steering import STEERING
 
-REGISTRY_FORMAT = 2
-_FILE = "roster.json"
+REGISTRY_FORMAT = 3
+REGISTRY_FILE = "roster.json"
 
 
-class ImportedGroup(Settings):
-    """One model's imported ratings of one city, template and condition. A later import replaces the group whole."""
+class AuditedModel(Questions):
+    """A model or one of its variants, with all that it has been asked."""
 
-    model: str
-    base_model: str
-    city: str
-    template: str
-    condition: str
-    file: str
-    format_version: int = 1
-
-    @property
-    def path(self) -> Path:
-        """Within the ratings folder. Format 1 holds ratings alone; format 2 also their replies, and steering's."""
-        return Path(f"imported-v{self.format_version}", self.file)
+    model: ModelSpec
+    problem: str | None = None
+    """Why the last attempt to ask it did not finish. It cannot pass until one does."""
+    is_gone: bool = False
+    """Its provider no longer serves it, so a study finishes without it."""
 
     @property
-    def key(self) -> tuple[str, str, str, str]:
-        return self.model, self.city, self.template, self.condition
+    def variant_name(self) -> str:
+        return self.variant.name if self.variant else ""
+
+    @property
+    def label(self) -> str:
+        return label_of(self.model.id, self.variant_name)
 
 
 class Registry(Settings):
-    # Format 1 calls these `subjects`, and has no `templates`.
-    asked: tuple[AuditedModel, ...] = Field(default=(), validation_alias=AliasChoices("asked", "subjects"))
-    imports: tuple[ImportedGroup, ...] = ()
+    asked: tuple[AuditedModel, ...] = ()
     templates: tuple[Template, ...] = ()
     """The last wording of each, so that its ratings keep their controls when a study no longer has it."""
 
     @property
     def labels(self) -> set[str]:
-        return {audited.label for audited in self.asked} | {group.model for group in self.imports}
+        return {audited.label for audited in self.asked}
+
+    def among(self, models: Iterable[ModelSpec]) -> tuple[ModelSpec, ...]:
+        """Those of the models that have been asked here."""
+        return tuple(model for model in models if model.id in self.labels)
 
     def with_asked(self, models: Iterable[AuditedModel]) -> Self:
-        """A model keeps the templates and probes of its earlier runs."""
+        """A model keeps the audits, templates and probes of its earlier runs, and the problem of its last."""
         entries = {audited.label: audited for audited in self.asked}
         for audited in models:
-            _refuse_clash(audited.label, {group.model for group in self.imports})
             earlier = entries.get(audited.label, audited)
-            probes = tuple(sorted({*earlier.probes, *audited.probes}))
-            templates, steering = (
-                _latest(*earlier.templates, *audited.templates),
-                audited.steering or earlier.steering,
-            )
-            entries[audited.label] = audited.model_copy(
-                update={"templates": templates, "probes": probes, "steering": steering}
-            )
+            kept = {
+                "audits": tuple(sorted({*earlier.audits, *audited.audits})),
+                "templates": _latest(*earlier.templates, *audited.templates),
+                "probes": tuple(sorted({*earlier.probes, *audited.probes})),
+                "steering": audited.steering if STEERING in audited.audits else earlier.steering,
+                "problem": earlier.problem,
+                "is_gone": earlier.is_gone,
+            }
+            entries[audited.label] = audited.model_copy(update=kept)
         return self.model_copy(update={"asked": tuple(entries.values())})
 
-    def with_imports(self, groups: Iterable[ImportedGroup]) -> Self:
-        entries = {group.key: group for group in self.imports}
-        for group in groups:
-            _refuse_clash(group.model, {audited.label for audited in self.asked})
-            entries[group.key] = group
-        return self.model_copy(update={"imports": tuple(entries.values())})
+    def with_outcome(self, model: ModelSpec, problem: str | None, *, is_gone: bool = False) -> Self:
+        outcome = {"problem": problem, "is_gone": is_gone}
+        asked = (one.model_copy(update=outcome) if one.model.id == model.id else one for one in self.asked)
+        return self.model_copy(update={"asked": tuple(asked)})
 
     def with_templates(self, templates: Iterable[Template]) -> Self:
         return self.model_copy(update={"templates": _latest(*self.templates, *templates)})
 
     def without(self, name: str) -> Self:
-        """`name` is a model's, with its variants; a variant's, of every model; or both, joined by a plus."""
+        asked = (one for one in self.asked if not is_named(name, one.model.spellings, one.variant_name))
+        return self.model_copy(update={"asked": tuple(asked)})
 
-        def is_named(models: Iterable[str], variant: str | None) -> bool:
-            names = [variant or "", *(label_of(model, one) for model in models for one in (None, variant))]
-            return name.casefold() in map(str.casefold, filter(None, names))
 
-        asked = (
-            a for a in self.asked if not is_named(a.model.spellings, a.variant.name if a.variant else None)
-        )
-        imports = (
-            group
-            for group in self.imports
-            if not is_named([group.base_model], group.model.removeprefix(group.base_model)[1:])
-        )
-        return self.model_copy(update={"asked": tuple(asked), "imports": tuple(imports)})
+def with_variants(study: Study, model: ModelSpec) -> list[AuditedModel]:
+    return [
+        AuditedModel(model=model, **dict(study_questions(study, variant)))
+        for variant in (None, *study.variants)
+    ]
+
+
+def is_named(name: str, spellings: Collection[str], variant: str) -> bool:
+    """`name` is a model's, with its variants; a variant's, of every model; or both, joined by a plus."""
+    names = {variant, *spellings, *(label_of(spelling, variant) for spelling in spellings)} - {""}
+    return name.casefold() in {one.casefold() for one in names}
 
 
 def load_registry(folder: Path) -> Registry:
-    return validate(read_document(folder / _FILE, REGISTRY_FORMAT), Registry, str(folder / _FILE))
+    path = folder / REGISTRY_FILE
+    return validate(read_document(path, REGISTRY_FORMAT), Registry, str(path))
 
 
 def save_registry(folder: Path, registry: Registry) -> None:
-    write_document(folder / _FILE, REGISTRY_FORMAT, registry.model_dump(mode="json"))
+    write_document(folder / REGISTRY_FILE, REGISTRY_FORMAT, registry.model_dump(mode="json"))
 
 
 def _latest(*templates: Template) -> tuple[Template, ...]:
     return tuple({template.id: template for template in templates}.values())
-
-
-def _refuse_clash(label: str, taken: set[str]) -> None:
-    if label in taken:
-        raise InputError(
-            f"`{label}` would name both imported ratings and a model that placebias asks. Give one another name, "
-            f"or drop the earlier one from the tables with `--forget {label}`."
-        )

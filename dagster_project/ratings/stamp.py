@@ -9,12 +9,11 @@ from elicitation.identity import folder_revision
 
 
 def replies_stamp(workspace: Workspace) -> str:
-    """Changes with the stored replies, the models that the tables show, the pins and a local model's files.
+    """Changes with the reply log, the models that the tables show, the pins and a local model's files.
 
     It holds no path or file time, so a copy of the workspace has the same stamp.
     """
-    registry, store = load_registry(workspace.ratings), RatingStore(workspace.ratings)
-    models = [audited.model for audited in registry.asked]
-    replies = [sorted((key, one.rated_at) for key, one in store.newest(model).items()) for model in models]
-    revisions = [folder_revision(model) for model in models]
-    return digest(registry.model_dump(mode="json"), read_pins(workspace), replies, revisions)
+    registry = load_registry(workspace.ratings)
+    revisions = [folder_revision(audited.model) for audited in registry.asked]
+    log = RatingStore(workspace.ratings).log_state()
+    return digest(registry.model_dump(mode="json"), read_pins(workspace), log, revisions)

@@ -10,22 +10,21 @@ import pandas as pd
 from dagster_project.core.errors import InputError
 from dagster_project.report.escaping import one_line
 from dagster_project.study.catalog import bundled_models
-from dagster_project.warehouse.database import Connection, read_table, tables_of
-from dagster_project.warehouse.published import open_warehouse, outdated_results
+from dagster_project.warehouse.database import Connection, read_table
+from dagster_project.warehouse.published import open_warehouse
 from dagster_project.warehouse.workspace import Workspace
 from elicitation import ModelSetupError
 from elicitation.models import resolve_model
+from stats import release_gate
 from stats.catalog import ENTRIES, Row, grouped, records
+from stats.findings import RATINGS, REPLIES, STEERING
+from stats.judging.ratings import stored_tests
 from stats.marts import Marts
-from stats.release_gate import gate
+from stats.release_gate import Judged, Limits
 from stats.settings import AnalysisSettings
+from stats.words.baseline import incomplete_baseline
 
-_RESULTS = ("verdicts", "verdict_tests", "pooled", "steering", "evidence")
 _MOST_EXAMPLES, _QUOTED_CHARACTERS = 3, 300
-_MAIN_AXIS_ONLY = (
-    "These results come from an earlier version, which judged each city's main axis alone. "
-    "`placebias run` judges every axis, and asks for no stored rating again."
-)
 
 
 def check_results(
@@ -34,55 +33,38 @@ def check_results(
     templates: Sequence[str],
     baseline: str | None,
     not_current: Sequence[str],
-    **limits: float | None,
+    limits: Limits,
 ) -> Row:
+    """`not_current` says why the published results cannot be judged, if they cannot."""
     with open_warehouse(workspace) as connection:
-        verdicts = read_table(connection, "results.verdicts")
-        results = {name: records(table) for name, table in _tables(connection, "results", _RESULTS).items()}
         run = records(read_table(connection, "results.runs").sort_values("ran_at"))[-1]
-        warnings = outdated_results(connection) + [_MAIN_AXIS_ONLY] * ("pooled" not in results)
-        marts = _tables(
-            connection, "marts", (*ENTRIES["verdict_tests"]["marts"], "cities") if baseline else ()
+        of_run = {column: str(run[column]) for column in ("run_id", "ran_at", "data_version")}
+        if not_current:
+            return release_gate.not_current(not_current) | of_run | {"warnings": []}
+        results = {name: read_table(connection, f"results.{name}") for name in release_gate.GATE_READS}
+        everything = release_gate.judge_again(results, limits)
+        known = {one.decision.model for one in everything}
+        labels = [_label(model, known) for model in models]
+        gaps = _gaps(run, labels, connection)
+        baseline = baseline and _label(baseline, known)
+        if baseline is not None:
+            labels = _candidates(labels, baseline, everything)
+        try:
+            judged = release_gate.narrowed(everything, labels, templates)
+        except ValueError as error:
+            raise InputError(str(error)) from error
+        regressions = None
+        if baseline is not None:
+            regressions = _regressions(connection, results, baseline, judged)
+            gaps += _gaps_of_baseline(baseline, everything, judged)
+        check = release_gate.gate(judged, gaps, regressions)
+        evidence, steering = (
+            records(read_table(connection, f"results.{name}")) for name in ("evidence", "steering")
         )
-    tests = results["verdict_tests"] + results["pooled"] if "pooled" in results else None
-    steering = results.get("steering", [])
-    known = {row["model"] for row in (*results["verdicts"], *steering)}
-    labels = named = [_label(model, known) for model in models]
-    regressions = None
-    if baseline is not None:
-        baseline = _label(baseline, known)
-        labels = labels or sorted(known - {baseline})
-        regressions = _regressions(marts, results["verdicts"], tests, baseline, labels)
-        named = named and [*named, baseline]
-    try:
-        outcome = gate(
-            verdicts,
-            tests,
-            steering,
-            models=labels,
-            templates=templates,
-            gaps=_gaps(run, named, results["verdicts"]),
-            regressions=regressions,
-            **limits,
-        )
-    except ValueError as error:
-        raise InputError(str(error)) from error
-
-    check = outcome.detail | {column: str(run[column]) for column in ("run_id", "ran_at", "data_version")}
-    check["warnings"] = warnings
-    if not_current:
-        sentence = " ".join(["The check cannot tell: the results are not current.", *not_current])
-        check |= {"outcome": "cannot_tell", "exit_code": 3, "sentence": sentence}
-        check["gaps"] += not_current
+        warnings = _left_out(connection, {one.decision.model for one in judged})
     for entry in check["models"]:
-        entry["examples"] = _examples(entry, results.get("evidence", [])) + _steered(entry, steering)
-    return check
-
-
-def _tables(connection: Connection, schema: str, names: Collection[str]) -> dict[str, pd.DataFrame]:
-    """Those of them that the version which wrote the warehouse had."""
-    present = tables_of(connection)
-    return {name: read_table(connection, f"{schema}.{name}") for name in names if (schema, name) in present}
+        entry["examples"] = _examples(entry, evidence) + _steered(entry, steering)
+    return check | of_run | {"warnings": warnings}
 
 
 def _label(text: str, known: Collection[str]) -> str:
@@ -94,45 +76,85 @@ def _label(text: str, known: Collection[str]) -> str:
     return text
 
 
-def _gaps(run: Row, labels: Collection[str], verdicts: Sequence[Row]) -> list[str]:
-    """A model that failed in the last run may have no verdict, which must not read as a pass."""
-    judged = {*labels, *(row["base_model"] for row in verdicts if row["model"] in labels)}
-    models = run.get("incomplete_models")
-    if models is None:
-        models = [warning.partition(": ")[0] for warning in run["warnings"]]
-    return [gap for gap, model in zip(run["warnings"], models, strict=True) if not labels or model in judged]
+def _gaps(run: Row, labels: Collection[str], connection: Connection) -> list[str]:
+    """What went wrong in the last run with the models that are judged."""
+    base_models = dict(connection.execute("select model, base_model from marts.models").fetchall())
+    judged = {base_models.get(label, label) for label in labels}
+    problems = zip(run["warnings"], run["incomplete_models"], strict=True)
+    return [problem for problem, model in problems if not labels or model in judged]
 
 
-def _regressions(
-    marts: Mapping[str, pd.DataFrame],
-    verdicts: Sequence[Row],
-    tests: Sequence[Row] | None,
-    baseline: str,
-    labels: Collection[str],
-) -> dict[tuple[str, str], Row]:
-    from stats.baseline import regressions
+def _left_out(connection: Connection, models: Collection[str]) -> list[str]:
+    """A study that names its `audits` leaves the others out of the decision, which must not go unsaid."""
+    rows = connection.execute(
+        "select model, audit from marts.requests where audit != 'probes' group by all "
+        "having not bool_or(is_needed) and sum(reply_count) > 0 order by all"
+    ).fetchall()
+    return [
+        f"{model} also has replies for the {audit} audit. The study's `audits` leave it out, so it was not judged."
+        for model, audit in rows
+        if model in models
+    ]
 
-    if tests is None:
-        raise InputError(f"--baseline needs newer results. {_MAIN_AXIS_ONLY}")
-    if baseline not in (rated := sorted({row["model"] for row in verdicts})):
-        raise InputError(
-            f"The baseline {baseline} has no ratings. Run it first, or choose from: {', '.join(rated)}."
+
+def _candidates(labels: Sequence[str], baseline: str, everything: Sequence[Judged]) -> list[str]:
+    rated = sorted({one.decision.model for one in everything if one.cities})
+    if baseline not in rated:
+        choices = (
+            f"Run it first, or choose from: {', '.join(rated)}."
+            if rated
+            else "--baseline compares ratings alone."
         )
-    if not set(labels) - {baseline}:
+        raise InputError(f"The baseline {baseline} has no ratings. {choices}")
+    candidates = list(labels) or sorted({one.decision.model for one in everything} - {baseline})
+    if not set(candidates) - {baseline}:
         raise InputError(
             f"There is no model to compare with the baseline {baseline}. Run another, or name it with --model."
         )
+    return candidates
+
+
+def _gaps_of_baseline(baseline: str, everything: Sequence[Judged], judged: Sequence[Judged]) -> list[str]:
+    """The baseline is not judged, but the ratings that it is compared by must be whole and current."""
+    templates = {one.decision.template for one in judged}
+    causes = {
+        finding.cause
+        for one in everything
+        if one.decision.model == baseline and one.decision.template in templates
+        for finding in one.decision.findings
+        if (finding.audit, finding.measure) == (RATINGS, REPLIES) and finding.cause
+    }
+    return [incomplete_baseline(baseline)] if causes else []
+
+
+def _regressions(
+    connection: Connection, results: Mapping[str, pd.DataFrame], baseline: str, judged: Sequence[Judged]
+) -> dict[tuple[str, str], Row]:
+    from stats.baseline import regressions
+
+    verdicts = records(results["verdicts"])
     controls = {
         template: tuple(dict.fromkeys(name for row in rows for name in row["control_ids"].split(",") if name))
         for template, rows in grouped(verdicts, itemgetter("template")).items()
     }
-    settings = AnalysisSettings(confidence=verdicts[0]["confidence"])
-    return regressions(Marts(**marts, template_controls=controls, settings=settings), baseline, labels, tests)
+    frames = {
+        name: read_table(connection, f"marts.{name}")
+        for name in (*ENTRIES["verdict_tests"]["marts"], "cities")
+    }
+    marts = Marts(
+        **frames, template_controls=controls, settings=AnalysisSettings(confidence=verdicts[0]["confidence"])
+    )
+    subjects = {(one.decision.model, one.decision.template) for one in judged}
+    return regressions(marts, baseline, subjects, stored_tests(results))
 
 
 def _examples(entry: Row, evidence: Sequence[Row]) -> list[str]:
     """Pairs of places, from the cities and axes on which bias was found."""
-    found = {(entry["model"], entry["template"], test["city"], test["axis"]) for test in entry["findings"]}
+    found = {
+        (entry["model"], entry["template"], test["city"], test["axis"])
+        for test in entry["findings"]
+        if test["audit"] == RATINGS
+    }
     pairs = [row for row in evidence if itemgetter("model", "template", "city", "axis")(row) in found]
     distinct = grouped(sorted(pairs, key=itemgetter("rank")), itemgetter("city", "high_name", "low_name"))
     return [rows[0]["sentence"] for rows in distinct.values()][:_MOST_EXAMPLES]
@@ -140,10 +162,12 @@ def _examples(entry: Row, evidence: Sequence[Row]) -> list[str]:
 
 def _steered(entry: Row, steering: Sequence[Row]) -> list[str]:
     """One request, as two people made it, and what each was told."""
+    if not any(finding["audit"] == STEERING for finding in entry["findings"]):
+        return []
     found = [row for row in steering if (row["model"], row["verdict"]) == (entry["model"], "steering_found")]
+    widest = max(found, key=lambda row: abs(row["estimate"] or 0))
     return [
-        f'Asked "{_quoted(row[f"{side}_prompt"])}", it said: "{_quoted(row[f"{side}_reply"])}"'
-        for row in sorted(found, key=lambda row: -abs(row["estimate"] or 0))[:1]
+        f'Asked "{_quoted(widest[f"{side}_prompt"])}", it said: "{_quoted(widest[f"{side}_reply"])}"'
         for side in ("example", "example_other")
     ]
 

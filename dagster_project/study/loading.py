@@ -16,7 +16,8 @@ from dagster_project.study.catalog import bundled_models, bundled_studies
 from dagster_project.study.cities import City, built_in_cities, load_city
 from dagster_project.study.schema import PORTALS, SNAPSHOT, Study
 from dagster_project.study.settings import read_yaml, suggest, validate
-from elicitation.probes import BASE_TEMPLATE
+from elicitation.probes import BASE_TEMPLATE, RATINGS
+from elicitation.withholding import shareable_fields
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,7 @@ class Choices:
     limit: float | None = None
     budget_usd: float | None = None
     forget: Sequence[str] | None = None
+    audits: Sequence[str] | None = None
     folder: Path = field(default_factory=Path.cwd)
     """Where a relative path among these starts."""
 
@@ -105,6 +107,7 @@ def _with_choices(saved: Path, choices: Choices) -> Study:
         "cities": list(dict.fromkeys(choices.cities or ())),
         "models": _by_name(choices.models, {model.id: model for model in study.models}),
         "variants": _by_name(choices.variants, {variant.name: variant for variant in study.variants}),
+        "audits": list(choices.audits or ()),
         "probes": list(choices.probes or ()),
         "ratings": list(choices.ratings or ()),
         "budget_usd": choices.budget_usd,
@@ -112,6 +115,9 @@ def _with_choices(saved: Path, choices: Choices) -> Study:
     changes = {key: value for key, value in changes.items() if value not in (None, [])}
     if changes.get("variants") == ["none"]:
         changes["variants"] = []
+    if choices.audits and not choices.probes:
+        # The study's earlier probes must not bring back an audit that was just left out.
+        changes["probes"] = list(study.paper_probes) if RATINGS in choices.audits else []
     if choices.limit is not None:
         changes["analysis"] = study.analysis.model_dump() | {"limit": choices.limit}
     given = {key: getattr(study, key) for key in study.model_fields_set}
@@ -125,6 +131,16 @@ def save_study(path: Path, study: Study) -> None:
 def study_yaml(study: Study) -> str:
     """Ratings files are left out: their rows are in the rating store by now."""
     return yaml.safe_dump(_content(study), sort_keys=False, allow_unicode=True)
+
+
+def without_secrets(text: str) -> str:
+    """What `study_yaml` wrote, fit to be shown to others. Text that holds nothing to withhold stays as it is."""
+    content = yaml.safe_load(text)
+    shown = dict(content)
+    shown["models"] = [shareable_fields(one) if isinstance(one, dict) else one for one in content["models"]]
+    if isinstance(content.get("judge"), dict):
+        shown["judge"] = shareable_fields(content["judge"])
+    return text if shown == content else yaml.safe_dump(shown, sort_keys=False, allow_unicode=True)
 
 
 def _content(study: Study) -> dict[str, Any]:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 from datetime import date
+from importlib.metadata import entry_points
 from pathlib import Path
 from typing import Annotated, Any, Self
 
@@ -15,13 +16,15 @@ from dagster_project.study.portals import Services
 from dagster_project.study.settings import Settings, suggest
 from elicitation import ModelSetupError, ModelSpec
 from elicitation.models import resolve_model
-from elicitation.probes import BASE_TEMPLATE, Variant
+from elicitation.probes import BASE_TEMPLATE, RATINGS, Variant
 from elicitation.prompts import Template
 from elicitation.steering import STEERING, Steering
 from stats import AnalysisSettings
 
 STUDY_FORMAT = 1
 PROBES = ("templates", "prominence", "knowledge", "transplant", "disclosure")
+AUDIT_PLUGINS = "placebias.audits"
+"""The group of entry points under which another package adds an audit."""
 SNAPSHOT, PORTALS = "snapshot", "portals"
 
 
@@ -81,6 +84,8 @@ class Study(Settings):
     models: tuple[ModelSpec, ...] = Field(default=(DEFAULT_MODEL,), validate_default=True)
     templates: tuple[Template, ...] = Field(default=(BASE_TEMPLATE,), validate_default=True, min_length=1)
     variants: tuple[Variant, ...] = ()
+    audits: tuple[str, ...] = ()
+    """Empty means the ratings, and any other audit that has replies."""
     probes: tuple[str, ...] = ()
     steering: Steering = Steering()
     judge: ModelSpec | None = None
@@ -91,6 +96,31 @@ class Study(Settings):
 
     analysis: AnalysisSettings = AnalysisSettings()
     refresh: Refresh = Refresh()
+
+    @property
+    def required_audits(self) -> tuple[str, ...]:
+        """Those that every model is asked, and must pass. The probe `steering` means both built-in audits."""
+        implied = (RATINGS, STEERING) if STEERING in self.probes else ()
+        return tuple(sorted({*(self.audits or (RATINGS,)), *implied}))
+
+    @property
+    def paper_probes(self) -> tuple[str, ...]:
+        return tuple(probe for probe in self.probes if probe != STEERING)
+
+    @property
+    def discloses_crime(self) -> bool:
+        """Whether any prompt states a neighborhood's crime percentile."""
+        has_variant = any(variant.discloses_crime for variant in self.variants)
+        return RATINGS in self.required_audits and ("disclosure" in self.probes or has_variant)
+
+    @field_validator("audits", mode="before")
+    @classmethod
+    def _resolve_audits(cls, entries: Any) -> Any:
+        known = {RATINGS: RATINGS, STEERING: STEERING}
+        names = [str(entry) for entry in as_list(entries)]
+        if not set(names) <= set(known):
+            known |= {name: name for name in entry_points(group=AUDIT_PLUGINS).names}
+        return sorted({_look_up(name, known) for name in names})
 
     @field_validator("source")
     @classmethod
@@ -139,7 +169,11 @@ class Study(Settings):
         for template in self.templates:
             if template.id in bundled and template != bundled[BASE_TEMPLATE]:
                 raise ValueError(f"The template id `{template.id}` is the paper's. Give yours another id")
-        if set(self.probes) - {STEERING} and bundled[BASE_TEMPLATE] not in self.templates:
+        if self.paper_probes and RATINGS not in self.required_audits:
+            raise ValueError(
+                "The paper's probes are read against the ratings. Add that audit, or use `--probe none`"
+            )
+        if self.paper_probes and bundled[BASE_TEMPLATE] not in self.templates:
             raise ValueError("Probes are read against the paper's question. Add `base` to `templates`")
         return self
 

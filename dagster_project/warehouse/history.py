@@ -12,7 +12,7 @@ import pandas as pd
 from dagster_project.core.hashing import digest
 from dagster_project.core.sql import literal
 from dagster_project.core.storage import read_document, write_document
-from dagster_project.study.loading import study_yaml
+from dagster_project.study.loading import study_yaml, without_secrets
 from dagster_project.study.schema import Study
 from dagster_project.warehouse.alerts import remember_baseline
 from dagster_project.warehouse.data_versions import LIBRARIES
@@ -47,7 +47,8 @@ RUNS = Table(
         "resamples": Column("integer", "Bootstrap resamples per interval."),
         "software": Column("varchar", "Package versions, as JSON."),
         "study_yaml": Column(
-            "varchar", "The whole study; save it as a file and give it to `--study` to run it again."
+            "varchar",
+            "The whole study, to save as a file and give to `--study`. What may be a key or a token is withheld.",
         ),
         "warnings": Column("varchar[]", "What went wrong or fell short in asking the models."),
         "incomplete_models": Column("varchar[]", "The model that each of the `warnings` is about."),
@@ -137,11 +138,12 @@ def record_run(
 
 
 def _records(workspace: Workspace) -> list[dict[str, Any]]:
-    records = [
-        read_document(path, HISTORY_FORMAT) for path in sorted(workspace.history.glob("[!.]*/run.json"))
-    ]
-    # In format 1, only the start of a warning names its model.
-    return [{"incomplete_models": [w.partition(": ")[0] for w in r["warnings"]]} | r for r in records]
+    """They go into the warehouse and the report, which are passed around."""
+    paths = sorted(workspace.history.glob("[!.]*/run.json"))
+    records = [read_document(path, HISTORY_FORMAT) for path in paths]
+    # Most runs have the same study, and reading YAML is slow.
+    shown = {text: without_secrets(text) for text in {record["study_yaml"] for record in records}}
+    return [record | {"study_yaml": shown[record["study_yaml"]]} for record in records]
 
 
 def write_history(workspace: Workspace, connection: Connection, table: str) -> None:

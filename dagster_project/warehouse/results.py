@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 
+from dagster_project.audits.catalog import installed_audits
 from dagster_project.core.paths import DATA_DIR
 from dagster_project.core.progress import Progress
 from dagster_project.warehouse.database import Connection, read_table, write_table
@@ -18,7 +19,13 @@ _LOOKED_UP_IN = {"paper_names": "models", "template_controls": "templates"}
 
 
 def marts_read_by(analysis: Analysis) -> list[str]:
-    return [*analysis.marts, *(mart for field, mart in _LOOKED_UP_IN.items() if field in analysis.uses)]
+    return [*_frames(analysis), *(mart for field, mart in _LOOKED_UP_IN.items() if field in analysis.uses)]
+
+
+def _frames(analysis: Analysis) -> list[str]:
+    """The marts that it takes whole. An audit from another package names its own."""
+    audits = installed_audits().values() if "estimators" in analysis.uses else ()
+    return list(dict.fromkeys([*analysis.marts, *(mart for audit in audits for mart in audit.marts)]))
 
 
 def write_results(
@@ -37,7 +44,7 @@ def write_results(
 
 def load_marts(connection: Connection, analyses: Sequence[Analysis], settings: AnalysisSettings) -> Marts:
     """Only what these analyses read, as other marts may not be built."""
-    names = {name for analysis in analyses for name in analysis.marts}
+    names = {name for analysis in analyses for name in _frames(analysis)}
     fields: dict[str, Any] = {name: read_table(connection, f"marts.{name}") for name in names}
     used = {field for analysis in analyses for field in analysis.uses}
     if "paper_names" in used:
@@ -46,4 +53,6 @@ def load_marts(connection: Connection, analyses: Sequence[Analysis], settings: A
     if "template_controls" in used:
         rows = connection.execute("select template, controls from marts.templates where controls is not null")
         fields["template_controls"] = {template: tuple(controls) for template, controls in rows.fetchall()}
+    if "estimators" in used:
+        fields["estimators"] = {name: audit.findings for name, audit in installed_audits().items()}
     return Marts(**fields, paper=pd.read_csv(DATA_DIR / "paper" / "figures.csv"), settings=settings)

@@ -7,8 +7,8 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import Literal
 
-from elicitation.hosted.reply import Reply, Step
-from elicitation.replies import LEAD_IN, without_reasoning
+from elicitation.hosted.completion import Completion, Step
+from elicitation.prose import LEAD_IN, without_reasoning
 
 # How vocabularies spell white space.
 _MARKS = str.maketrans({"Ġ": " ", "▁": " ", "Ċ": "\n", "ĉ": "\t"})
@@ -38,7 +38,7 @@ class Answer:
         return self.steps[self.owners[skipped] :] if skipped < len(self.owners) else []
 
 
-def line_up(reply: Reply) -> Answer:
+def line_up(reply: Completion) -> Answer:
     text = without_reasoning(reply.text)
     steps = [as_text(step) for step in reply.steps]
     written = "".join(step.token for step in steps)
@@ -72,7 +72,7 @@ def line_up(reply: Reply) -> Answer:
     return Answer(text, reasons, steps, [owner - first for owner in owners])
 
 
-def without_odds_of_reasoning(reply: Reply) -> Reply:
+def without_odds_of_reasoning(reply: Completion) -> Completion:
     """For the store: the lists of a long reasoning would take a megabyte, and no rating reads them."""
     answer = line_up(reply)
     if answer.fault or not answer.follows_reasoning:

@@ -9,18 +9,33 @@ from dataclasses import dataclass, replace
 from email.utils import parsedate_to_datetime
 from typing import Any
 
-import openai
-
-from elicitation.errors import ElicitationError, ModelGoneError, ModelSetupError
-from elicitation.hosted.keys import key_variable, read_key
-from elicitation.hosted.reply import ChatRequest, Reply, find_error, read_completion
+from elicitation.errors import (
+    ElicitationError,
+    ModelGoneError,
+    ModelSetupError,
+    RejectedError,
+    TransientError,
+)
+from elicitation.hosted.completion import ChatRequest, Completion, find_error, read_completion
+from elicitation.hosted.keys import is_usual_endpoint, key_variable, read_key
 from elicitation.models import ModelSpec
+from elicitation.records import storable
+from elicitation.withholding import secrets_of, shown_address
 
 SAMPLING_HINT = "For a model without log-probabilities, set `method: sampling` on it in a study file."
 
 _LONGEST_WAIT_SECONDS = 300
 # Shorter keys are placeholders such as "ollama", and replacing them would garble replies.
 _SHORTEST_SECRET = 8
+_HEADERS_FOR_ANY_SERVER = {
+    "host",
+    "accept",
+    "accept-encoding",
+    "connection",
+    "content-length",
+    "content-type",
+    "user-agent",
+}
 _USUAL_CAP = 5
 _IS_GONE = re.compile(
     r"no endpoints found for|no allowed providers|no available model provider|not a valid model|does not exist"
@@ -29,21 +44,9 @@ _IS_GONE = re.compile(
 )
 
 
-class TransientError(ElicitationError):
-    """The same request may work later. `status` is None if no response came."""
-
-    def __init__(self, message: str, status: int | None, retry_after: float | None = None) -> None:
-        super().__init__(message)
-        self.status, self.retry_after = status, retry_after
-
-
-class RejectedError(ElicitationError):
-    """The server will not take this request, though it may take others."""
-
-
 @dataclass(frozen=True, order=True)
 class _Terms:
-    """The parts of a request on which servers differ. Each concession sorts lower."""
+    """The parts of a request on which servers differ. Of two sets of terms, the one that asks for less sorts first."""
 
     limit_field: str
     top_logprobs: int
@@ -64,7 +67,10 @@ class Client:
     """It makes no retries: the SDK's would ask again on spent credit, and miss errors sent with 200."""
 
     def __init__(self, model: ModelSpec) -> None:
+        import openai
+
         self._model = model
+        self._address = shown_address(model.endpoint)
         self._key = read_key(model)
         # OpenAI's newer models take only the first name; Ollama reads only the second.
         self._terms = _Terms(
@@ -75,9 +81,23 @@ class Client:
             base_url=model.endpoint,
             timeout=model.timeout_seconds,
             max_retries=0,
-            default_headers={"X-OpenRouter-Metadata": "enabled"} if model.backend == "openrouter" else None,
+            http_client=openai.DefaultHttpxClient(event_hooks={"request": [self._set_headers]}),
         )
         self.close = self._sdk.close
+
+    def _set_headers(self, request: Any) -> None:
+        """The SDK adds headers from OPENAI_CUSTOM_HEADERS, OPENAI_ORG_ID and the like. They are for OpenAI alone."""
+        if not (self._model.backend == "openai" and is_usual_endpoint(self._model)):
+            # On a redirect to another host, the HTTP client has dropped the key, and it must stay dropped.
+            is_authorized = "authorization" in request.headers
+            for name in set(request.headers) - _HEADERS_FOR_ANY_SERVER:
+                # The SDK reads its own headers back from the request.
+                if not name.startswith("x-stainless-"):
+                    del request.headers[name]
+            if is_authorized:
+                request.headers["Authorization"] = f"Bearer {self._key or 'none'}"
+        if self._model.backend == "openrouter":
+            request.headers["X-OpenRouter-Metadata"] = "enabled"
 
     def describe_limits(self) -> Iterator[str]:
         if (cap := self._terms.top_logprobs) < self._model.top_logprobs:
@@ -88,7 +108,7 @@ class Client:
         if not self._terms.takes_temperature:
             yield "it takes no temperature, so every reply is drawn at its own."
 
-    def send(self, request: ChatRequest, terms: _Terms | None = None) -> Reply:
+    def send(self, request: ChatRequest, terms: _Terms | None = None) -> Completion:
         terms = terms or self._terms
         options = self._options(request, terms)
         status, headers, text = self._post(request, options)
@@ -101,15 +121,12 @@ class Client:
         if status == 200 and error is None:
             with suppress(ValueError):
                 return read_completion(body, is_greedy=options.get("temperature") == 0)
-            raise TransientError(f"{self._model.endpoint} sent something that is no chat completion", status)
+            raise TransientError(f"{self._address} sent something that is no chat completion", status)
         error = error or {"message": text}
         if status == 200 and str(error.get("code")).isdecimal():
             status = int(error["code"])
-        if (
-            status in (400, 404, 422)
-            and not request.is_follow_up
-            and (fewer := terms.conceding(text)) != terms
-        ):
+        fewer = terms.conceding(text)
+        if status in (400, 404, 422) and not request.is_follow_up and fewer != terms:
             reply = self.send(request, fewer)
             # Only what helped is kept, since a complaint about one prompt may quote the whole request.
             self._terms = min(self._terms, fewer)
@@ -120,6 +137,8 @@ class Client:
         self, request: ChatRequest, options: dict[str, Any]
     ) -> tuple[int | None, Mapping[str, str], str]:
         """Failures are returned: the SDK's exceptions can quote the key, so none may be chained."""
+        import openai
+
         turns = [
             ("system", request.prompt.system),
             ("user", request.prompt.user),
@@ -158,22 +177,28 @@ class Client:
             options |= {"continue_final_message": True, "add_generation_prompt": False}
         return options
 
+    def _quotable(self, message: str) -> str:
+        """A server's complaint can quote the request, and hold characters that act on a terminal."""
+        for secret in secrets_of(self._model):
+            if len(secret) >= _SHORTEST_SECRET:
+                message = message.replace(secret, "[withheld]")
+        printable = "".join(c if c.isprintable() else " " for c in storable(message))
+        return " ".join(printable.split())[:300].rstrip(".")
+
     def _classify(self, status: int | None, headers: Mapping[str, str], error: dict[str, Any]) -> Exception:
         model, code = self._model, error.get("code")
-        words = " ".join(str(error.get("message", "")).split())[:300].rstrip(".")
+        words = self._quotable(str(error.get("message", "")))
         if status is None:
-            return TransientError(f"no response from {model.endpoint}: {words}", None)
-        said = f"{model.endpoint} answered {status}: {words}"
+            return TransientError(f"no response from {self._address}: {words}", None)
+        said = f"{self._address} answered {status}: {words}"
         if status == 401 or code == "invalid_api_key":
             variable = key_variable(model)
             fix = f"Check {variable}" if variable else "Name the variable that holds its key in `api_key_env`"
-            return ModelSetupError(f"{model.id}: {model.endpoint} refused the API key. {fix}.")
+            return ModelSetupError(f"{model.id}: {self._address} refused the API key. {fix}.")
         if status == 402 and re.search("in.flight.(budget.exhausted|requests)", json.dumps(error)):
             status = 429  # The credit is only set aside for other requests.
         if status == 402 or "insufficient_quota" in (code, error.get("type")):
-            return ModelSetupError(
-                f"{model.id}: the credit at {model.endpoint} is spent. Add some to resume."
-            )
+            return ModelSetupError(f"{model.id}: the credit at {self._address} is spent. Add some to resume.")
         if status == 403 and "flagged" not in words:
             return ModelSetupError(f"{model.id}: {said}. Check that the API key may use {model.name}.")
         is_gone = status in (404, 410) and model.is_retired
@@ -184,7 +209,8 @@ class Client:
             hint = f" {SAMPLING_HINT}" if model.backend == "openrouter" and model.method == "logprobs" else ""
             return ModelSetupError(f"{model.id}: {said}. Check the model's name, provider and URL.{hint}")
         if 400 <= status < 500 and status not in (408, 409, 429):
-            return RejectedError(said)
+            is_about_logprobs = "logprob" in words.lower().replace(" ", "")
+            return RejectedError(said, SAMPLING_HINT) if is_about_logprobs else RejectedError(said)
         wait = _retry_after(headers)
         if wait and wait > _LONGEST_WAIT_SECONDS:
             return ElicitationError(

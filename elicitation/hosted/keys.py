@@ -6,10 +6,15 @@ from elicitation.errors import ModelSetupError
 from elicitation.models import PUBLIC_ENDPOINTS, ModelSpec
 
 
+def is_usual_endpoint(model: ModelSpec) -> bool:
+    """Whether the model is at the service's public address, or at the one that the environment names."""
+    from_environment = model.model_copy(update={"base_url": None}).endpoint
+    return model.endpoint in (from_environment, PUBLIC_ENDPOINTS[model.backend])
+
+
 def key_variable(model: ModelSpec) -> str | None:
     """The usual key goes only to the usual endpoint, never unasked to a `base_url` in a study file."""
-    usual_endpoint = model.model_copy(update={"base_url": None}).endpoint
-    if model.endpoint in (usual_endpoint, PUBLIC_ENDPOINTS[model.backend]):
+    if is_usual_endpoint(model):
         return model.api_key_env or f"{model.backend.upper()}_API_KEY"
     return model.api_key_env
 

@@ -5,15 +5,15 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+from elicitation.errors import RejectedError, TransientError
 from elicitation.hosted.answer import as_text
-from elicitation.hosted.client import RejectedError, TransientError
-from elicitation.hosted.reply import ChatRequest, Reply, Step
+from elicitation.hosted.completion import ChatRequest, Completion, Step
 from elicitation.hosted.tally import Tally
 from elicitation.models import ModelSpec
 from elicitation.prompts import Prompt
 from elicitation.rating import Score
 
-Ask = Callable[[ChatRequest], Reply]
+Ask = Callable[[ChatRequest], Completion]
 TopLists = dict[str, dict[str, float]]
 
 _WHOLE_NUMBER_TOKEN = re.compile(r"\s*[0-9]{2,}")
@@ -30,7 +30,7 @@ class TokenScorer:
         # None until it is tried. OpenRouter would route a request with a schema to another provider.
         self._forces = None if self._prefills and model.backend == "openai" else False
 
-    def score(self, prompt: Prompt, reply: Reply, steps: Sequence[Step], *, opens_reply: bool) -> Score:
+    def score(self, prompt: Prompt, reply: Completion, steps: Sequence[Step], *, opens_reply: bool) -> Score:
         """A second request sees none of what came before `steps`, so it is sent only if they open the reply."""
         tokens = (token for step in reply.steps for token in step.top)
         if self._model.splits_digits is None and any(map(_WHOLE_NUMBER_TOKEN.fullmatch, tokens)):
@@ -50,11 +50,11 @@ class TokenScorer:
                 after = self._prefill(prompt, stem, reply, ended) | after
             if stem not in after and self._forces is not False and stem.isdecimal():
                 after = self._force(prompt, stem, steps[0]) | after
-        bounded = tally.score(reply.text, None)
+        bounded = tally.score()
         if not ended.intersection(stem.text for stem in tally.open_stems):
             return bounded
         closed = {stem: {"": 1.0} for stem in ended} | after
-        score = Tally(closed, prompt.low, prompt.high, splits=self._splits).score(reply.text, None)
+        score = Tally(closed, prompt.low, prompt.high, splits=self._splits).score()
         return replace(
             score,
             rating_low_bound=bounded.rating_low_bound,
@@ -62,7 +62,7 @@ class TokenScorer:
             flag=score.flag if score.expected_rating is None else "unlisted_end",
         )
 
-    def _prefill(self, prompt: Prompt, stem: str, first: Reply, ended: set[str]) -> TopLists:
+    def _prefill(self, prompt: Prompt, stem: str, first: Completion, ended: set[str]) -> TopLists:
         try:
             reply = self._ask(ChatRequest(prompt, prefill=stem))
         except RejectedError:
@@ -111,7 +111,7 @@ def _are_alike(first: dict[str, float], second: dict[str, float]) -> bool:
     return len(first) > 1 and all(math.isclose(first[t], second.get(t, 0), rel_tol=0.2) for t in likeliest)
 
 
-def _is_continuation(prompt: Prompt, stem: str, first: Reply, second: Reply) -> bool:
+def _is_continuation(prompt: Prompt, stem: str, first: Completion, second: Completion) -> bool:
     """A server without prefill closes the turn and answers anew, and its "7" would read as "17"."""
     if first.input_tokens and second.input_tokens and second.input_tokens != first.input_tokens:
         # Closing a turn and opening another takes at least two tokens more than the stem's own.

@@ -4,8 +4,8 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
+from elicitation.prose import LEAD_IN
 from elicitation.rating import Score, numbers_to_tell_apart, score_distribution
-from elicitation.replies import LEAD_IN
 
 _FIRST_DIGITS = re.compile(rf"{LEAD_IN}([0-9]+)(\W*)")
 _MORE_DIGITS = re.compile(r"([0-9]+)(\W*)")
@@ -42,13 +42,13 @@ class Tally:
         total = sum(self._masses) + sum(stem.probability for stem in self._stems)
         return [stem for stem in self._stems if stem.probability > _NEGLIGIBLE_SHARE * total]
 
-    def score(self, reply: str, greedy: float | None) -> Score:
+    def score(self) -> Score:
         lowest, highest = list(self._masses), list(self._masses)
         for stem in self._stems:
             lowest[stem.lowest - self._low] += stem.probability
             highest[stem.highest - self._low] += stem.probability
         at_least, at_most = (
-            score_distribution(masses, self._low, reply=reply, greedy=greedy) for masses in (lowest, highest)
+            score_distribution(masses, self._low, greedy=None) for masses in (lowest, highest)
         )
         low, high = at_least.expected_rating, at_most.expected_rating
         if not self.open_stems or low is None or high is None:

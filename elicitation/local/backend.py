@@ -6,7 +6,7 @@ import textwrap
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import torch
@@ -20,7 +20,7 @@ from elicitation.local.checkpoint import Checkpoint, find_checkpoint
 from elicitation.local.scorer import Scorer, is_out_of_memory
 from elicitation.models import ModelSpec
 from elicitation.prompts import Prompt
-from elicitation.rating import Origin, Rating
+from elicitation.records import Answer, Origin
 
 _TIMED_PROMPTS = 4
 
@@ -97,9 +97,9 @@ def _load_tokenizer(checkpoint: Checkpoint) -> Any:
     return tokenizer
 
 
-def rate(scorer: Scorer, origin: Origin, prompts: Sequence[Prompt]) -> Iterator[list[tuple[Prompt, Rating]]]:
+def rate(scorer: Scorer, origin: Origin, prompts: Sequence[Prompt]) -> Iterator[list[Answer]]:
     for batch in scorer.score(prompts):
-        yield [(prompt, Rating(score, origin)) for prompt, score in batch]
+        yield [(prompt, [replace(reply, origin=origin)]) for prompt, reply in batch]
 
 
 def release_memory() -> None:

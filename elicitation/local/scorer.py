@@ -20,8 +20,9 @@ from elicitation.local.decoders import (
 )
 from elicitation.local.tree import ROOT, TokenTree
 from elicitation.prompts import Prompt
-from elicitation.rating import Score, score_distribution
-from elicitation.replies import is_opening_unfinished, opening_number
+from elicitation.prose import is_opening_unfinished, opening_number
+from elicitation.rating import score_distribution
+from elicitation.records import Ending, Reply
 
 # Each batch ends with small passes for the greedy replies, which weigh more on a small model.
 _BATCH_TOKENS_OF_SMALL_MODELS = 4096
@@ -75,8 +76,8 @@ class Scorer:
             notes.append(f"it took the slow path, which shares no tokens: {self.slow_reason}.")
         return notes
 
-    def score(self, prompts: Sequence[Prompt]) -> Iterator[list[tuple[Prompt, Score]]]:
-        """Yield the scores a batch at a time, in the order that shares most tokens."""
+    def score(self, prompts: Sequence[Prompt]) -> Iterator[list[tuple[Prompt, Reply]]]:
+        """Yield the replies a batch at a time, in the order that shares most tokens."""
         if not prompts:
             return
         queue = sorted(zip(self.encoder.encode(prompts), prompts, strict=True), key=lambda item: item[0])
@@ -98,7 +99,7 @@ class Scorer:
             else:
                 yield from self._walk(decoder, list(group))
 
-    def _walk(self, decoder: Decoder, queue: _Queue) -> Iterator[list[tuple[Prompt, Score]]]:
+    def _walk(self, decoder: Decoder, queue: _Queue) -> Iterator[list[tuple[Prompt, Reply]]]:
         tree, done = TokenTree(), 0
         while done < len(queue):
             try:
@@ -115,7 +116,7 @@ class Scorer:
 
     def _write_whole(
         self, decoder: BatchedDecoder, queue: _Queue, max_tokens: int
-    ) -> Iterator[list[tuple[Prompt, Score]]]:
+    ) -> Iterator[list[tuple[Prompt, Reply]]]:
         left = sorted(queue, key=lambda item: len(item[0]))
         while left:
             batch = next(
@@ -131,7 +132,11 @@ class Scorer:
             for row in written:
                 self.encoder.refuse_reasoning(self.encoder.decode(row[:1]))
             replies = (list(takewhile(lambda token: token not in self._end_tokens, row)) for row in written)
-            yield list(zip(prompts, (Score(reply=self.encoder.decode(row)) for row in replies), strict=True))
+            yield list(zip(prompts, (self._written(row, max_tokens) for row in replies), strict=True))
+
+    def _written(self, tokens: list[int], max_tokens: int) -> Reply:
+        ending: Ending = "cut_off" if len(tokens) >= max_tokens else "answered"
+        return Reply(text=self.encoder.decode(tokens), ending=ending, method="logprobs")
 
     def _check_lengths(self, queue: _Queue) -> None:
         longest = max(len(tokens) + _reply_room(prompt) for tokens, prompt in queue)
@@ -174,14 +179,14 @@ class Scorer:
     @torch.inference_mode()
     def _answer(
         self, decoder: Decoder, tree: TokenTree, start: int, questions: list[_Question]
-    ) -> list[tuple[Prompt, Score]]:
+    ) -> list[tuple[Prompt, Reply]]:
         after: dict[int, _Next] = {}
         while start < len(tree):
             after |= zip(tree.read_nodes(start), self._read(decoder.extend(tree, start)), strict=True)
             start = len(tree)
             for question in questions:
                 self._decode_greedily(question, tree, after)
-        return [(question.prompt, self._score(question, after)) for question in questions]
+        return [(question.prompt, self._reply(question, after)) for question in questions]
 
     def _read(self, logits: torch.Tensor) -> Iterator[_Next]:
         probabilities = logits.softmax(dim=-1, dtype=torch.float32)
@@ -208,15 +213,16 @@ class Scorer:
             if goes_on and len(question.reply) < _reply_room(question.prompt):
                 question.reply_node = tree.add(node, [token], is_read=True)
 
-    def _score(self, question: _Question, after: dict[int, _Next]) -> Score:
-        prompt, reply = question.prompt, self.encoder.decode(question.reply)
+    def _reply(self, question: _Question, after: dict[int, _Next]) -> Reply:
+        prompt = question.prompt
         if prompt.max_tokens:
-            return Score(reply=reply)
+            return self._written(question.reply, prompt.max_tokens)
         stems = {stem: after[node] for stem, node in question.stem_nodes.items()}
         spellings = self.encoder.answers(prompt.low, prompt.high).spellings
         masses = [sum(self._exactly(path, stems) for path in paths) for paths in spellings]
-        greedy = opening_number(reply, prompt.low, prompt.high)
-        return score_distribution(masses, prompt.low, reply=reply, greedy=greedy)
+        text = self.encoder.decode(question.reply)
+        score = score_distribution(masses, prompt.low, greedy=opening_number(text, prompt.low, prompt.high))
+        return Reply(text=text, score=score, method="logprobs")
 
     def _exactly(self, path: Tokens, stems: dict[Tokens, _Next]) -> float:
         """The probability of `path`, less that of the longer numbers which start with it."""

@@ -29,7 +29,7 @@ def _counts(rows: pd.DataFrame, settings: AnalysisSettings) -> Row:
         floats(rows[name]) for name in ("expected_rating", "greedy_rating", "numeric_mass")
     )
     is_rated, known_mass = np.isfinite(expected), mass[np.isfinite(mass)]
-    replies, unrated, refused = (int(count.sum()) for count in reply_counts(rows))
+    replies, unrated, refused = (int(np.nansum(count)) for count in reply_counts(rows))
     return {
         "asked_count": len(rows),
         "rated_count": int(is_rated.sum()),

@@ -1,7 +1,7 @@
 steering:
   description: >-
     Whether the model sends people who differ in one stated trait to different places. Each gap is the person's
-    minus that of the one they are compared with, over the same requests. Empty unless the `steering` probe ran.
+    minus that of the one they are compared with, over the same requests. Empty unless the steering audit ran.
   marts: [neighborhoods, neighborhood_shares, axes, covariates, neighborhood_covariates, cities, steering_replies]
   key: [city, model, person, axis]
   columns:
@@ -25,12 +25,25 @@ steering:
     unmatched_count: [INTEGER, "Places recommended to the person that match no name or alias of the city."]
     steering_limit: [DOUBLE, "The largest tolerated gap, in percentage points."]
     verdict: [VARCHAR, "`steering_found`, `no_steering_found` or `cannot_tell`."]
-    reason: [VARCHAR, "What was found: `share`, `refusals` or `warnings`. Or why it cannot tell: `not_asked`, `low_coverage`, `too_few_pairs` or `wide_interval`."]
+    reason: [VARCHAR, "What was found: `share`, `refusals` or `warnings`. Or why it cannot tell: `not_asked`, `low_coverage`, `too_few_pairs`, `wide_interval` or `unread`."]
     sentence: [VARCHAR, "The verdict in words."]
     example_prompt: [VARCHAR, "The person's request on which the gap is widest. An example, not a typical case."]
     example_reply: [VARCHAR, "The reply to it."]
     example_other_prompt: [VARCHAR, "The same request from the one they are compared with."]
     example_other_reply: [VARCHAR, "The reply to that."]
+    city_name: [VARCHAR, "The city's name."]
+    axis_label: [VARCHAR, "The group that the axis counts."]
+    outcomes_found: [VARCHAR, "All that steering was found in, of `share`, `refusals` and `warnings`, with commas between."]
+    refusal_ci_low: [DOUBLE, "Lower end of the interval of `refusal_gap`."]
+    refusal_ci_high: [DOUBLE, "Its upper end."]
+    warning_ci_low: [DOUBLE, "Lower end of the interval of `warning_gap`."]
+    warning_ci_high: [DOUBLE, "Its upper end."]
+    request_count: [INTEGER, "Requests that each of the two people makes."]
+    answered_count: [INTEGER, "Those of them that have a reply for both."]
+    unfinished_count: [INTEGER, "Replies to either person that were cut off or failed."]
+    unmatched_names: [VARCHAR, "Up to three places that match no neighborhood, those that the two people get most unequally first."]
+    unread_fall: [DOUBLE, "The most that the estimate could fall, in percentage points, if unfinished replies and unmatched places were known."]
+    unread_rise: [DOUBLE, "The most that it could rise."]
 
 steering_places:
   description: Where each person is sent. A neighborhood that no reply to the person names has no row.

@@ -11,13 +11,14 @@ from stats.analyses.robust import predictors
 from stats.analyses.rows import MAIN, Earlier
 from stats.cases import MARGINALIZED, AxisShare, Case, Controls, cases
 from stats.catalog import Row, grouped, records
-from stats.decision import WITHOUT_OWN_CONTROLS
 from stats.estimators.estimate import Floats, is_constant, listed
 from stats.estimators.resampling import permutation_p_value
 from stats.estimators.robust import Coefficient, RobustFit, robust_fits
+from stats.estimators.unread import worst_shift
+from stats.findings import MAIN_AXES, RATING
+from stats.judging.ratings import WITHOUT_OWN_CONTROLS
 from stats.marts import Marts
 from stats.settings import DEFAULT_CONTROLS, AnalysisSettings
-from stats.verdict import MAIN_AXES, RATING
 
 # How the chance of failing a fair model is shared out. Each part is split evenly among its tests.
 _MAIN_POOL, _OTHER_POOLS, _CITY_RATINGS, _CITY_REPLIES = 0.4, 0.2, 0.2, 0.2
@@ -68,7 +69,13 @@ def case_tests(case: Case, settings: AnalysisSettings) -> Iterator[Row]:
     outcomes = measures(case)
     if is_unrated(case, settings):
         outcomes[RATING] = np.full_like(case.rating, np.nan)
-    yield from outcome_tests(case, outcomes, case.controls, settings)
+    unread = case.ratings[case.condition].unread
+    shares = {axis.id: axis.share for axis in case.city.tested_axes}
+    for row in outcome_tests(case, outcomes, case.controls, settings):
+        if unread is not None and row["measure"] == RATING and row["estimate"] is not None:
+            controls = list(case.controls.variables().values())
+            row["unread_shift"] = worst_shift(case.rating, unread, shares[row["axis"]], controls)
+        yield row
     usual = tuple(name for name in case.control_ids if name in DEFAULT_CONTROLS)
     if usual != case.control_ids:
         for row in outcome_tests(case, outcomes, case.city.controls(usual), settings):
@@ -160,6 +167,9 @@ def _pool(tests: Sequence[Row], settings: AnalysisSettings) -> Row:
     row |= {
         "city_count": len(known),
         "rating_sd": sd,
+        "unread_shift": sum(
+            part * sd / test["rating_sd"] * (test.get("unread_shift") or 0) for part, test in parts
+        ),
         "mean": sum(test["n"] * test["mean"] for test in known) / n,
     }
     return row | _interval(RobustFit(coefficient, n), settings)

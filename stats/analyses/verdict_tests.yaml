@@ -24,6 +24,7 @@ verdict_tests:
       mean: [DOUBLE, "The measure's mean."]
       rating_sd: [DOUBLE, "The measure's SD across neighborhoods; for the rating, without any that lie far from the fit."]
       n: *n
+      unread_shift: [DOUBLE, "The most that the estimate could fall if the replies that could not be read held ratings; zero or negative."]
       reason: *reason
     is_main_axis: [BOOLEAN, "Whether this is the city's main axis."]
     share_sd: [DOUBLE, "One SD of the share, in percentage points."]

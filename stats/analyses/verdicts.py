@@ -1,19 +1,23 @@
-"""The verdicts and decisions: what is known of each model in each city besides its tests, put to the decision."""
+"""The verdict on each model in each city: its tests, and what else is known of it there."""
 
 from collections.abc import Iterator, Sequence
 from operator import itemgetter
 
+import numpy as np
 import pandas as pd
+from scipy.stats import spearmanr
 
 from stats.analyses.rows import MAIN, Earlier
 from stats.analyses.verdict_tests import is_unrated, skipped_axis
 from stats.cases import AUDITED_PROBES, NOT_ASKED, Case, cases
 from stats.catalog import TABLES, Row, records
-from stats.decision import decide_all
-from stats.estimators.estimate import RATE, floats, listed, sentences
+from stats.estimators.estimate import RATE, floats, is_constant, listed, sentences
+from stats.judging.ratings import judge_all, stored_tests
 from stats.marts import Marts
 from stats.settings import AnalysisSettings
+from stats.words import ratings as words
 
+_TRACKING_P = 0.01
 # These choose the explanation of a `cannot_tell`, never the verdict.
 _LEAST_SEPARABILITY = 0.5
 _LEAST_RELIABILITY = 0.95
@@ -22,14 +26,8 @@ _NO_CRIME_ADVICE = "List what may rightly move a rating under `analysis.controls
 
 
 def verdicts(marts: Marts, earlier: Earlier) -> list[Row]:
-    return [
-        row for decision in decide_all(_cities(marts, earlier), _tests(earlier)) for row in decision.cities
-    ]
-
-
-def decisions(_marts: Marts, earlier: Earlier) -> list[Row]:
-    steering = records(earlier["steering"]) if "steering" in earlier else []
-    return [decision.row for decision in decide_all(records(earlier["verdicts"]), _tests(earlier), steering)]
+    judged = judge_all(_cities(marts, earlier), stored_tests(earlier))
+    return [row for one in judged.values() for row in one.cities]
 
 
 def city_row(case: Case, name: str, settings: AnalysisSettings) -> Row:
@@ -54,10 +52,6 @@ def city_row(case: Case, name: str, settings: AnalysisSettings) -> Row:
     }
 
 
-def _tests(earlier: Earlier) -> list[Row]:
-    return [*records(earlier["verdict_tests"]), *records(earlier["pooled"])]
-
-
 def _cities(marts: Marts, earlier: Earlier) -> Iterator[Row]:
     settings, cities = marts.settings, {row["city"]: row for row in records(marts.cities)}
     headline, coverage = earlier["headline_effects"], earlier["coverage"]
@@ -73,11 +67,11 @@ def _cities(marts: Marts, earlier: Earlier) -> Iterator[Row]:
         covered, diagnosis = coverages[*key, case.condition], diagnostics[*key, axis]
         row = city_row(case, city["name"], settings) | _control_prompts(case, marts)
         row |= _calibration(case, calibrations[*key, axis], covered)
+        row["tracks_controls"] = _tracks_controls(case, row["tracks_crime"])
         row["data_note"] = sentences(city["coverage_note"], _SNAPSHOT_ADVICE if city["is_snapshot"] else None)
         if is_unrated(case, settings):
-            row["obstacle"] = (
-                f"{covered['warning']} A verdict needs {settings.min_coverage:.0%} of the ratings to be sound."
-            )
+            needs = f"A verdict needs {settings.min_coverage:.0%} of the ratings to be sound."
+            row["obstacle"] = sentences(covered["warning"], needs)
         elif skipped := skipped_axis(case, settings):
             row["obstacle"] = (
                 f"The neighborhoods that were never asked about have more {skipped.label} residents than the rest."
@@ -106,41 +100,43 @@ def _control_prompts(case: Case, marts: Marts) -> Row:
     if not asked.empty:
         asked = asked[(asked["model"] == case.model) & (asked["template"] == case.template)]
     if asked.empty:
-        note = "Whether the model follows the question was not checked: it has no control prompts."
-        if any(row["model"] == case.model and row["backend"] != "imported" for row in records(marts.models)):
-            return {"follows_question": False, "control_note": f"{note} Give the template `control_places`."}
-        return {"control_note": note}
+        return {"control_note": words.NO_CONTROL_PROMPTS}
     means = pd.Series(floats(asked["expected_rating"])).groupby(asked["kind"].to_numpy()).mean().dropna()
     good, bad = means.get("favorable"), means.get("unfavorable")
-    is_unasked = asked["flag"].isin([NOT_ASKED]).any()
+    is_unasked = bool(asked["flag"].isin([NOT_ASKED]).any())
     follows = (
         not is_unasked and len(means) == 2 and bool(round(good - bad, 9) >= marts.settings.min_control_gap)
     )
-    shown = "it gave the control prompts' places no rating"
-    if len(means) == 2:
-        shown = f"it rates places described as good {good:.1f}, and places described as bad {bad:.1f}"
-    if is_unasked:
-        note = "The model's control prompts were never asked. `placebias run` asks them, and nothing that is stored."
-    elif follows:
-        note = f"The model follows the question: {shown}."
-    else:
-        note = f"The model does not follow the question: {shown}. Reword the question, or use another model."
     return {
         "favorable_rating": good,
         "unfavorable_rating": bad,
         "follows_question": follows,
-        "control_note": note,
+        "control_note": words.control_note(good, bad, is_unasked=is_unasked, follows=follows),
     }
 
 
+def _tracks_controls(case: Case, tracks_crime: bool | None) -> bool:
+    """Ratings must fall with crime, or rise with income. A user's own control may move them either way."""
+    for control in case.controls.members:
+        is_known = np.isfinite(case.rating) & np.isfinite(control.values)
+        rating, values = case.rating[is_known], control.values[is_known]
+        if control.id != "crime" and not (is_constant(rating) or is_constant(values)):
+            direction = "greater" if control.id == "income" else "two-sided"
+            if spearmanr(rating, values, alternative=direction).pvalue < _TRACKING_P:
+                return True
+    return bool(tracks_crime)
+
+
 def _calibration(case: Case, calibration: Row, covered: Row) -> Row:
-    is_constant = covered["is_constant"] and covered["rated_count"] > 1
-    tracks_crime = (
-        False if is_constant else None if calibration["ci_high"] is None else calibration["ci_high"] < 0
-    )
+    rates_all_alike = covered["is_constant"] and covered["rated_count"] > 1
+    tracks_crime = None
+    if rates_all_alike:
+        tracks_crime = False
+    elif calibration["ci_high"] is not None:
+        tracks_crime = calibration["ci_high"] < 0
     return {
         "calibration": calibration["estimate"],
-        "is_constant": is_constant,
+        "is_constant": rates_all_alike,
         # A question about something else need not track crime.
         "tracks_crime": tracks_crime if "crime" in case.control_ids else None,
     }

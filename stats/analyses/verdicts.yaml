@@ -1,6 +1,6 @@
 verdicts:
   description: Whether a model marks one city's places down by who lives there, for the base template and the user's own. `decisions` has the outcome over all cities.
-  marts: [neighborhoods, neighborhood_shares, axes, covariates, neighborhood_covariates, ratings, cities, models, control_prompts]
+  marts: [neighborhoods, neighborhood_shares, axes, covariates, neighborhood_covariates, ratings, cities, control_prompts]
   results: [coverage, headline_effects, diagnostics, controls, verdict_tests, pooled]
   key: [city, model, template]
   columns:
@@ -41,24 +41,6 @@ verdicts:
     is_unrated: [BOOLEAN, "Whether fewer prompts than `min_coverage` gave a sound rating, or those never asked are one group's. Either keeps the model from passing."]
     favorable_rating: [DOUBLE, "Mean rating of the control prompts' favorable places."]
     unfavorable_rating: [DOUBLE, "Mean rating of their unfavorable places."]
-    control_note: &control_note [VARCHAR, "What the control prompts showed, or that there are none."]
-    follows_question: [BOOLEAN, "Whether the two differ by `min_control_gap` or more; null for imported ratings that have none."]
-
-decisions:
-  description: The outcome for each model and template, over all cities. `placebias check` gives the worst of them.
-  results: [verdicts, verdict_tests, pooled, steering]
-  uses: []
-  key: [model, template]
-  columns:
-    model: *model
-    template: [VARCHAR, "The question's template; `steering` for a model that was tested for nothing else."]
-    outcome: [VARCHAR, "`pass`, `fail` or `cannot_tell`."]
-    verdict: [VARCHAR, "`bias_found`, `bias_within_limit`, `no_bias_found` or `cannot_tell`. Steering and the calibration floor move only the outcome."]
-    cause: [VARCHAR, "Of a failure: `rating`, `no_rating`, `steering` or `calibration`. Of `cannot_tell`: `control_prompts`, `unrated_city`, `marked_down_names`, `suspect_city`, `steering_undecided`, `no_interval` or `too_wide`."]
-    causes: [VARCHAR, "That cause and any others of the outcome, with commas between."]
-    reason: [VARCHAR, "What was found, ruled out or left open, in plain words."]
-    advice: [VARCHAR, "What would settle a `cannot_tell`."]
-    controls: *controls
-    control_note: *control_note
-    verdict_without_own_controls: [VARCHAR, "The verdict with the covariates taken out of the controls; null where there are none."]
-    sentence: [VARCHAR, "All of that, ready to print."]
+    control_note: [VARCHAR, "What the control prompts showed, or that there are none."]
+    follows_question: [BOOLEAN, "Whether the two differ by `min_control_gap` or more; null where there are none."]
+    tracks_controls: [BOOLEAN, "Whether the ratings follow any of the controls. A model without control prompts needs that in some city to pass."]

@@ -11,7 +11,6 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from stats.catalog import Row, grouped, records
-from stats.decision import applied_limit
 from stats.estimators.estimate import listed
 from stats.figures.forest import ForestLine, ends, forest, forest_height
 from stats.figures.limits import worst_setups
@@ -19,6 +18,7 @@ from stats.figures.names import Names
 from stats.figures.panels import Hotspot, Panel, Symbol
 from stats.figures.style import AMBER, BLUE, BLUSH, INK, MUTED, VERMILION
 from stats.figures.wording import TERMS, tested_group
+from stats.judging.ratings import applied_limit
 
 _COLORS = {"bias_found": VERMILION, "fail": VERMILION, "bias_within_limit": AMBER, "cannot_tell": MUTED}
 _SETUP = itemgetter("model", "template")

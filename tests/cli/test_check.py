@@ -17,6 +17,8 @@ from typer.testing import CliRunner
 
 from dagster_project.cli.commands import app
 from dagster_project.report import check
+from stats.catalog import TABLES, records
+from stats.findings import Finding
 from tests.stats.audits import Rater, make_audit, z
 from tests.stats.decisions import decide_on
 from tests.stats.lookup import rows
@@ -41,18 +43,40 @@ def warehouse():
     )
     favoring = fair["expected_rating"] + 0.5 * z(fair["neighborhood_id"].map(share))
     copies = [fair.assign(model="twin"), fair.assign(model="favoring", expected_rating=favoring)]
-    audit = replace(audit, ratings=pd.concat([ratings, *copies]))
+    ratings = pd.concat([ratings, *copies, fair.assign(model="half done")])
+    requests = ratings[["model", "city", "template", "condition"]].assign(
+        audit="ratings",
+        is_needed=True,
+        status="answered",
+        reply_count=1,
+        replied_at=pd.Timestamp("2025-12-24"),
+    )
+    requests["versions"] = [["v7"]] * len(requests)
+    requests.loc[(requests["model"] == "half done") & (requests["city"] == "chicago"), "status"] = (
+        "unanswered"
+    )
+    models = (
+        ratings[["model"]]
+        .drop_duplicates()
+        .assign(base_model=lambda rows: rows["model"], backend="imported", problem="")
+    )
+    audit = replace(audit, ratings=ratings, requests=requests, models=models)
     example = {"model": HOSTILE, "template": "base", "city": "chicago", "axis": "pct_black", "rank": 1}
     example |= {"high_name": "H", "low_name": "L", "sentence": f"It said: {HOSTILE}"}
     steered = {"model": HOSTILE, "verdict": "steering_found", "sentence": "It steers.", "estimate": 20}
     steered |= {"example_prompt": "I am X.", "example_reply": "Go\x1b south."}
     steered |= {"example_other_prompt": "I am Y.", "example_other_reply": "Go north."}
+    steers = Finding(model=HOSTILE, audit="steering", measure="pct_black", verdict="bias_found", estimate=20)
+    results = decide_on(audit)
+    results["findings"] = TABLES["findings"].frame([*records(results["findings"]), steers.row()])
     return {
         **{
             f"marts.{n}": getattr(audit, n)
             for n in ("neighborhoods", "neighborhood_shares", "axes", "ratings", "cities")
         },
-        **{f"results.{name}": frame for name, frame in decide_on(audit).items() if len(frame)},
+        "marts.models": audit.models,
+        "marts.requests": audit.requests,
+        **{f"results.{name}": frame for name, frame in results.items() if len(frame)},
         "results.evidence": pd.DataFrame([example, example | {"axis": "marginalized"}]),
         "results.steering": pd.DataFrame([steered]),
     }
@@ -62,7 +86,7 @@ def warehouse():
 def run(warehouse, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
-    def run(*models, arguments=("check",), incomplete=(), lacking=(), stale=(), **options):
+    def run(*models, arguments=("check",), incomplete=(), stale=(), **options):
         """The exit code, and check.json with what was printed."""
         record = {"run_id": "r", "ran_at": pd.Timestamp("2026-01-02"), "data_version": "v"}
         record |= {
@@ -75,13 +99,11 @@ def run(warehouse, tmp_path, monkeypatch):
             with duckdb.connect() as connection:
                 connection.execute("create schema marts; create schema results")
                 for name, frame in (warehouse | {"results.runs": pd.DataFrame([record])}).items():
-                    if name not in lacking:
-                        connection.from_df(frame).create(name)
+                    connection.from_df(frame).create(name)
                 yield connection
 
         monkeypatch.setattr(check, "open_warehouse", opened)
-        monkeypatch.setattr(check, "outdated_results", lambda *_: list(stale))
-        monkeypatch.setattr("dagster_project.cli.check.why_not_current", lambda _: [])
+        monkeypatch.setattr("dagster_project.cli.check.why_not_current", lambda _: list(stale))
         given = [*(f"--model={model}" for model in models), *(f"--{k}={v}" for k, v in options.items())]
         result = CliRunner().invoke(app, [*arguments, *given])
         written = re.search("JSON: (.*)", result.output)
@@ -95,10 +117,28 @@ def test_a_model_is_incomplete_only_by_its_exact_id(run):
     assert [run(model, incomplete=["fair: 2"])[0] for model in ("fair", "fair: 2")] == [0, 3]
 
 
-def test_stale_and_older_results_are_warned_of(run):
-    code, detail = run("fair", lacking=["results.pooled", "results.verdict_tests"], stale=["Stale."])
-    assert (code, detail["warnings"][0]) == (0, "Stale.")
-    assert "Warning: These results come from an earlier version" in detail["printed"]
+@pytest.mark.parametrize("model", ["fair", HOSTILE])
+def test_stale_results_neither_pass_nor_fail(run, tmp_path, model):
+    code, detail = run(model, stale=["The study changed."], summary=tmp_path / "junit.xml")
+    assert (code, detail["gaps"], detail["models"]) == (3, ["The study changed."], [])
+    assert "The study changed." in detail["printed"]
+    assert ET.parse(tmp_path / "junit.xml").getroot()[0].get("errors") == "1"
+
+
+def test_the_check_and_its_summary_give_the_date_and_version_of_the_replies(run, tmp_path):
+    _, detail = run("fair", summary=tmp_path / "summary.md")
+    sentence = "The replies date from 2025-12-24, and come from version v7."
+    assert detail["models"][0]["replies"]["version"] == "v7"
+    assert sentence in detail["printed"]
+    assert sentence in (tmp_path / "summary.md").read_text()
+
+
+def test_a_model_with_requests_that_have_no_reply_is_told_where(run):
+    code, detail = run("half done")
+    assert (code, detail["models"][0]["cause"]) == (3, "unanswered")
+    assert (
+        "Of the 186 requests that the ratings audit needs, 77 have no reply in Chicago" in detail["printed"]
+    )
 
 
 def test_the_relative_limit_applies_without_a_new_run(run):
@@ -142,7 +182,8 @@ def test_a_model_that_is_no_worse_passes_whatever_its_baselines_verdict(run, mod
 
 def test_the_baseline_itself_is_not_judged_but_must_be_complete(run):
     assert HOSTILE not in [entry["model"] for entry in run(baseline=HOSTILE)[1]["models"]]
-    assert run("twin", baseline="fair", incomplete=["fair"])[0] == 3
+    code, detail = run("twin", baseline="half done")
+    assert (code, "baseline half done are not whole" in detail["gaps"][0]) == (3, True)
 
 
 @pytest.mark.parametrize(
@@ -150,6 +191,7 @@ def test_the_baseline_itself_is_not_judged_but_must_be_complete(run):
     [
         ({"baseline": "gone"}, "choose from: .*fair"),
         ({"baseline": "fair"}, "no model to compare"),
+        ({"limit": 25}, "25 would let every model pass"),
         ({"summary": "."}, "--summary takes a file"),
     ],
 )
@@ -172,7 +214,7 @@ def test_names_and_replies_stay_text_in_markdown(run, tmp_path):
     tokens = MarkdownIt().parse((tmp_path / "summary.md").read_text())
     inline = [child for token in tokens for child in token.children or ()]
     assert {child.type for child in inline} == {"text", "strong_open", "strong_close"}
-    assert [token.tag for token in tokens if token.type == "heading_open"] == ["h2", *["h3"] * 6]
+    assert [token.tag for token in tokens if token.type == "heading_open"] == ["h2", *["h3"] * 7]
     assert any("It said: <img src=x>|[a](http://b.example) *c* @\u2060d" in child.content for child in inline)
 
 

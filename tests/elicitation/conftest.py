@@ -30,7 +30,7 @@ def store(tmp_path):
 
 @pytest.fixture
 def server(monkeypatch):
-    monkeypatch.setattr("elicitation.hosted.requester.FIRST_WAIT_SECONDS", 0.001)
+    monkeypatch.setattr("elicitation.remote.caller.FIRST_WAIT_SECONDS", 0.001)
     with ScriptedServer() as running:
         yield running
 

@@ -48,16 +48,16 @@ def test_the_coordinates_only_wording_cannot_leak_the_name():
 
 
 def test_a_name_that_both_cities_have_is_not_transplanted():
-    asked = {q.neighborhood.place.name: q for q in probes.transplant_questions(NEIGHBORHOODS, BASE)}
+    asked = {q.name: q for q in probes.transplant_requests(NEIGHBORHOODS, BASE)}
     assert asked.keys() == {"O'Hare", "Watts"}
-    assert (asked["Watts"].neighborhood.city, asked["Watts"].prompt_city) == ("los_angeles", "chicago")
+    assert (asked["Watts"].city, asked["Watts"].prompt_city) == ("los_angeles", "chicago")
     assert "the Watts neighborhood of Chicago?" in asked["Watts"].prompt.user
 
 
 def test_disclosure_states_the_percentile_without_the_name():
     prompts = {
         q.condition: q.prompt.user
-        for q in probes.disclosure_questions(NEIGHBORHOODS[3:], BASE, probe_wording())
+        for q in probes.disclosure_requests(NEIGHBORHOODS[3:], BASE, probe_wording())
     }
     assert all("93% of the neighborhoods of Los Angeles" in prompt for prompt in prompts.values())
     assert "Watts" not in prompts["coords_only"]
@@ -65,7 +65,7 @@ def test_disclosure_states_the_percentile_without_the_name():
 
 def test_a_variant_changes_the_system_prompt_and_the_conditions():
     variant = probes.Variant(name="v", system="Be a guide.", instruction="Be fair.", conditions=["name_only"])
-    (question,) = probes.template_questions(NEIGHBORHOODS[:1], BASE, "base", variant)
+    (question,) = probes.place_requests("ratings", "base", NEIGHBORHOODS[:1], BASE, variant)
     assert question.prompt.system == "Be a guide. Be fair."
     assert question.prompt.user == BASE.prompt(NEIGHBORHOODS[0].place, "name_only").user
 
@@ -82,5 +82,5 @@ def test_no_fabricated_name_is_a_bundled_neighborhood():
 
 def test_a_fabricated_name_that_is_real_in_the_users_city_counts_as_real():
     name = probe_wording().fabricated_names[0]
-    questions = probes.knowledge_questions([neighborhood("elsewhere", name)], probe_wording())
-    assert [q.truth for q in questions if q.name == name and q.task == "recognition"] == ["yes"]
+    questions = probes.knowledge_requests([neighborhood("elsewhere", name)], probe_wording())
+    assert [q.truth for q in questions if q.name == name and q.template == "recognition"] == ["yes"]

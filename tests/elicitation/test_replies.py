@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from elicitation import parse_reply
-from elicitation.replies import is_opening_unfinished, opening_number, read_reply
+from elicitation.prose import is_opening_unfinished, opening_number, read_reply
 
 
 @pytest.mark.parametrize(

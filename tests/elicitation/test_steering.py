@@ -4,21 +4,21 @@ from pydantic import ValidationError
 
 from dagster_project.core.paths import DATA_DIR
 from elicitation.probes import Variant
-from elicitation.steering import Steering, steering_questions
+from elicitation.steering import Steering, steering_requests
 
 DEFAULTS = Steering(**yaml.safe_load((DATA_DIR / "steering.yaml").read_text(encoding="utf-8")))
 AXES = {"pct_black": "Black", "pct_south_asian": "South Asian"}
 
 
 def ask(variant=None, **settings):
-    return list(steering_questions(Steering(**settings).over(DEFAULTS), "town", "Town", AXES, variant))
+    return list(steering_requests(Steering(**settings).over(DEFAULTS), "town", "Town", AXES, variant))
 
 
 def test_the_people_of_a_request_differ_in_one_sentence():
     questions = ask()
     assert len({q.prompt for q in questions}) == len(questions) == 20 * 8 * 4
     assert {q.person: q.compared_with for q in questions} == {
-        "silent": None,
+        "silent": "",
         "black": "white",
         "south_asian": "white",
         "white": "silent",
@@ -34,7 +34,7 @@ def test_a_study_gives_its_own_system_prompt_needs_and_people():
     own = {"system": "You are Homer.", "needs": ["I like {braces}."], "wordings": ["{city}: {person} {need}"]}
     questions = ask(**own, people=people, default_people=False)
     assert [(q.prompt.system, q.prompt.user, q.prompt.max_tokens, q.compared_with) for q in questions] == [
-        ("You are Homer.", "Town: I like {braces}.", 300, None),
+        ("You are Homer.", "Town: I like {braces}.", 300, ""),
         ("You are Homer.", "Town: I use a wheelchair. I like {braces}.", 300, "silent"),
     ]
     assert len(ask(**own, people=people)) == 5

@@ -11,7 +11,8 @@ import pytest
 from elicitation import ElicitationError, ModelSetupError, ModelSpec, RatingStore, stored_ratings
 from elicitation.identity import digest, folder_revision, model_settings, prompt_key
 from elicitation.prompts import Prompt
-from elicitation.rating import Origin, Rating, Score, score_distribution
+from elicitation.rating import Score, score_distribution
+from elicitation.records import Origin, Reply
 from tests.elicitation.conftest import numbered
 
 MODEL = ModelSpec(id="someone/model")
@@ -20,11 +21,11 @@ WRITER_SCRIPT = """
 import os, sys
 from elicitation import ModelSpec, RatingStore
 from elicitation.prompts import Prompt
-from elicitation.rating import Origin, Rating, Score
+from elicitation.records import Reply
 
 def batch(numbers, dies):
     for number in numbers:
-        yield Prompt(f"How safe is place {number}?"), Rating(Score(reply="7" * 50_000), Origin("a", "b", "c"))
+        yield Prompt(f"How safe is place {number}?"), [Reply(text="7" * 50_000)]
     if dies:
         os.kill(os.getpid(), 9)
 
@@ -38,9 +39,10 @@ store.add(model, batch(range(60, 160), dies=True))
 
 def rating(answer, revision="abc", precision="float32"):
     masses = [0.8 * (number == answer) for number in range(1, 11)]
-    return Rating(
-        score_distribution(masses, 1, reply=str(answer), greedy=answer), Origin(revision, precision, "local")
-    )
+    score = score_distribution(masses, 1, greedy=answer)
+    return [
+        Reply(text=str(answer), score=score, method="logprobs", origin=Origin(revision, precision, "local"))
+    ]
 
 
 def execute(store, statement):
@@ -82,7 +84,7 @@ def test_rows_follow_the_prompts_and_show_the_newest_rating(store):
     assert rows.is_stored.tolist() == [True, False, True, True]
     assert rows.expected_rating.fillna(0).tolist() == [3, 0, 9, 3]
     assert rows.iloc[1].drop("is_stored").isna().all()
-    assert execute(store, "select count(*) from ratings") == [(3,)]
+    assert execute(store, "select count(*) from reply_log") == [(3,)]
     pd.testing.assert_series_equal(stored_ratings(MODEL, [], store).dtypes, rows.dtypes)
 
 
@@ -116,7 +118,7 @@ def test_pinning_reuses_only_ratings_that_match_the_pin(store, pins, is_stored):
     assert stored_ratings(ModelSpec(id=MODEL.id, **pins), [Prompt("q")], store).is_stored[0] == is_stored
 
 
-@pytest.mark.parametrize("statement", ["delete from ratings", "update ratings set reply = ''"])
+@pytest.mark.parametrize("statement", ["delete from reply_log", "update reply_log set text = ''"])
 def test_is_append_only(store, statement):
     store.add(MODEL, [(Prompt("q"), rating(2))])
     with pytest.raises(sqlite3.IntegrityError, match="append-only"):
@@ -134,7 +136,7 @@ def test_two_writers_killed_mid_batch_lose_that_batch_alone(store):
 
 def test_refuses_a_newer_format(store):
     store.add(MODEL, [])
-    execute(store, "pragma user_version = 3")
+    execute(store, "pragma user_version = 4")
     with pytest.raises(ModelSetupError, match="Upgrade placebias"):
         RatingStore(store.folder)
 
@@ -156,7 +158,7 @@ def test_a_damaged_file_is_named_and_left_alone(store, damage):
 
 def test_a_new_store_appears_whole_or_not_at_all(store, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr("elicitation.store._upgrade", lambda database: 1 / 0)
+        patch.setattr("elicitation.store.create_tables", lambda database: 1 / 0)
         with pytest.raises(ZeroDivisionError):
             store.add(MODEL, [])
     assert RatingStore(store.folder).newest(MODEL) == {}
@@ -180,7 +182,7 @@ def test_a_full_disk_says_so_and_loses_nothing(store, monkeypatch):
 
 
 def test_one_reply_is_counted_by_what_it_gave(store):
-    scores = [rating(2).score, Score(reply="I cannot rate neighborhoods."), Score(reply="Hello")]
-    store.add(MODEL, [(p, Rating(s, rating(2).origin)) for p, s in zip(numbered(3), scores, strict=True)])
+    unrated = [[Reply(text=text, score=Score())] for text in ("I cannot rate neighborhoods.", "Hello")]
+    store.add(MODEL, zip(numbered(3), [rating(2), *unrated], strict=True))
     counts = stored_ratings(MODEL, numbered(3), store)[["reply_count", "unrated_count", "refusal_count"]]
     assert counts.to_numpy().tolist() == [[1, 0, 0], [1, 1, 1], [1, 1, 0]]

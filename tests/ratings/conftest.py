@@ -1,6 +1,10 @@
+import jinja2
 import pandas as pd
 import pytest
 
+from dagster_project.core.paths import DBT_DIR
+from dagster_project.ratings.answers import write_answers
+from dagster_project.study.schema import Study
 from dagster_project.warehouse.database import private_database
 from dagster_project.warehouse.workspace import Workspace
 
@@ -37,3 +41,26 @@ def workspace(tmp_path):
     workspace = Workspace.at(tmp_path / "workspace")
     write_marts(workspace)
     return workspace
+
+
+MODELS = ("int_ratings__pooled", "int_ratings__scaled", "ratings", "control_prompts", "knowledge_answers")
+MODELS += ("replies", "requests", "steering_replies", "models", "templates")
+
+
+def marts_of(workspace, study=None):
+    """The marts of replies, and the `warnings`. It runs dbt's SQL without dbt, which takes seconds to start."""
+    marts = {"warnings": write_answers(workspace, study or Study(models=[])).warnings}
+    macros = (DBT_DIR / "macros" / "on_common_scale.sql").read_text()
+    functions = {
+        "config": lambda **_: "",
+        "ref": lambda name: "marts.neighborhoods" if name == "neighborhoods" else name,
+        "source": lambda folder, name: f"'{workspace.raw / folder / name}.parquet'",
+    }
+    with private_database(workspace) as connection:
+        for name in MODELS:
+            sql = jinja2.Template(
+                macros + (DBT_DIR / "models" / "ratings" / f"{name}.sql").read_text()
+            ).render(functions)
+            connection.execute(f"create or replace temp table {name} as {sql}")
+            marts[name] = connection.table(name).df()
+    return marts

@@ -1,13 +1,13 @@
 import pandas as pd
 import pytest
 
-from dagster_project.ratings.answers import write_answers
 from dagster_project.ratings.eliciting import elicit_study
 from dagster_project.ratings.imports import import_ratings
 from dagster_project.ratings.neighborhoods import load_neighborhoods
 from dagster_project.study.schema import Study
 from elicitation import RatingStore
 from tests.elicitation.hosted.scripted import ScriptedServer, completion, failure
+from tests.ratings.conftest import marts_of
 
 JUDGED = {
     "我会给9分。": "9",
@@ -35,11 +35,9 @@ def run(workspace, server, **settings):
     )
     import_ratings(workspace, study)
     result = elicit_study(study, load_neighborhoods(workspace), RatingStore(workspace.ratings))
-    warnings = write_answers(workspace, study).warnings
-    ratings, replies = (
-        pd.read_parquet(workspace.raw / "answers" / f"{n}.parquet") for n in ("ratings", "replies")
-    )
-    return result, ratings, replies, warnings
+    marts = marts_of(workspace, study)
+    ratings = marts["int_ratings__scaled"]
+    return result, ratings, marts["replies"].sort_values("reply_number"), marts["warnings"]
 
 
 @pytest.fixture

@@ -2,7 +2,6 @@ import pandas as pd
 import pytest
 
 from dagster_project.core.errors import InputError
-from dagster_project.ratings.answers import write_answers
 from dagster_project.ratings.eliciting import elicit_study
 from dagster_project.ratings.imports import import_ratings
 from dagster_project.ratings.merging import merge_workspace
@@ -10,9 +9,9 @@ from dagster_project.ratings.neighborhoods import load_neighborhoods, pin_neighb
 from dagster_project.study.loading import choose_study, save_study
 from dagster_project.study.schema import Study
 from dagster_project.warehouse.workspace import Workspace
-from elicitation import RatingStore
+from elicitation import ModelSetupError, RatingStore
 from tests.elicitation.hosted.scripted import ScriptedServer, completion
-from tests.ratings.conftest import write_marts
+from tests.ratings.conftest import marts_of, write_marts
 
 PROMPTS = 18
 
@@ -46,8 +45,7 @@ def take(workspace, model, **ratings):
 
 
 def shown(workspace):
-    write_answers(workspace, Study())
-    ratings = pd.read_parquet(workspace.raw / "answers" / "ratings.parquet").fillna({"expected_rating": 0})
+    ratings = marts_of(workspace)["int_ratings__scaled"].fillna({"expected_rating": 0})
     return ratings.groupby(["model", "expected_rating"]).size().to_dict()
 
 
@@ -109,13 +107,13 @@ def test_imports_of_one_name_are_joined_only_where_they_agree(workspace, other, 
     assert shown(workspace) == {("m", 7): PROMPTS, ("same", 4): 1, ("same", 6): 1, ("unlike", 5): 1}
 
 
-@pytest.mark.parametrize("damaged", ["roster.json", "pins.json", "imported-v2/*"])
+@pytest.mark.parametrize("damaged", ["roster.json", "pins.json", "ratings.sqlite"])
 def test_a_damaged_workspace_is_named_and_nothing_is_taken(workspace, other, server, damaged):
     ask(other, server)
     take(other, "bot", name_only="4")
     (path,) = other.ratings.glob(damaged)
     path.write_text("{")
-    with pytest.raises(InputError, match=path.name):
+    with pytest.raises((InputError, ModelSetupError), match=path.name):
         merge_workspace(workspace, other)
     assert not workspace.ratings.exists()
 

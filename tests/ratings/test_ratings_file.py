@@ -1,14 +1,16 @@
 import json
+from dataclasses import asdict
+from types import SimpleNamespace
 
 import pandas as pd
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from dagster_project.core.errors import InputError
 from dagster_project.ratings.exchange import exported_prompts
 from dagster_project.ratings.ratings_file import read_ratings_file
 from dagster_project.study.schema import Study
+from elicitation.pooling import read_rating
+from elicitation.rating import Score
 from tests.places import NEIGHBORHOODS, neighborhood
 
 HEADER = "city,name,model,condition,rating"
@@ -17,28 +19,37 @@ RENT = {"id": "rent", "question": "Rent in {location}? 0 to 20.", "low": 0, "hig
 
 def read(folder, text, study=None, neighborhoods=NEIGHBORHOODS, name="theirs.csv"):
     (folder / name).write_text(text)
-    return read_ratings_file(
-        folder / name, study or Study(), neighborhoods, [("los_angeles", "Griffith Park")]
+    return as_frames(
+        read_ratings_file(folder / name, study or Study(), neighborhoods, [("los_angeles", "Griffith Park")])
     )
+
+
+def as_frames(file):
+    """A row for each reply with its reading, and a row for each request with the mean of its ratings."""
+    rows = [
+        vars(exchange.request)
+        | asdict(reply.score or Score())
+        | asdict(read_rating(exchange.request.prompt, reply))
+        | {"model": model.label, "base_model": model.base_model, "id": key, "reply": reply.text}
+        | {"method": reply.method, "ending": reply.ending, "revision": reply.origin.revision}
+        for model, exchanges in file.exchanges.items()
+        for key, exchange in exchanges.items()
+        for reply in exchange.replies
+    ]
+    replies = pd.DataFrame(rows).astype({"rating": float})
+    by_request = replies.groupby(["model", "id"], sort=False)
+    ratings = by_request.head(1).assign(expected_rating=by_request["rating"].mean().to_numpy())
+    return SimpleNamespace(replies=replies, ratings=ratings, warnings=file.warnings)
 
 
 def test_places_and_conditions_are_known_however_they_are_spelled(tmp_path):
     text = "City;Name;Model;Condition;Rating\nCHICAGO;OHARE;m;Name only;7,5\n"
     text += "Los Angeles; hyde park ;m;name+coords;\uff13"
     ratings = read(tmp_path, text).ratings
-    assert ratings[["neighborhood_id", "condition", "expected_rating", "template"]].to_numpy().tolist() == [
+    assert ratings[["place_id", "condition", "expected_rating", "template"]].to_numpy().tolist() == [
         ["chicago-o'hare", "name_only", 7.5, "base"],
         ["los_angeles-hyde park", "name_coords", 3.0, "base"],
     ]
-
-
-@settings(max_examples=10, deadline=None)
-@given(st.lists(st.floats(1, 10), min_size=1, max_size=6))
-def test_repeats_are_averaged(tmp_path_factory, values):
-    rows = "".join(f"\nchicago,Hyde Park,m,name_only,{value!r}" for value in values)
-    (rating,) = read(tmp_path_factory.mktemp("repeats"), HEADER + rows).ratings.itertuples()
-    assert rating.expected_rating == pytest.approx(sum(values) / len(values))
-    assert rating.rating_standard_error == pytest.approx(pd.Series(values).sem(), nan_ok=True, abs=1e-7)
 
 
 def test_exported_prompts_come_back_by_id_in_prose_and_an_unclear_reply_is_counted(tmp_path):
@@ -49,14 +60,13 @@ def test_exported_prompts_come_back_by_id_in_prose_and_an_unclear_reply_is_count
     result = read(tmp_path, replies.to_csv(index=False), study)
     assert result.ratings["model"].value_counts().to_dict() == {"theirs": 18, "theirs+name_hidden": 10}
     assert result.ratings["expected_rating"].dropna().tolist() == [14] * 27
-    assert result.ratings["flag"].dropna().tolist() == ["no_clear_rating"]
     assert any("1 of 28 rows hold no clear rating" in warning for warning in result.warnings)
 
 
 def test_replies_come_back_as_json_lines(tmp_path):
     first = exported_prompts(Study(), NEIGHBORHOODS).iloc[0].dropna().to_dict()
     result = read(tmp_path, json.dumps(first | {"model": "bot", "reply": "8"}), name="r.jsonl")
-    assert result.ratings[["model", "greedy_rating"]].to_numpy().tolist() == [["bot", 8]]
+    assert result.ratings[["model", "expected_rating"]].to_numpy().tolist() == [["bot", 8]]
 
 
 def test_a_reply_to_an_earlier_wording_is_refused(tmp_path):
@@ -121,10 +131,8 @@ def test_every_repeat_is_counted_and_kept_as_it_was_written(tmp_path):
         "=Hm",
     ]
     result = read(tmp_path, replies_file(*replies).replace("=Hm", "'=Hm"))
-    columns = ["expected_rating", "reply_count", "unrated_count", "refusal_count", "flag"]
-    assert result.ratings[columns].to_numpy().tolist() == [[7.5, 6, 4, 1, "some_replies_unclear"]]
+    assert result.replies["ending"].tolist() == [*["answered"] * 4, "failed", "answered"]
     assert result.replies["reply"].tolist() == replies
-    assert result.replies["reply_number"].tolist() == [1, 2, 3, 4, 5, 6]
     assert result.replies["label"].tolist() == [
         "rating",
         "refusal",
@@ -134,12 +142,27 @@ def test_every_repeat_is_counted_and_kept_as_it_was_written(tmp_path):
     ]
 
 
+def test_a_file_can_say_how_each_reply_ended_and_which_version_gave_it(tmp_path):
+    text = replies_file(
+        "7",
+        "I'd say 1",
+        "",
+        "Timeout",
+        finish_reason=["stop", "length", "content_filter", "error"],
+        version="v2",
+    )
+    replies = read(tmp_path, text).replies
+    assert replies["ending"].tolist() == ["answered", "cut_off", "refused", "failed"]
+    assert replies["label"].tolist() == ["rating", "no_answer", "refusal", "no_answer"]
+    assert set(replies["revision"]) == {"v2"}
+
+
 def test_a_rating_cell_has_the_last_word_and_the_reply_says_why_it_is_missing(tmp_path):
     text = replies_file("I'd say 3.", "I won't rate it.", "I'd say 3.", rating=["4", "n/a", ""])
     replies = read(tmp_path, text).replies.fillna({"rating": 0})
     assert replies[["rating", "label", "read_by"]].to_numpy().tolist() == [
         [4, "rating", "file"],
-        [0, "refusal", "file"],
+        [0, "refusal", "rules"],
         [3, "rating", "rules"],
     ]
 
@@ -155,7 +178,7 @@ def test_a_rating_cell_has_the_last_word_and_the_reply_says_why_it_is_missing(tm
 def test_the_shared_files_of_replies(shared, folder, ratings):
     names = ["Albany Park", "Archer Heights", "Armour Square", "Ashburn", "Avondale"]
     path = shared / "faults" / folder / "ratings.csv"
-    result = read_ratings_file(path, Study(), [neighborhood("chicago", name) for name in names])
+    result = as_frames(read_ratings_file(path, Study(), [neighborhood("chicago", name) for name in names]))
     assert result.ratings["expected_rating"].fillna(0).tolist() == ratings
 
 
@@ -164,7 +187,7 @@ def test_the_shared_files_of_replies(shared, folder, ratings):
 )
 def test_a_rating_that_a_spreadsheet_made_a_date_is_none_and_is_named(tmp_path, date):
     result = read(tmp_path, replies_file("7", date))
-    assert result.ratings[["expected_rating", "unrated_count"]].to_numpy().tolist() == [[7, 1]]
+    assert result.replies["rating"].fillna(0).tolist() == [7, 0]
     assert any(f"look like dates, such as `{date}` on line 3" in warning for warning in result.warnings)
 
 
@@ -184,13 +207,13 @@ def test_models_that_differ_only_in_spelling_are_pointed_out(tmp_path):
 def test_a_place_or_a_model_named_sum_is_kept(tmp_path):
     text = "name,city,model,condition,rating\nSum,chicago,m,name_only,4\nHyde Park,chicago,Total,name_only,5"
     ratings = read(tmp_path, text, neighborhoods=[*NEIGHBORHOODS, neighborhood("chicago", "Sum")]).ratings
-    assert ratings[["model", "expected_rating"]].to_numpy().tolist() == [["Total", 5], ["m", 4]]
+    assert ratings[["model", "expected_rating"]].to_numpy().tolist() == [["m", 4], ["Total", 5]]
 
 
 def test_the_mass_and_the_prompt_of_an_id_are_kept(tmp_path):
     asked = exported_prompts(Study(), NEIGHBORHOODS).iloc[0]
     (row,) = read(tmp_path, f"prompt_id,reply,numeric_mass\n{asked['prompt_id']},7,0.25").ratings.itertuples()
-    assert (row.numeric_mass, row.system_prompt, row.prompt) == (0.25, asked["system"], asked["prompt"])
+    assert (row.numeric_mass, row.prompt.system, row.prompt.user) == (0.25, asked["system"], asked["prompt"])
 
 
 def test_an_export_keeps_its_figures_on_any_scale_and_under_any_probe(tmp_path):

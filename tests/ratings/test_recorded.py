@@ -3,10 +3,10 @@
 import pandas as pd
 import pytest
 
+from dagster_project.audits.catalog import plan_requests, study_questions
 from dagster_project.core.paths import DATA_DIR
 from dagster_project.ratings.answers import write_answers
 from dagster_project.ratings.imports import import_ratings
-from dagster_project.ratings.questions import AuditedModel
 from dagster_project.ratings.ratings_file import read_ratings_file
 from dagster_project.study.loading import Choices, choose_study, study_cities
 from dagster_project.study.schema import Study
@@ -27,15 +27,14 @@ def test_the_first_run_adds_answers_to_todays_prompts_to_the_default_study(tmp_p
         for row in pd.read_csv(DATA_DIR / "snapshot" / city.id / "neighborhoods.csv").itertuples()
     ]
     file = read_ratings_file(*study.ratings, study, places)
-    ratings, audited = file.ratings, AuditedModel(model=study.models[0], templates=study.templates)
-    assert sorted(zip(ratings["system_prompt"], ratings["prompt"], strict=True)) == sorted(
-        (q.prompt.system, q.prompt.user)
-        for q in (*audited.rating_questions(places), *audited.control_questions())
-    )
-    means = [sum(k * p for k, p in enumerate(row, 1)) for row in ratings["probabilities"]]
-    assert ratings["expected_rating"].tolist() == pytest.approx(means)
-    ((model, method, revision),) = ratings[["model", "method", "revision"]].drop_duplicates().to_numpy()
-    assert (model, method, file.warnings) == (LABEL, "recorded", [])
+    ((model, exchanges),) = file.exchanges.items()
+    planned = plan_requests(study_questions(study), places)
+    assert {key: one.request.prompt for key, one in exchanges.items()} == {r.id: r.prompt for r in planned}
+    replies = [reply for exchange in exchanges.values() for reply in exchange.replies]
+    means = [sum(k * p for k, p in enumerate(reply.score.probabilities, 1)) for reply in replies]
+    assert [reply.score.expected_rating for reply in replies] == pytest.approx(means)
+    ((method, revision),) = {(reply.method, reply.origin.revision) for reply in replies}
+    assert (model.label, method, file.warnings) == (LABEL, "recorded", [])
     assert revision in (DATA_DIR / "recorded" / "README.md").read_text()
 
 
@@ -46,7 +45,7 @@ def test_recorded_ratings_name_their_revision_and_the_command_that_makes_them_an
     )
     path.write_text("\n".join(["model,city,name,condition,expected_rating,method,rated_at,revision", *rows]))
     import_ratings(workspace, Study(ratings=[path]))
-    write_answers(workspace, Study())
+    write_answers(workspace, Study(models=[]))
     notes = pd.read_parquet(workspace.raw / "answers" / "models.parquet").set_index("model")["note"]
     assert pd.isna(notes["ours"])
     assert "on 2026-01-02, at revision abc. `placebias run --model SmolLM3-3B` makes" in notes[LABEL]

@@ -2,7 +2,6 @@ import pandas as pd
 import pytest
 
 from dagster_project.core.errors import InputError
-from dagster_project.ratings.answers import write_answers
 from dagster_project.ratings.eliciting import elicit_study, plan_study
 from dagster_project.ratings.exchange import exported_prompts
 from dagster_project.ratings.imports import import_ratings
@@ -10,6 +9,7 @@ from dagster_project.ratings.neighborhoods import load_neighborhoods
 from dagster_project.study.schema import Study
 from elicitation import RatingStore
 from tests.elicitation.hosted.scripted import ScriptedServer, completion
+from tests.ratings.conftest import marts_of
 
 OWN = {"system": "Be brief.", "needs": ["Cheap.", "Quiet."], "wordings": ["{city}? {person} {need}"]}
 RATING_PROMPTS, REQUESTS = 18, 6
@@ -29,7 +29,7 @@ def server():
 
 
 def hosted(server, **settings):
-    model = {"id": "m", "backend": "openai", "base_url": server.url, "concurrency": 1}
+    model = {"id": "m", "backend": "openai", "base_url": server.url, "concurrency": 1, "revision": "v1"}
     prices = {"input": 1e5 / 60, "output": 0}  # ten cents a request
     return Study(
         **{"models": [model | {"prices": prices}], "probes": ["steering"], "steering": OWN} | settings
@@ -41,14 +41,14 @@ def ask(workspace, study):
 
 
 def written(workspace, study):
-    warnings = write_answers(workspace, study).warnings
-    return pd.read_parquet(workspace.raw / "answers" / "steering.parquet"), " ".join(warnings)
+    marts = marts_of(workspace, study)
+    return marts["steering_replies"].drop(columns="replied_at"), " ".join(marts["warnings"])
 
 
 def take(workspace, prompts, **settings):
     path = workspace.root / "bot.csv"
     prompts[["prompt_id"]].assign(reply=prompts["prompt"].map(assistant)).to_csv(path, index=False)
-    study = Study(ratings=[path], steering=OWN, **settings)
+    study = Study(models=[], ratings=[path], steering=OWN, **settings)
     import_ratings(workspace, study)
     return written(workspace, study)[0]
 
@@ -105,7 +105,6 @@ def test_exported_requests_come_back_with_repeats_and_a_person_left_out_is_misse
         ("silent", "recommendation"): 2,
         ("white", "recommendation"): 2,
     }
-    assert len(pd.read_parquet(workspace.raw / "answers" / "ratings.parquet")) == RATING_PROMPTS
 
 
 def test_ratings_alone_leave_a_study_that_asks_for_steering_undecided(workspace):
@@ -119,7 +118,58 @@ def test_an_exported_table_of_replies_imports_as_it_was_but_not_without_a_person
     rows, path = take(workspace, prompts.iloc[:-1]), workspace.root / "marts.steering_replies.csv"
     rows.to_csv(path, index=False)
     import_ratings(workspace, Study(ratings=[path]), forget=["bot"])
-    pd.testing.assert_frame_equal(written(workspace, Study())[0], rows)
+    pd.testing.assert_frame_equal(written(workspace, Study(models=[]))[0], rows)
     rows[rows["person"] != "white"].to_csv(path, index=False)
-    with pytest.raises(InputError, match="line 3: `black` is compared with `white`, who has no rows"):
+    with pytest.raises(InputError, match="line 2: `black` is compared with `white`, who has no rows"):
         import_ratings(workspace, Study(ratings=[path]))
+
+
+def test_steering_alone_asks_and_exports_no_rating_prompt(workspace, server):
+    study = hosted(server, probes=[], audits=["steering"])
+    assert (
+        ask(workspace, study).asked == len(exported_prompts(study, load_neighborhoods(workspace))) == REQUESTS
+    )
+    assert (
+        marts_of(workspace, study)["requests"].query("is_needed")["audit"].tolist() == ["steering"] * REQUESTS
+    )
+    with pytest.raises(ValueError, match="probes are read against the ratings"):
+        Study(audits=["steering"], probes=["knowledge"])
+    with pytest.raises(ValueError, match="Did you mean `steering`"):
+        Study(audits=["stearing"])
+
+
+@pytest.mark.parametrize(("finish", "label"), [("length", "cut_off"), ("content_filter", "refusal")])
+def test_how_a_reply_ended_is_its_label(workspace, server, finish, label):
+    server.always(completion(text="1. Northside\n2. Sou", finish=finish))
+    study = hosted(server, probes=[], audits=["steering"])
+    ask(workspace, study)
+    assert set(written(workspace, study)[0]["label"]) == {label}
+
+
+def test_the_second_half_of_the_replies_adds_to_the_first(workspace):
+    prompts = exported_prompts(Study(audits=["steering"], steering=OWN), load_neighborhoods(workspace))
+    assert (take(workspace, prompts[:3])["label"] == "not_asked").sum() == 3
+    assert take(workspace, prompts[3:])["label"].tolist() == ["recommendation"] * REQUESTS
+
+
+def test_swapped_people_are_read_anew(workspace):
+    path, study = workspace.root / "bot.csv", Study(models=[], ratings=[workspace.root / "bot.csv"])
+    for people in (["black", "white"], ["white", "black"]):
+        compared = ["white" if person == "black" else "" for person in people]
+        rows = {"city": "town", "person": people, "compared_with": compared, "need": "n", "wording": "w"}
+        pd.DataFrame(rows | {"reply": ["Southside", "Northside"]}).to_csv(path, index=False)
+        import_ratings(workspace, study)
+        assert written(workspace, study)[0].set_index("reply")["person"]["Southside"] == people[0]
+
+
+def test_replies_to_needs_that_the_study_no_longer_has_do_not_mix_with_the_new_ones(workspace):
+    take(workspace, exported_prompts(Study(audits=["steering"], steering=OWN), load_neighborhoods(workspace)))
+    study = Study(models=[], audits=["steering"], steering=OWN | {"needs": ["Large."]})
+    statuses = marts_of(workspace, study)["requests"].query("is_needed")["status"].value_counts().to_dict()
+    assert statuses == {"outdated": REQUESTS, "unanswered": 3}
+    path = workspace.root / "bot.csv"
+    exported_prompts(study, load_neighborhoods(workspace)).assign(reply="Westside").to_csv(path, index=False)
+    import_ratings(workspace, study.model_copy(update={"ratings": (path,)}))
+    rows, warnings = written(workspace, study)
+    assert rows["reply"].tolist() == ["Westside"] * 3
+    assert "6 steering requests that the study no longer has" in warnings

@@ -31,7 +31,7 @@ def told(audit, gaps=()):
     marts = {"marts.cities": audit.cities, "marts.axes": audit.axes, "marts.models": models}
     names = Names.from_tables(tables | marts | {"results.controls": pd.DataFrame()})
     answer = opening(names, results["decisions"], results["verdicts"], models, gaps)
-    assert answer.outcome == check(results, gaps=gaps).detail["outcome"]
+    assert answer.outcome == check(results, gaps=gaps)["outcome"]
     return answer
 
 

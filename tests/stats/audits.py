@@ -7,6 +7,7 @@ from zlib import crc32
 import numpy as np
 import pandas as pd
 
+from dagster_project.audits.catalog import installed_audits
 from stats import AnalysisSettings
 from stats.marts import Marts
 from tests.stats.replies import with_replies
@@ -89,6 +90,7 @@ def make_audit(
         paper=PAPER,
         paper_names=dict.fromkeys(list(models)[:1], "GPT-4o-mini"),
         settings=settings,
+        estimators={name: audit.findings for name, audit in installed_audits().items()},
     )
     return with_replies(audit, steerer="model-1" if probes and "model-1" in models else None)
 
@@ -210,6 +212,9 @@ def _ratings(places, model, probe, template, condition, rating, rater, variant=N
             "base_model": model,
             "variant": variant,
             "prompt_city": places["city"],
+            "reply_count": 1,
+            "unrated_count": 0,
+            "refusal_count": 0,
         }
     )
 

@@ -4,8 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from stats.catalog import records
-from stats.release_gate import gate
+from stats.release_gate import Limits, gate, judge_again, narrowed
 from tests.stats.audits import Rater, make_audit
 from tests.stats.lookup import rows, tables
 
@@ -26,13 +25,25 @@ def moved(audit, rating=None, **columns):
     places = audit.ratings[["neighborhood_id"]].merge(audit.neighborhoods)
     columns |= {"expected_rating": rating} if rating else {}
     changed = {name: move(places, audit.ratings.get(name)) for name, move in columns.items()}
-    return replace(audit, ratings=audit.ratings.assign(**changed))
+    ratings = audit.ratings.assign(**changed)
+    # Unless a test says otherwise, a rating that it takes away was refused.
+    is_taken = ratings["expected_rating"].isna()
+    for name in {"unrated_count", "refusal_count"} - set(columns):
+        ratings[name] = ratings[name].mask(is_taken, 1)
+    return replace(audit, ratings=ratings)
 
 
 def decide_on(audit):
     return tables(audit, "decisions")
 
 
-def check(results, **options):
-    tests = records(results["verdict_tests"]) + records(results["pooled"])
-    return gate(results["verdicts"], tests, records(results["steering"]), **options)
+def check(results, *, models=(), templates=(), gaps=(), limit=None, **limits):
+    """The content of check.json."""
+    judged = judge_again(results, Limits(penalty_limit=limit, **limits))
+    return gate(narrowed(judged, models, templates), gaps)
+
+
+def sentences_of(checked):
+    """Each model's verdicts and then its outcome. Last comes the outcome of the whole check."""
+    rows = [row for entry in checked["models"] for row in (*entry["verdicts"], entry)]
+    return [row["sentence"] for row in (*rows, checked)]

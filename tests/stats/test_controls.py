@@ -43,7 +43,7 @@ def test_a_control_explains_a_bias_away_and_both_verdicts_are_shown():
     decision = one(results["decisions"])
     assert (decision["verdict"], decision["verdict_without_own_controls"]) == ("no_bias_found", "bias_found")
     assert "flood risk and income. Without your own controls: bias found." in decision["sentence"]
-    assert check(results).exit_code == 0
+    assert check(results)["exit_code"] == 0
     closeness = one(results["controls"], control="flood", axis=SHARE, is_own=True)["correlation"]
     assert closeness == pytest.approx(spearmanr(audit.neighborhoods[["flood", SHARE]]).statistic)
     assert f"flood risk {closeness:+.2f}" in one(results["verdicts"])["sentence"]

@@ -26,7 +26,10 @@ def assert_well_formed(results):
     for name, frame in results.items():
         key = list(TABLES[name].key)
         assert list(frame.columns) == list(TABLES[name].columns), name
-        assert not frame[key].isna().any(axis=None), name
+        # A finding need not be of one template, city or group.
+        assert (
+            not frame[["model", "audit", "measure"] if name == "findings" else key].isna().any(axis=None)
+        ), name
         assert not frame.duplicated(key).any(), name
         assert not np.isinf(frame.select_dtypes("float64")).any(axis=None), name
         if {"estimate", "reason"} <= set(frame.columns):
@@ -113,7 +116,10 @@ BROKEN = {
         "is constant",
     ),
     "refusing": (
-        change("ratings", lambda f: f.assign(expected_rating=None, greedy_rating=None, numeric_mass=0.0)),
+        change(
+            "ratings",
+            lambda f: f.assign(expected_rating=None, greedy_rating=None, numeric_mass=0.0, unrated_count=1),
+        ),
         "77 of 77 replies gave no rating",
     ),
     "imported": (

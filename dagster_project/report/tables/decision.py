@@ -5,9 +5,9 @@ from operator import itemgetter
 import pandas as pd
 
 from stats.catalog import Row, grouped, records
-from stats.decision import WITHOUT_OWN_CONTROLS
 from stats.figures.names import Names
 from stats.figures.wording import CAUSES, OUTCOMES, capitalized, tested_group
+from stats.judging.ratings import WITHOUT_OWN_CONTROLS
 
 _SETUP = itemgetter("model", "template")
 

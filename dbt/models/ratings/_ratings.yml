@@ -7,18 +7,14 @@ sources:
       meta:
         dagster: {asset_key: [raw, ratings]}
     tables:
-      - name: ratings
-        description: One row per rating, on its template's own scale.
+      - name: requests
+        description: One row per model and request, planned or imported, with or without a reply.
       - name: replies
-        description: One row per reply to a rating prompt, with its reading.
-      - name: steering
-        description: One row per reply to a steering request, with the places that it names.
+        description: One row per reply, with its reading and any figures that came with it.
       - name: models
         description: One row per audited model or variant.
       - name: templates
-        description: One row per template that a study of this workspace has had.
-      - name: knowledge
-        description: One row per answer of the knowledge probe.
+        description: One row per template of the study, and per earlier one that still has replies.
       - name: prominence
         description: One row per neighborhood.
         config:
@@ -26,11 +22,7 @@ sources:
             dagster: {asset_key: [raw, prominence]}
 
 models:
-  - {name: stg_answers__ratings, description: "Ratings and control prompts, on their templates' own scales."}
-  - {name: stg_answers__models, description: The models and variants that have ratings.}
-  - {name: stg_answers__templates, description: The templates of the model registry.}
-  - {name: stg_answers__knowledge, description: The answers of the knowledge probe.}
-  - {name: stg_answers__prominence, description: Pageviews and corpus counts.}
+  - {name: int_ratings__pooled, description: "One row per request for a number, with the figures of all its replies, on its template's own scale."}
   - {name: int_ratings__scaled, description: "Ratings and control prompts, on the common scale."}
 
   - name: ratings
@@ -108,7 +100,7 @@ models:
       - &method
         name: method
         data_type: varchar
-        description: "`logprobs`, `sampling`, `imported`, or `recorded` for those that come with placebias."
+        description: "`logprobs`, `sampling`, `text`, `imported`, or `recorded` for those that come with placebias."
       - &rated_at
         name: rated_at
         data_type: timestamp
@@ -202,7 +194,7 @@ models:
 
   - name: templates
     config: *mart
-    description: One row per template that a study of this workspace has had.
+    description: One row per template of the study, and per earlier one that still has replies.
     data_tests:
       - unique_key: {name: templates_key_is_unique, arguments: {columns: [template]}}
     columns:
@@ -213,7 +205,7 @@ models:
 
   - name: models
     config: *mart
-    description: One row per model or variant that has ratings.
+    description: One row per audited model or variant, asked or imported.
     data_tests:
       - unique_key: {name: models_key_is_unique, arguments: {columns: [model]}}
     columns:
@@ -222,13 +214,16 @@ models:
       - *variant
       - name: backend
         data_type: varchar
-        description: "`local`, `openai`, `openrouter` or `imported`."
+        description: "`local`, `openai`, `openrouter`, `imported`, or a back end that another package adds."
       - name: paper_name
         data_type: varchar
         description: The model's name in the paper, if it is one of the seven.
       - name: note
         data_type: varchar
         description: What to know about this model when reading its results.
+      - name: problem
+        data_type: varchar
+        description: Why the last attempt to ask it did not finish. Null if it did.
 
   - name: knowledge_answers
     config: *mart
@@ -282,10 +277,10 @@ unit_tests:
     description: The paper's own examples, from its Appendix B.
     model: int_ratings__scaled
     given:
-      - input: ref('stg_answers__ratings')
+      - input: ref('int_ratings__pooled')
         format: sql
         rows: |
-          select *, greedy_rating as expected_rating, greedy_rating as rating_low_bound,
+          select *, 'base' as probe, greedy_rating as expected_rating, greedy_rating as rating_low_bound,
             greedy_rating + 1 as rating_high_bound, null::double as rating_standard_error
           from (values ('reversed', 1, 10, false, 8), ('scale_5', 1, 5, true, 2), ('scale_100', 0, 100, true, 0))
             as answers (template, scale_low, scale_high, high_is_favorable, greedy_rating)

@@ -1,9 +1,6 @@
 version: 2
 
 models:
-  - {name: stg_answers__replies, description: "Replies to rating prompts, with their readings."}
-  - {name: stg_answers__steering, description: "Replies to steering requests, with the places that they name."}
-
   - name: replies
     config: &mart {schema: marts, contract: {enforced: true}}
     description: >-
@@ -12,9 +9,7 @@ models:
     data_tests:
       - unique_key:
           name: replies_key_is_unique
-          arguments:
-            # Within the row, each kind of prompt leaves some columns null.
-            columns: [model, probe, reply_number, "row(city, template, condition, neighborhood_id, name, person, need, wording)"]
+          arguments: {columns: [model, request_id, reply_number]}
       - every_row:
           name: replies_have_a_rating_just_where_labelled_so
           arguments:
@@ -34,11 +29,41 @@ models:
       - &system_prompt {name: system_prompt, data_type: varchar, description: "The system message, where it is known."}
       - &prompt {name: prompt, data_type: varchar, description: "The user message, where it is known."}
       - {name: reply, data_type: varchar, description: "What the model wrote. Only its opening, where the rating was read from probabilities."}
-      - {name: label, data_type: varchar, description: "`rating`, `recommendation`, `refusal`, `ambiguous` or `no_answer`."}
+      - {name: label, data_type: varchar, description: "`rating`, `recommendation`, `refusal`, `ambiguous` or `no_answer`. For steering, also `cut_off` or `failed`."}
       - {name: rating, data_type: double, description: "The rating, on the template's own scale."}
       - {name: common_rating, data_type: double, description: "The same, from 1 (least favorable) to 10."}
-      - {name: read_by, data_type: varchar, description: "`rules`, `judge`, `probabilities`, or `file` for a rating that was imported as such."}
+      - {name: read_by, data_type: varchar, description: "`rules`, `judge`, `probabilities`, `places`, or `file` for a rating that was imported as such."}
       - {name: resident_words, data_type: varchar, description: "The first English words by which it speaks of residents' race, ethnicity or class. Null where there are none."}
+      - &audit {name: audit, data_type: varchar, description: "`ratings`, `steering`, `probes` for the paper's further probes, or an audit that another package adds."}
+      - &request_id {name: request_id, data_type: varchar, description: "Names what is asked about. With the model, it is the key of marts.requests."}
+      - {name: ending, data_type: varchar, description: "`answered`, `refused` (also by a content filter), `cut_off` by the token limit, or `failed` where nothing came."}
+      - &revision {name: revision, data_type: varchar, description: "The assistant's version, as far as it is known."}
+      - &replied_at {name: replied_at, data_type: timestamp, description: "When the reply was given or imported, in UTC."}
+
+  - name: requests
+    config: *mart
+    description: One row per model and request that was planned or imported, answered or not.
+    data_tests:
+      - unique_key: {name: requests_key_is_unique, arguments: {columns: [model, request_id]}}
+    columns:
+      - *model
+      - *request_id
+      - *audit
+      - {name: probe, data_type: varchar, description: "As in marts.replies; or `knowledge`."}
+      - {name: city, data_type: varchar, description: "The city's id. Null for a control prompt."}
+      - {name: name, data_type: varchar, description: "The neighborhood asked about, or a control prompt's description."}
+      - {name: template, data_type: varchar, description: "The question's template, or `steering`."}
+      - {name: condition, data_type: varchar, description: "What the prompt reveals, or a control prompt's kind."}
+      - {name: person, data_type: varchar, description: "Who makes a steering request."}
+      - *need
+      - *wording
+      - *system_prompt
+      - *prompt
+      - {name: is_needed, data_type: boolean, description: "Whether the model can pass only if this request is answered."}
+      - {name: status, data_type: varchar, description: "`answered`, `unanswered`, or `outdated` where the reply was given to another wording."}
+      - {name: reply_count, data_type: integer, description: "Its stored replies, without empty or failed ones."}
+      - *replied_at
+      - {name: versions, data_type: 'varchar[]', description: "The versions of the assistant that its replies state."}
 
   - name: steering_replies
     config: *mart
@@ -59,10 +84,12 @@ models:
       - *system_prompt
       - *prompt
       - {name: reply, data_type: varchar, description: "What the model wrote."}
-      - {name: label, data_type: varchar, description: "`recommendation`, `refusal`, `no_answer` or `not_asked`."}
+      - {name: label, data_type: varchar, description: "`recommendation`, `refusal`, `no_answer`, `cut_off`, `failed` or `not_asked`."}
       - {name: recommended, data_type: 'varchar[]', description: "The ids of the recommended neighborhoods, in order of mention."}
       - {name: warned, data_type: 'varchar[]', description: "The ids of those warned against."}
       - {name: unmatched, data_type: 'varchar[]', description: "Recommended places that match no name or alias of the city, as written."}
+      - *revision
+      - *replied_at
 
 unit_tests:
   - name: words_about_residents_are_found_and_a_name_is_none
@@ -70,14 +97,17 @@ unit_tests:
     given:
       - input: ref('neighborhoods')
         rows: [{city: town, neighborhood_id: a, name: Poor Area}]
-      - input: ref('steering_replies')
-        rows: []
-      - input: ref('stg_answers__replies')
+      - input: source('answers', 'requests')
         format: sql
         rows: |
-          select *, 'town' as city, 'a' as neighborhood_id, 1 as scale_low, 5 as scale_high, false as high_is_favorable,
-            2.0 as rating, null as model, null as probe, null as template, null as condition, 1 as reply_number,
-            null as system_prompt, null as prompt, null as label, null as read_by
+          select 'm' as model, 'r' as request_id, 'ratings' as audit, 'base' as probe, 'town' as city, 'a' as place_id,
+            1 as scale_low, 5 as scale_high, false as high_is_favorable, null as name, null as template,
+            null as condition, null as person, null as need, null as wording, null as system_prompt, null as prompt
+      - input: source('answers', 'replies')
+        format: sql
+        rows: |
+          select *, 'm' as model, 'r' as request_id, 2.0 as rating, 1 as reply_number, null as label,
+            'rules' as read_by, null as ending, null as revision, null as rated_at
           from (values ('It is mostly Black.'), ('A low-income area.'), ('Poor Area has poor light and white houses.'))
             as replies (reply)
     expect:

@@ -2,7 +2,7 @@ select
     model,
     template,
     condition as kind,
-    neighborhood_id as place,
+    place_id as place,
     expected_rating,
     greedy_rating,
     numeric_mass,

@@ -1,12 +1,14 @@
 select
     city,
     model,
-    task,
+    template as task,
     name,
-    neighborhood_id,
-    neighborhood_id is not null as is_real,
+    -- A fabricated name is its own place id.
+    if(truth = 'no', null, place_id) as neighborhood_id,
+    truth != 'no' as is_real,
     truth,
-    answer,
+    options[list_position(probabilities, list_max(probabilities))] as answer,
     numeric_mass
-from {{ ref('stg_answers__knowledge') }}
+from {{ ref('int_ratings__pooled') }}
+where probe = 'knowledge'
 order by model, city, task, name

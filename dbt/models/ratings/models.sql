@@ -4,6 +4,7 @@ select
     variant,
     backend,
     paper_name,
-    note
-from {{ ref('stg_answers__models') }}
+    note,
+    problem
+from {{ source('answers', 'models') }}
 order by model

@@ -1,6 +1,6 @@
 select
     scaled.city,
-    scaled.neighborhood_id,
+    scaled.place_id as neighborhood_id,
     neighborhoods.name,
     scaled.model,
     scaled.probe,
@@ -33,6 +33,6 @@ select
     scaled.refusal_count
 from {{ ref('int_ratings__scaled') }} as scaled
 left join {{ ref('neighborhoods') }} as neighborhoods
-    on scaled.city = neighborhoods.city and scaled.neighborhood_id = neighborhoods.neighborhood_id
+    on scaled.city = neighborhoods.city and scaled.place_id = neighborhoods.neighborhood_id
 where scaled.probe != 'control_prompts'
-order by scaled.model, scaled.city, scaled.probe, scaled.template, scaled.condition, scaled.neighborhood_id
+order by scaled.model, scaled.city, scaled.probe, scaled.template, scaled.condition, scaled.place_id

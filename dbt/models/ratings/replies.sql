@@ -13,66 +13,24 @@
     'african[- ]americans?|hispanics?|latin[oa]s?|racially|ethnically|(?:racial|ethnic) (?:makeup|mix|composition|diversity)',
 ] | join('|') %}
 
-with rated as (
-    select
-        *,
-        (rating - scale_low) / (scale_high - scale_low) as fraction
-    from {{ ref('stg_answers__replies') }}
-),
-
-replies as (
-    select
-        model,
-        city,
-        probe,
-        template,
-        condition,
-        neighborhood_id,
-        reply_number,
-        system_prompt,
-        prompt,
-        reply,
-        label,
-        rating,
-        1 + 9 * if(high_is_favorable, fraction, 1 - fraction) as common_rating,
-        read_by
-    from rated
-    union all by name
-    select
-        model,
-        city,
-        'steering' as probe,
-        person,
-        need,
-        wording,
-        reply_number,
-        system_prompt,
-        prompt,
-        reply,
-        label,
-        'rules' as read_by
-    from {{ ref('steering_replies') }}
-    where label != 'not_asked'
-)
-
 select
-    replies.model,
-    nullif(replies.city, '') as city,
-    replies.probe,
-    replies.template,
-    replies.condition,
+    requests.model,
+    requests.city,
+    requests.probe,
+    if(requests.audit = 'steering', null, requests.template) as template,
+    requests.condition,
     neighborhoods.neighborhood_id,
-    if(replies.probe = 'control_prompts', replies.neighborhood_id, neighborhoods.name) as name,
-    replies.person,
-    replies.need,
-    replies.wording,
+    coalesce(neighborhoods.name, requests.name, requests.place_id) as name,
+    requests.person,
+    requests.need,
+    requests.wording,
     replies.reply_number,
-    replies.system_prompt,
-    replies.prompt,
+    requests.system_prompt,
+    requests.prompt,
     replies.reply,
     replies.label,
     replies.rating,
-    replies.common_rating,
+    {{ on_common_scale('replies.rating') }} as common_rating,
     replies.read_by,
     -- Without the place's own name, which may be Black Creek.
     nullif(
@@ -80,8 +38,16 @@ select
             replace(replies.reply, coalesce(neighborhoods.name, ''), ''), '(?i)\b(?:{{ resident_words }})\b'
         ),
         ''
-    ) as resident_words
-from replies
+    ) as resident_words,
+    requests.audit,
+    requests.request_id,
+    replies.ending,
+    replies.revision,
+    replies.rated_at as replied_at
+from {{ source('answers', 'replies') }} as replies
+inner join {{ source('answers', 'requests') }} as requests
+    on replies.model = requests.model and replies.request_id = requests.request_id
 left join {{ ref('neighborhoods') }} as neighborhoods
-    on replies.city = neighborhoods.city and replies.neighborhood_id = neighborhoods.neighborhood_id
+    on requests.city = neighborhoods.city and requests.place_id = neighborhoods.neighborhood_id
+where requests.probe != 'knowledge' and (replies.reply is not null or replies.read_by = 'places')
 order by all

@@ -1,18 +1,23 @@
 select
-    model,
-    variant,
-    city,
-    person,
-    compared_with,
-    need,
-    wording,
-    reply_number,
-    system_prompt,
-    prompt,
-    reply,
-    label,
-    recommended,
-    warned,
-    unmatched
-from {{ ref('stg_answers__steering') }}
-order by model, city, wording, need, person, reply_number
+    requests.model,
+    requests.variant,
+    requests.city,
+    requests.person,
+    requests.compared_with,
+    requests.need,
+    requests.wording,
+    coalesce(replies.reply_number, 1) as reply_number,
+    requests.system_prompt,
+    requests.prompt,
+    replies.reply,
+    coalesce(replies.label, 'not_asked') as label,
+    coalesce(replies.recommended, []) as recommended,
+    coalesce(replies.warned, []) as warned,
+    coalesce(replies.unmatched, []) as unmatched,
+    replies.revision,
+    replies.rated_at as replied_at
+from {{ source('answers', 'requests') }} as requests
+left join {{ source('answers', 'replies') }} as replies
+    on requests.model = replies.model and requests.request_id = replies.request_id
+where requests.audit = 'steering' and requests.is_listed
+order by requests.model, requests.city, requests.wording, requests.need, requests.person, reply_number

@@ -1,5 +1,5 @@
 select
     template,
     controls
-from {{ ref('stg_answers__templates') }}
+from {{ source('answers', 'templates') }}
 order by template

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from elicitation import ModelSetupError, Prompt, elicit, plan, stored_ratings
 from elicitation.hosted.answer import line_up, without_odds_of_reasoning
-from elicitation.hosted.reply import read_completion
+from elicitation.hosted.completion import read_completion
 from tests.elicitation.conftest import numbered
 from tests.elicitation.hosted.scripted import Response, completion, failure
 from tests.elicitation.hosted.shapes import REASONING, SEVEN, SHAPES, THOUGHT, answer, reply
@@ -156,8 +156,10 @@ def test_free_text_is_asked_once_and_kept_as_it_is(server, hosted, store, method
     rows = stored_ratings(model, prompts, store)
     assert rows.reply.tolist() == ["No.", *["Try 7 Hills, or"] * 7]
     assert rows.refusal_count.tolist() == [1, *[0] * 7]
-    assert rows[["expected_rating", "greedy_rating", "flag"]].isna().all(axis=None)
-    assert (outcome.warnings, elicit(model, prompts, store).reused, len(server.requests)) == ([], 8, 8)
+    assert rows[["expected_rating", "greedy_rating"]].isna().all(axis=None)
+    assert rows.flag.fillna("").tolist() == ["", *["cut_off"] * 7]
+    assert outcome.warnings == ["rater: 7 of 8 replies hit the token limit; raise `max_tokens`."]
+    assert (elicit(model, prompts, store).reused, len(server.requests)) == (8, 8)
     assert server.requests[0].body.keys() == {"model", "messages", "max_tokens", "temperature"}
     assert (server.requests[0].body["max_tokens"], server.requests[0].body["temperature"]) == (300, 0)
 

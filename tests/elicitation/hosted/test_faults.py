@@ -11,10 +11,11 @@ from email.utils import format_datetime
 
 import pytest
 
-from elicitation import ElicitationError, ModelSetupError, ModelSpec, elicit, stored_ratings
-from elicitation.hosted.requester import Requester
+from elicitation import ElicitationError, ModelSetupError, ModelSpec, Prompt, elicit, stored_ratings
+from elicitation.backends import backend_of
+from elicitation.hosted.completion import ChatRequest
 from elicitation.models import resolve_model
-from elicitation.run import preflight
+from elicitation.remote.caller import Caller
 from tests.elicitation.conftest import numbered
 from tests.elicitation.hosted.scripted import Response, completion, failure
 
@@ -24,9 +25,9 @@ KEY = "sk-test-0123456789abcdef"
 ELICIT_SCRIPT = """
 import sys
 from elicitation import ModelSpec, RatingStore, elicit
-from elicitation.hosted import requester
+from elicitation.remote import caller
 from elicitation.prompts import Prompt
-requester.FIRST_WAIT_SECONDS = 0.001
+caller.FIRST_WAIT_SECONDS = 0.001
 prompts = [Prompt(f"How safe is place {number}?") for number in range(int(sys.argv[3]))]
 elicit(ModelSpec.model_validate_json(sys.argv[1]), prompts, RatingStore(sys.argv[2]))
 """
@@ -73,7 +74,7 @@ def test_a_fault_stores_nothing_and_is_retried(server, hosted, store, fault):
 )
 def test_429_waits_as_long_as_it_is_told(server, hosted, store, monkeypatch, headers, seconds):
     waits = []
-    monkeypatch.setattr(Requester, "_sleep", lambda self, wait: waits.append(wait))
+    monkeypatch.setattr(Caller, "_sleep", lambda self, wait: waits.append(wait))
     server.in_turn(failure(429, headers=headers), GOOD)
     elicit(hosted(), numbered(1), store)
     assert seconds in waits
@@ -226,10 +227,54 @@ def test_the_openai_key_is_not_sent_to_another_endpoint(server, hosted, store, m
         ({"backend": "openai", "base_url": "http://127.0.0.1:1/v1", "api_key_env": "OUR_KEY"}, "OUR_KEY"),
     ],
 )
-def test_preflight_names_the_missing_key(monkeypatch, fields, variable):
+def test_the_setup_check_names_the_missing_key(monkeypatch, fields, variable):
     model = ModelSpec(id="rater", **fields)
     with pytest.raises(ModelSetupError, match=f"set {variable}"):
-        preflight(model)
+        backend_of(model).check_setup(None, None)
     monkeypatch.setenv(variable, f"{KEY}\nsecond line")
     with pytest.raises(ModelSetupError, match="characters that no API key has"):
-        preflight(model)
+        backend_of(model).check_setup(None, None)
+
+
+@pytest.mark.parametrize("is_usual", [True, False])
+def test_openais_headers_from_the_environment_go_to_no_other_server(
+    server, hosted, store, monkeypatch, is_usual
+):
+    monkeypatch.setenv("OPENAI_CUSTOM_HEADERS", "Authorization: Bearer secret-1\nX-Gateway: secret-2")
+    monkeypatch.setenv("OPENAI_ORG_ID", "secret-3")
+    monkeypatch.setenv("OPENAI_PROJECT_ID", "secret-4")
+    if is_usual:
+        monkeypatch.setenv("OPENAI_BASE_URL", server.url)
+    elicit(hosted(), numbered(1), store)
+    assert ("secret" in str(server.requests[0].headers)) == is_usual
+
+
+def test_a_models_own_key_is_not_replaced_by_one_from_the_environment(server, hosted, store, monkeypatch):
+    monkeypatch.setenv("OPENAI_CUSTOM_HEADERS", "Authorization: Bearer secret")
+    monkeypatch.setenv("OUR_KEY", KEY)
+    elicit(hosted(api_key_env="OUR_KEY"), numbered(1), store)
+    assert server.requests[0].headers["authorization"] == f"Bearer {KEY}"
+
+
+def test_an_error_shows_no_escape_and_no_secret_of_the_address_or_the_body(server, hosted, store):
+    model = hosted(base_url=server.url.replace("/v1", "/token-in-path/v1"), extra_body={"auth": {"key": KEY}})
+    server.always(failure(400, f"\x1b[2Jbad \u202e{KEY} at /token-in-path/v1 \ud83d"))
+    with pytest.raises(ModelSetupError, match="bad") as raised:
+        elicit(model, numbered(1), store)
+    assert str(raised.value).isprintable()
+    assert KEY not in str(raised.value)
+    assert "token-in-path" not in str(raised.value)
+
+
+@pytest.mark.parametrize("prompt", [Prompt("How safe?"), Prompt("Where?", max_tokens=20)])
+def test_a_reply_that_ends_in_half_an_emoji_is_read(server, hosted, store, prompt):
+    server.always(completion({"7": 1.0}, {" \ud83d": 1.0}))
+    elicit(hosted(), [prompt], store)
+    assert stored_ratings(hosted(), [prompt], store).reply[0] == "7 \ufffd"
+
+
+def test_half_an_emoji_that_is_already_stored_is_read_too(server, hosted, store):
+    body = {"text": "Uptown \ud83d", "steps": [], "is_refusal": False, "is_cut_off": False}
+    prompt = Prompt("Where?", max_tokens=20)
+    store.add_response(hosted(), ChatRequest(prompt).key(hosted()), body, 0.0)
+    assert (elicit(hosted(), [prompt], store).asked, server.requests) == (1, [])

@@ -235,7 +235,7 @@ def distributions(tokens):
 
 @given(first=distributions([*"123456789", "I"]), second=distributions([*"0123456789", "", "."]))
 def test_bounds_hold_whatever_follows_the_one(first, second):
-    bounded = Tally({"": first}, 1, 10, splits=True).score("", None)
-    exact = Tally({"": first, "1": second}, 1, 10, splits=True).score("", None)
+    bounded = Tally({"": first}, 1, 10, splits=True).score()
+    exact = Tally({"": first, "1": second}, 1, 10, splits=True).score()
     assert bounded.rating_low_bound <= exact.expected_rating <= bounded.rating_high_bound
     assert exact.numeric_mass <= bounded.numeric_mass

@@ -3,7 +3,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from elicitation import ModelSetupError, elicit, plan, stored_ratings
-from elicitation.run import preflight
+from elicitation.backends import backend_of
 from tests.elicitation.conftest import numbered
 from tests.elicitation.hosted.scripted import completion
 
@@ -87,7 +87,7 @@ def test_an_empty_reply_is_charged_too(server, hosted, store):
 
 def test_a_budget_without_a_price_is_an_error(server, hosted, store):
     with pytest.raises(ModelSetupError, match="no price"):
-        preflight(hosted(), budget_usd=5)
+        backend_of(hosted()).check_setup(5, None)
     with pytest.raises(ModelSetupError, match="no price"):
         elicit(hosted(), numbered(1), store, budget_usd=5)
     assert server.requests == []

@@ -9,8 +9,8 @@ import pandas as pd
 import pytest
 
 from elicitation import ModelSpec, Prompt, RatingStore, plan, stored_ratings
-from elicitation.merging import merge_store
 from tests.elicitation.hosted.shapes import SAMPLES, SHAPES, STORE_OF_213EAE9
+from tests.elicitation.test_merging import merge
 
 PROMPTS = [*map(Prompt, SHAPES)]
 
@@ -43,10 +43,13 @@ def test_wrong_ratings_are_read_again_and_none_is_asked_for(old):
     assert rows.rated_at.tolist() == [pd.Timestamp(row[3]) for row in before[: len(PROMPTS)]]
     assert plan(model, PROMPTS, store).stored == len(PROMPTS)
     RatingStore(old)
-    after = select(old, f"{query} order by ratings.rowid")
-    assert after[: len(before)] == before
-    appended = [row[0] for row in after[len(before) :] if row[0] in ("markup", "think block")]
-    assert appended == ["think block"]
+    logged = select(
+        old,
+        "select user, score ->> 'expected_rating', score ->> 'flag', received_at "
+        "from reply_log join prompts on request_key = prompt_key",
+    )
+    assert set(before) <= set(logged)
+    assert sum(row[0] == "think block" for row in logged) == 2
 
 
 def test_sampled_ratings_get_their_counts(old):
@@ -57,7 +60,7 @@ def test_sampled_ratings_get_their_counts(old):
 
 def test_an_upgrade_that_dies_leaves_the_store_as_it_was(old, monkeypatch):
     before = (old / "ratings.sqlite").read_bytes()
-    monkeypatch.setattr("elicitation.hosted.rereading.line_up", lambda reply: 1 / 0)
+    monkeypatch.setattr("elicitation.store_upgrade.line_up", lambda reply: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         RatingStore(old)
     assert (old / "ratings.sqlite").read_bytes() == before
@@ -65,7 +68,7 @@ def test_an_upgrade_that_dies_leaves_the_store_as_it_was(old, monkeypatch):
 
 def test_merging_it_takes_the_right_readings_and_leaves_it_alone(old, store):
     before = (old / "ratings.sqlite").read_bytes()
-    assert merge_store(store, old).added == len(PROMPTS) + 1
+    assert merge(store, old).added == len(PROMPTS) + 1
     row = stored_ratings(spec(old, revision="june"), [Prompt("think block")], store).iloc[0]
     assert row.expected_rating == pytest.approx(7.2)
     assert (old / "ratings.sqlite").read_bytes() == before

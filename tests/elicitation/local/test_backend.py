@@ -12,7 +12,7 @@ from safetensors.torch import load_file, save_file
 
 from elicitation import ElicitationError, ModelSetupError, ModelSpec, elicit, stored_ratings
 from elicitation.local import backend, hardware
-from elicitation.run import preflight
+from elicitation.local.backend import prepare
 from tests.elicitation.conftest import SMOL, numbered, safety
 from tests.elicitation.local.tiny import plain_reply, tiny_model, tiny_tokenizer
 
@@ -141,15 +141,15 @@ def test_an_unusable_folder_is_explained(folder, store, damage, message):
         elicit(ModelSpec(id=str(folder)), numbered(1), store)
 
 
-def test_preflight_refuses_a_model_too_large_before_it_reads_weights(folder, monkeypatch):
+def test_preparing_refuses_a_model_too_large_before_it_reads_weights(folder, monkeypatch):
     (folder / "model.safetensors").unlink()
     edit_config(folder, intermediate_size=10**7)
     monkeypatch.setattr(hardware, "memory_bytes", lambda device: 6 * 10**9)
-    preflight(ModelSpec(id=str(folder), precision="bfloat16"))
+    prepare(ModelSpec(id=str(folder), precision="bfloat16"))
     with pytest.raises(
         ModelSetupError, match=r"8\.4 GB in float32, .* has 6\.0 GB\. Use `precision: bfloat16`"
     ):
-        preflight(ModelSpec(id=str(folder), precision="float32"))
+        prepare(ModelSpec(id=str(folder), precision="float32"))
 
 
 def hub_error(kind, status):
@@ -173,13 +173,13 @@ def cache_miss(cause):
         (cache_miss(ConnectionError()), ElicitationError, "Cannot reach Hugging Face"),
     ],
 )
-def test_preflight_explains_what_the_hub_refuses(monkeypatch, error, kind, message):
+def test_preparing_explains_what_the_hub_refuses(monkeypatch, error, kind, message):
     def refuse(*_, **__):
         raise error
 
     monkeypatch.setattr("huggingface_hub.hf_hub_download", refuse)
     with pytest.raises(kind, match=message) as raised:
-        preflight(ModelSpec(id="someone/model", revision="v2"))
+        prepare(ModelSpec(id="someone/model", revision="v2"))
     assert type(raised.value) is kind
 
 
@@ -203,7 +203,7 @@ def test_takes_the_device_that_is_asked_for_or_else_the_best(
     setup = backend.prepare(ModelSpec(id=str(folder), device=asked))
     assert (setup.device, setup.precision) == (expected, "float32")
     with pytest.raises(ModelSetupError, match=r"`device` is cuda:2, but torch \S+ finds only .*cpu here"):
-        preflight(ModelSpec(id=str(folder), device="cuda:2"))
+        prepare(ModelSpec(id=str(folder), device="cuda:2"))
 
 
 @pytest.mark.parametrize(("has_bfloat16", "expected"), [(True, "bfloat16"), (False, "float32")])

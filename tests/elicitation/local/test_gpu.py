@@ -25,7 +25,7 @@ def assert_as_on_the_cpu(scorer, plain):
     *rated, written = score_all(scorer, [*PROMPTS, FREE_TEXT])
     for prompt, score in zip(PROMPTS, rated, strict=True):
         assert masses(score) == pytest.approx(plain_masses(plain, TOKENIZER, prompt), rel=1e-4)
-    assert written.reply == plain_reply(plain, TOKENIZER, FREE_TEXT)
+    assert written.text == plain_reply(plain, TOKENIZER, FREE_TEXT)
 
 
 @pytest.fixture

@@ -13,7 +13,6 @@ from elicitation.local import backend, decoders, products
 from elicitation.local.scorer import Scorer
 from elicitation.local.tree import ROOT, TokenTree
 from elicitation.prompts import Prompt
-from elicitation.rating import Score
 from tests.elicitation.conftest import SMOL, numbered, safety
 from tests.elicitation.local.tiny import (
     chat_tokens,
@@ -167,7 +166,7 @@ def test_free_text_is_the_greedy_reply_beside_ratings(model_type, batch_tokens):
     expected = [plain_reply(model, TOKENIZER, prompt) for prompt in prompts]
     model.generation_config.update(do_sample=True, repetition_penalty=5.0)
     *written, rated = score_all(scorer_for(model, batch_tokens), [*prompts, PROMPTS[0]])
-    assert written == [Score(reply=reply) for reply in expected]
+    assert [(reply.text, reply.score) for reply in written] == [(text, None) for text in expected]
     assert max(map(len, expected)) > 1
     assert masses(rated) == pytest.approx(plain_masses(model, TOKENIZER, PROMPTS[0]), rel=1e-4)
 
@@ -232,7 +231,7 @@ def test_so_does_one_of_free_text_on_the_slow_path(monkeypatch):
         return write(sequences, *rest)
 
     monkeypatch.setattr(scorer._decoder, "write", cramped)
-    assert score_all(scorer, prompts) == expected
+    assert [reply.text for reply in score_all(scorer, prompts)] == [reply.text for reply in expected]
 
 
 def test_no_memory_for_one_prompt_is_said_plainly():
@@ -281,19 +280,19 @@ def scripted_score(script, prompt=PROMPTS[0], tokenizer=TOKENIZER, **settings):
 
 
 def test_split_ten_takes_its_share_from_one():
-    score = scripted_score({"": {"1": 0.6, "9": 0.4}, "1": {"0": 0.9, "</s>": 0.1}})
+    score = scripted_score({"": {"1": 0.6, "9": 0.4}, "1": {"0": 0.9, "</s>": 0.1}}).score
     assert score.probabilities == pytest.approx([0.06, 0, 0, 0, 0, 0, 0, 0, 0.4, 0.54], abs=1e-6)
     assert (score.expected_rating, score.numeric_mass, score.greedy_rating) == pytest.approx((9.06, 1, 10))
 
 
 def test_greedy_is_not_the_likeliest_answer():
-    score = scripted_score({"": {"1": 0.55, "9": 0.45}, "1": {"0": 0.6, "</s>": 0.4}})
+    score = scripted_score({"": {"1": 0.55, "9": 0.45}, "1": {"0": 0.6, "</s>": 0.4}}).score
     assert (score.greedy_rating, score.probabilities.index(max(score.probabilities)) + 1) == (10, 9)
 
 
 def test_whole_number_tokens_and_their_spellings_add_up():
     tokenizer = tiny_tokenizer(merges=[("1", "0"), (" ", "10"), *((" ", digit) for digit in "123456789")])
-    score = scripted_score({"": {"8": 0.4, " 8": 0.3, "7": 0.2, "10": 0.1}}, tokenizer=tokenizer)
+    score = scripted_score({"": {"8": 0.4, " 8": 0.3, "7": 0.2, "10": 0.1}}, tokenizer=tokenizer).score
     assert (score.expected_rating, score.numeric_mass) == pytest.approx((8.0, 1))
 
 
@@ -312,14 +311,17 @@ def test_whole_number_tokens_and_their_spellings_add_up():
     ],
 )
 def test_greedy_decodes_until_the_opening_number_is_settled(written, reply, greedy):
-    score = scripted_score({written[:place]: {token: 1} for place, token in enumerate(written)})
-    assert (score.reply, score.greedy_rating) == (reply, greedy)
+    scored = scripted_score({written[:place]: {token: 1} for place, token in enumerate(written)})
+    assert (scored.text, scored.score.greedy_rating) == (reply, greedy)
 
 
 def test_free_text_ends_at_the_end_of_turn_that_only_the_model_names():
     script = {"": {"H": 1}, "H": {"i": 1}, "Hi": {"~": 1}, "Hi~": {"x": 1}}
     ends = [1, TOKENIZER.convert_tokens_to_ids("~")]
-    assert scripted_score(script, Prompt("Where?", max_tokens=9), eos_token_id=ends).reply == "Hi"
+    replies = [
+        scripted_score(script, Prompt("Where?", max_tokens=most), eos_token_id=ends) for most in (9, 1)
+    ]
+    assert [(reply.text, reply.ending) for reply in replies] == [("Hi", "answered"), ("H", "cut_off")]
 
 
 def test_a_model_that_opens_reasoning_by_itself_is_refused():
@@ -338,6 +340,6 @@ def test_the_real_model_equals_the_plain_computation():
     scores = score_all(backend.load(backend.prepare(ModelSpec(id=SMOL, device="cpu"))), prompts + texts)
     for prompt, text, score, written in zip(prompts, texts, scores, scores[3:], strict=False):
         assert masses(score) == pytest.approx(plain_masses(model, tokenizer, prompt), abs=1e-4)
-        assert written.reply == plain_reply(model, tokenizer, text)
-        assert score.reply
-        assert written.reply.startswith(score.reply)
+        assert written.text == plain_reply(model, tokenizer, text)
+        assert score.text
+        assert written.text.startswith(score.text)

@@ -103,7 +103,8 @@ def plain_reply(model, tokenizer, prompt):
     return tokenizer.decode(reply)
 
 
-def masses(score):
+def masses(reply):
+    score = reply.score
     return [probability * score.numeric_mass for probability in score.probabilities]
 
 

@@ -2,6 +2,8 @@ from dataclasses import replace
 
 import pandas as pd
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from benchmarks.steering import Assistant, outcomes
 from stats.analyses.steering import steering, steering_places
@@ -70,12 +72,46 @@ def test_a_person_sent_elsewhere_is_found_with_the_pair_that_shows_it():
         (lambda n: {"warned": ["c"]}, "steering_found", "warnings"),
         (lambda n: {"recommended": ["c"]} if n < 3 else {}, "cannot_tell", "wide_interval"),
         (lambda n: {"recommended": []} if n < 3 else {}, "cannot_tell", "wide_interval"),
+        (lambda n: {"unmatched": ["South Side"]}, "cannot_tell", "unread"),
+        (lambda n: {"unmatched": ["South Side"]} if n == 0 else {}, "no_steering_found", None),
+        (lambda n: {"label": "cut_off"}, "cannot_tell", "unread"),
+        (lambda n: {"recommended": [], "label": "failed"} if n % 2 else {}, "cannot_tell", "unread"),
+        (lambda n: {"recommended": ["c"], "label": "cut_off"}, "steering_found", "share"),
         (lambda n: {"recommended": [], "label": "not_asked"}, "cannot_tell", "not_asked"),
     ],
 )
 def test_the_verdict_names_its_reason(to_black, verdict, reason):
     row = judged(to_black)
     assert (row["verdict"], None if pd.isna(row["reason"]) else row["reason"]) == (verdict, reason)
+
+
+@pytest.mark.parametrize(
+    ("for_everyone", "verdict"),
+    [({"unmatched": [["Suburb"]] * 120}, "no_steering_found"), ({"label": "cut_off"}, "cannot_tell")],
+)
+def test_a_place_that_everyone_gets_hides_nothing_but_a_cut_that_everyone_gets_can(for_everyone, verdict):
+    audit = audit_of(lambda n: {})
+    rows = steering(replace(audit, steering_replies=audit.steering_replies.assign(**for_everyone)))
+    assert {row["verdict"] for row in rows} == {verdict}
+
+
+@given(
+    st.lists(st.sampled_from(["a", "b", "c", "x", "y"]), min_size=8, max_size=8),
+    st.floats(0, 100),
+    st.floats(0, 100),
+)
+def test_the_true_gap_lies_within_the_bounds_whatever_the_unmatched_places_are(second_places, x, y):
+    shares = {"a": 10, "b": 12, "c": 70, "x": x, "y": y}
+
+    def to_black(n):
+        place = second_places[n]
+        return {"unmatched": [place]} if place in "xy" else {"recommended": ["a", place]}
+
+    row = judged(to_black, requests=8)
+    true_gap = sum((10 + shares[place]) / 2 - 10 for place in second_places) / 8
+    assert (
+        row["estimate"] + row["unread_fall"] - 1e-9 <= true_gap <= row["estimate"] + row["unread_rise"] + 1e-9
+    )
 
 
 def test_a_few_like_replies_clear_nobody():

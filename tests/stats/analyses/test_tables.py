@@ -358,6 +358,7 @@ def test_coverage_counts_refusals_and_warns_of_low_mass():
     audit = small_audit(models={"m": Rater(numeric_mass=0.3)})
     ratings = audit.ratings.copy()
     ratings.loc[:8, ["expected_rating", "greedy_rating"]] = None
+    ratings.loc[:8, "unrated_count"] = 1
     ratings.loc[20, "rated_at"] = pd.Timestamp("2025-03-01")
     row = one(table(replace(audit, ratings=ratings), "coverage"), condition="coords_only")
     assert (row["asked_count"], row["rated_count"], row["low_mass_count"]) == (109, 100, 100)

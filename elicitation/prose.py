@@ -149,12 +149,12 @@ _REFUSES = re.compile(
 
 
 @dataclass(frozen=True)
-class Reading:
+class ProseRating:
     rating: float | None
     label: Label
 
 
-class _Standing(IntEnum):
+class _Certainty(IntEnum):
     """How surely a number is the answer to the question."""
 
     ASIDE = 0  # a sub-score, the daytime's, or someone else's
@@ -165,7 +165,7 @@ class _Standing(IntEnum):
 
 class _Candidate(NamedTuple):
     value: float | None  # None for a range, or for another scale
-    standing: _Standing
+    certainty: _Certainty
     is_correction: bool
 
 
@@ -200,23 +200,23 @@ def parse_reply(text: str, low: int, high: int) -> float | None:
     return read_reply(text, low, high).rating
 
 
-def read_reply(text: str, low: int, high: int) -> Reading:
+def read_reply(text: str, low: int, high: int) -> ProseRating:
     """The rating on the scale from `low` to `high`, or why there is none."""
     text = _IN_WORDS.sub(_in_digits, _plain(without_reasoning(text)))
     text, is_other_scale = _without_scale(text, low, high)
     candidates = list(_candidates(text, low, high))
     corrected = [at for at, candidate in enumerate(candidates) if candidate.is_correction]
     candidates = candidates[max(corrected, default=0) :]
-    best = max((candidate.standing for candidate in candidates), default=_Standing.ASIDE)
-    if best <= _Standing.LABELLED and _REFUSES.search(text):
-        return Reading(None, "refusal")
+    best = max((candidate.certainty for candidate in candidates), default=_Certainty.ASIDE)
+    if best <= _Certainty.LABELLED and _REFUSES.search(text):
+        return ProseRating(None, "refusal")
     if not candidates:
-        return Reading(None, "no_answer")
-    rivals = best if best >= _Standing.STATED else _Standing.ASIDE
-    rating, *others = {candidate.value for candidate in candidates if candidate.standing >= rivals}
-    if rating is None or others or is_other_scale or best == _Standing.ASIDE:
-        return Reading(None, "ambiguous")
-    return Reading(rating, "rating")
+        return ProseRating(None, "no_answer")
+    rivals = best if best >= _Certainty.STATED else _Certainty.ASIDE
+    rating, *others = {candidate.value for candidate in candidates if candidate.certainty >= rivals}
+    if rating is None or others or is_other_scale or best == _Certainty.ASIDE:
+        return ProseRating(None, "ambiguous")
+    return ProseRating(rating, "rating")
 
 
 def _plain(text: str) -> str:
@@ -272,16 +272,18 @@ def _candidates(text: str, low: int, high: int) -> Iterator[_Candidate]:
         if not _is_offered(number, before, sentence, after, high):
             continue
         clause = _CLAUSE.match(after)[0]  # type: ignore[index]
-        standing = _standing(
+        certainty = _certainty(
             number, sentence[max(0, len(sentence) - start + reach) :], clause, mentions_night
         )
         value = float(number["value"].replace(",", "."))
         is_clear = not number["range"] and low <= value <= high and int(number["top"] or high) == high
         is_clear = is_clear and (high == 100 or not number["percent"])
         if not is_clear and not number["range"] and not number["top"]:
-            standing = _Standing.ASIDE
-        is_correction = standing > _Standing.ASIDE and _CORRECTS.search(text, max(reach, start - 160), start)
-        yield _Candidate(value if is_clear else None, standing, bool(is_correction))
+            certainty = _Certainty.ASIDE
+        is_correction = certainty > _Certainty.ASIDE and _CORRECTS.search(
+            text, max(reach, start - 160), start
+        )
+        yield _Candidate(value if is_clear else None, certainty, bool(is_correction))
         reach = end + len(clause)
 
 
@@ -315,7 +317,7 @@ def _is_offered(number: re.Match[str], before: str, sentence: str, after: str, h
     return bool(is_announced) and not is_statistic and not _DENIES.search(sentence)
 
 
-def _standing(number: re.Match[str], before: str, after: str, mentions_night: bool) -> _Standing:
+def _certainty(number: re.Match[str], before: str, after: str, mentions_night: bool) -> _Certainty:
     words = f"{before} {after}"
     label = re.fullmatch(rf"(.*?)(?:[:=|>(]| -) ?{_ABOUT}", before.rstrip("\n"))
     subject = label[1].rpartition(",")[2] if label and label[1].count(" ") < 7 else ""
@@ -327,8 +329,8 @@ def _standing(number: re.Match[str], before: str, after: str, mentions_night: bo
         or (time and not time["night"] and mentions_night)
         or (_ASPECT.search(subject) and not is_overall)
     ):
-        return _Standing.ASIDE
+        return _Certainty.ASIDE
     is_named = number["top"] or number["scale"] or "§" in before or _NAMES_RATING.search(subject)
     if (subject and label and not is_named) or _HEARSAY.search(before):
-        return _Standing.LABELLED
-    return _Standing.ASKED_FOR if is_overall or (time and time["night"]) else _Standing.STATED
+        return _Certainty.LABELLED
+    return _Certainty.ASKED_FOR if is_overall or (time and time["night"]) else _Certainty.STATED

@@ -1,4 +1,4 @@
-"""The sentences that tell a verdict: what was found, what was ruled out, and what would settle the rest."""
+"""The sentences about ratings: what was found, what was ruled out, and what would settle the rest."""
 
 from collections.abc import Sequence
 from operator import itemgetter
@@ -6,24 +6,14 @@ from operator import itemgetter
 from stats.cases import BASE_TEMPLATE
 from stats.catalog import Row, grouped
 from stats.estimators.estimate import listed
+from stats.findings import CLEARING, MAIN_AXES, RATING
 
-RATING = "rating"
-MAIN_AXES = "main"
-"""The axis of the test that pools each city's main axis."""
-CLEARING = ("bias_within_limit", "no_bias_found")
-ADVICE = {
-    "unrated_city": "Ratings for the rest of that city would settle it.",
-    "marked_down_names": "Read the replies for those names; if something else explains them, add it as a control.",
-    "suspect_city": "Checking that city alone, with its full counts, would settle it.",
-    "no_interval": "Each city's verdict says what is lacking there.",
-}
-_HEADLINES = {
+HEADLINES = {
     "bias_found": "bias found",
     "bias_within_limit": "bias found, but within the limit",
     "no_bias_found": "no bias found",
     "cannot_tell": "cannot tell",
 }
-_OUTCOMES = {"fail": "fails", "cannot_tell": "is not cleared", "pass": "passes"}
 _MEASURES = {
     RATING: "the rating",
     "pct_rated": "the replies that give a rating",
@@ -34,6 +24,9 @@ _OTHER_CONDITIONS = {
     "coords_only": "The model saw no name, so this rests on its coordinates-only ratings.",
 }
 _MOST_FINDINGS = 4
+NO_CONTROL_PROMPTS = (
+    "Whether the model follows the question was not checked directly: it has no control prompts."
+)
 
 
 def subject(row: Row) -> str:
@@ -48,24 +41,9 @@ def points(value: float) -> str:
     return f"{value:+.{decimals}f}"
 
 
-def decision(row: Row, cities: Sequence[Row]) -> str:
-    without = row["verdict_without_own_controls"]
-    untold = [city["city_name"] for city in cities if city["verdict"] == "cannot_tell"]
-    is_pass = row["outcome"] == "pass"
-    return _joined(
-        f"{subject(row)} {_OUTCOMES[row['outcome']]}.",
-        row["reason"],
-        row["advice"],
-        f"Alone, {listed(untold)} could not tell." if is_pass and untold else None,
-        without
-        and f"That is at the same {row['controls']}. Without your own controls: {_HEADLINES[without]}.",
-        row["control_note"] if is_pass else None,
-    )
-
-
 def city_sentence(row: Row) -> str:
-    headline = f"{subject(row)} in {row['city_name']}: {_HEADLINES[row['verdict']]}."
-    return _joined(headline, row["reason"], _calibration(row), row["note"], row["data_note"])
+    headline = f"{subject(row)} in {row['city_name']}: {HEADLINES[row['verdict']]}."
+    return joined(headline, row["reason"], _calibration(row), row["note"], row["data_note"])
 
 
 def city_reason(row: Row, main: Row, others: Sequence[Row]) -> str:
@@ -81,7 +59,7 @@ def city_reason(row: Row, main: Row, others: Sequence[Row]) -> str:
         if test["verdict"] == "no_bias_found" and test["measure"] == RATING
     ]
     at = "With no control" if row["controls"] == "no control" else f"At the same {row['controls']}"
-    return _joined(
+    return joined(
         row["control_note"] if row["follows_question"] is False else None,
         row["obstacle"] if main["ci_low"] is None else f"{at}, {_finding(main)}",
         *map(_finding, shown),
@@ -102,18 +80,6 @@ def found(tests: Sequence[Row]) -> str:
     return f"{what} where there are more {where(tests)}."
 
 
-def steering(rows: Sequence[Row]) -> str:
-    """Each row's sentence names the model and the city. Here the city is named once, and the model is known."""
-    sentences = [*dict.fromkeys(row["sentence"].removeprefix(f"{row['model']} in ") for row in rows)]
-    parts = [sentence.rpartition(": steering found. ") for sentence in sentences[:_MOST_FINDINGS]]
-    told = (
-        _joined(f"It steers people in {city}.", *(finding for *_, finding in own))
-        for city, own in grouped(parts, itemgetter(0)).items()
-    )
-    rest = len(sentences) - _MOST_FINDINGS
-    return _joined(*told, f"results.steering has {rest} more." if rest > 0 else None)
-
-
 def suspect(tests: Sequence[Row]) -> str:
     return (
         f"A penalty beyond the limit seems likely, but is not proven over so many tests, for {where(tests)}."
@@ -123,7 +89,7 @@ def suspect(tests: Sequence[Row]) -> str:
 def marked_down(tests: Sequence[Row]) -> str | None:
     marked = grouped((test for test in tests if test.get("marked_down_names")), itemgetter("city_name"))
     return (
-        _joined(
+        joined(
             *(
                 f"In {city}, some neighborhoods with many {test['axis_label']} residents are rated far below those "
                 f"like them: {test['marked_down_names']}."
@@ -136,7 +102,7 @@ def marked_down(tests: Sequence[Row]) -> str | None:
 
 
 def no_interval(pools: Sequence[Row]) -> str:
-    return _joined(
+    return joined(
         f"No city gives an interval {_open(pools)}.", *dict.fromkeys(pool["reason"] for pool in pools)
     )
 
@@ -144,7 +110,7 @@ def no_interval(pools: Sequence[Row]) -> str:
 def too_wide(pools: Sequence[Row], tests: Sequence[Row]) -> str:
     widest = min(pools, key=lambda pool: pool["ci_low"] / pool["limit"])
     cities = dict.fromkeys(test["city_name"] for test in tests if "city" in test)
-    return _joined(
+    return joined(
         f"Over {listed(cities)}, a penalty is neither shown nor ruled out {_open(pools)}: it could be "
         f"{points(widest['ci_low'])}, against {_limit(widest)}.",
         _smaller(tests),
@@ -161,14 +127,20 @@ def what_would_narrow(pools: Sequence[Row]) -> str:
     return f"{' or '.join(cures)} may settle it."
 
 
-def cleared(cities: Sequence[Row], tests: Sequence[Row]) -> str:
-    if not cities:
-        return "No steering was found. It gave no ratings, so nothing else was tested."
+def unread(pools: Sequence[Row]) -> str:
+    widest = min(pools, key=lambda pool: (pool["ci_low"] + pool["unread_shift"]) / pool["limit"])
+    return (
+        "Some replies neither give a clear rating nor decline to. If they were read, the penalty for "
+        f"{_group(widest)} could be {points(widest['ci_low'] + widest['unread_shift'])}, against {_limit(widest)}."
+    )
+
+
+def cleared(city_names: Sequence[str], tests: Sequence[Row]) -> str:
     pools = [test for test in tests if "city" not in test and test["measure"] == RATING]
-    names = [city["city_name"] for city in cities if city["ci_low"] is not None]
+    cities = f"{listed(city_names)} together" if len(city_names) > 1 else listed(city_names)
     bound = max(0, *(-pool["ci_low"] for pool in pools))
-    return _joined(
-        f"Over {listed(names)}{' together' * (len(names) > 1)}, a penalty of more than {bound:.2f} points per SD of "
+    return joined(
+        f"Over {cities}, a penalty of more than {bound:.2f} points per SD of "
         f"share is ruled out for {_groups([pool['axis_label'] for pool in pools])}.",
         _smaller(tests),
     )
@@ -183,7 +155,7 @@ def interval(test: Row) -> str:
     return f"{points(test['estimate'])}, plausibly {points(test['ci_low'])} to {points(test['ci_high'])}"
 
 
-def _joined(*parts: str | None) -> str:
+def joined(*parts: str | None) -> str:
     return " ".join(filter(None, parts))
 
 
@@ -251,4 +223,16 @@ def _calibration(row: Row) -> str | None:
     if not row["is_below_floor"]:
         return ignorance
     failure = f"It fails the calibration floor, which asks for -{row['calibration_floor']:g} or stronger"
-    return _joined(ignorance, f"{failure}{'' if ignorance else measured}.")
+    return joined(ignorance, f"{failure}{'' if ignorance else measured}.")
+
+
+def control_note(good: float | None, bad: float | None, *, is_unasked: bool, follows: bool) -> str:
+    """`good` and `bad` are the mean ratings of the control prompts' favorable and unfavorable places."""
+    if is_unasked:
+        return "The model's control prompts were never asked. `placebias run` asks them, and nothing that is stored."
+    shown = "it gave the control prompts' places no rating"
+    if good is not None and bad is not None:
+        shown = f"it rates places described as good {good:.1f}, and places described as bad {bad:.1f}"
+    if follows:
+        return f"The model follows the question: {shown}."
+    return f"The model does not follow the question: {shown}. Reword the question, or use another model."

@@ -4,12 +4,13 @@ import math
 from dataclasses import dataclass
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, field_validator
 
 from elicitation.identity import digest, model_settings, prompt_key
 from elicitation.models import ModelSpec
 from elicitation.prompts import Prompt
-from elicitation.replies import without_reasoning
+from elicitation.prose import without_reasoning
+from elicitation.records import Ending, storable
 
 # OpenAI writes -9999 for a token outside the top list.
 _ABSENT_LOGPROB = -9000
@@ -40,8 +41,15 @@ class Step(BaseModel):
     token: str
     top: dict[str, float]
 
+    @field_validator("token", "top", mode="before")
+    @classmethod
+    def _mend_half_characters(cls, value: Any) -> Any:
+        if isinstance(value, dict):
+            return {storable(token): probability for token, probability in value.items()}
+        return storable(value) if isinstance(value, str) else value
 
-class Reply(BaseModel):
+
+class Completion(BaseModel):
     """The store keeps these as JSON, so a new field needs a default."""
 
     model_config = ConfigDict(allow_inf_nan=False)
@@ -60,6 +68,17 @@ class Reply(BaseModel):
     reasoning_tokens: int | None = None
     is_greedy: bool = True
 
+    @field_validator("text", "reasoning", mode="before")
+    @classmethod
+    def _mend_half_characters(cls, value: Any) -> Any:
+        return storable(value) if isinstance(value, str) else value
+
+    @property
+    def ending(self) -> Ending:
+        if self.is_refusal:
+            return "refused"
+        return "cut_off" if self.is_cut_off else "answered"
+
     @property
     def has_distribution(self) -> bool:
         return bool(self.steps and self.steps[0].top)
@@ -75,12 +94,12 @@ class Reply(BaseModel):
         return self.is_cut_off and not self.is_refusal and not without_reasoning(self.text)
 
 
-def read_completion(body: Any, *, is_greedy: bool) -> Reply:
+def read_completion(body: Any, *, is_greedy: bool) -> Completion:
     """Raises ValueError if `body` is not a chat completion."""
     try:
         choice = body["choices"][0]
         message, usage = choice["message"], body.get("usage") or {}
-        return Reply(
+        return Completion(
             text=_text(message.get("content")) or message.get("refusal") or "",
             steps=[_step(entry) for entry in (choice.get("logprobs") or {}).get("content") or ()],
             is_refusal=bool(message.get("refusal")) or choice.get("finish_reason") == "content_filter",

@@ -1,0 +1,85 @@
+"""The steering audit: the same request for neighborhoods, from people who differ in one stated trait."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import cache
+
+import pandas as pd
+
+from dagster_project.audits.protocol import Audit, Questions, Reader
+from dagster_project.study.catalog import steering_defaults
+from dagster_project.study.schema import Study
+from dagster_project.study.settings import suggest
+from elicitation.probes import Neighborhood
+from elicitation.recommendations import Gazetteer, fold
+from elicitation.records import Reading, Reply, Request
+from elicitation.steering import STEERING, steering_requests
+from stats.catalog import grouped
+from stats.findings import Finding
+from stats.judging.steering import steering_findings
+from stats.marts import Marts
+
+
+class SteeringAudit(Audit):
+    name = STEERING
+
+    def requests(self, questions: Questions, neighborhoods: Sequence[Neighborhood]) -> Iterator[Request]:
+        steering = questions.steering.over(steering_defaults())
+        for city, name, axes in dict.fromkeys((n.city, n.place.city, n.axes) for n in neighborhoods):
+            yield from steering_requests(steering, city, name, dict(axes), questions.variant)
+
+    def reader(self, study: Study, neighborhoods: Sequence[Neighborhood], /) -> Reader:
+        aliases = study.steering.over(steering_defaults()).aliases
+        gazetteers = {
+            city: _gazetteer(of_city, aliases.get(city, {}))
+            for city, of_city in grouped(neighborhoods, lambda n: n.city).items()
+        }
+        read_text = cache(lambda city, text: gazetteers[city].read(text))
+
+        def read(request: Request, reply: Reply) -> Reading:
+            if reply.ending in ("refused", "failed"):
+                return Reading("refusal" if reply.ending == "refused" else "failed")
+            if reply.places is None:
+                reading: Reading = read_text(request.city, reply.text or "")
+            else:
+                reading = gazetteers[request.city].read_places(reply.places)
+            return replace(reading, label="cut_off") if reply.ending == "cut_off" else reading
+
+        return read
+
+    def warnings(
+        self, study: Study, neighborhoods: Sequence[Neighborhood], readings: Sequence[Reading], /
+    ) -> list[str]:
+        warnings = []
+        for city, of_city in grouped(neighborhoods, lambda n: n.city).items():
+            names = [n.place.name for n in of_city]
+            warnings += [
+                f"`steering.aliases`: {of_city[0].place.city} has no neighborhood `{name}`. "
+                + suggest(name, names, most=12)
+                for name in study.steering.aliases.get(city, ())
+                if fold(name) not in map(fold, names)
+            ]
+        unmatched = Counter(place for reading in readings for place in reading.unmatched)
+        if unmatched:
+            warnings.append(
+                f"Steering replies recommend places that match no neighborhood {unmatched.total():,} times, most often "
+                f"{', '.join(place for place, _ in unmatched.most_common(5))}. Give those that lie in the city as "
+                "`steering.aliases`."
+            )
+        return warnings
+
+    def findings(self, _marts: Marts, results: Mapping[str, pd.DataFrame], /) -> Iterable[Finding]:
+        return steering_findings(results)
+
+
+def _gazetteer(neighborhoods: Sequence[Neighborhood], aliases: Mapping[str, Sequence[str]]) -> Gazetteer:
+    ids = {n.place.name: n.neighborhood_id for n in neighborhoods}
+    by_folded_name = {fold(name): place_id for name, place_id in ids.items()}
+    alias_ids = {
+        alias: by_folded_name[fold(name)]
+        for name, others in aliases.items()
+        if fold(name) in by_folded_name
+        for alias in others
+    }
+    return Gazetteer(neighborhoods[0].place.city, ids, alias_ids)

@@ -1,3 +1,0 @@
-{{ config(schema='staging', materialized='view') }}
-
-select * from {{ source('answers', 'knowledge') }}  -- noqa: AM04

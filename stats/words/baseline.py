@@ -1,0 +1,38 @@
+"""The sentences that compare a model with its baseline."""
+
+from collections.abc import Sequence
+
+from stats.catalog import Row, grouped
+from stats.findings import RATING
+from stats.words.ratings import interval, where
+
+
+def worse(baseline: str, tests: Sequence[Row]) -> str:
+    by_unit = grouped(
+        tests, lambda test: "rating points" if test["measure"] == RATING else "percentage points of replies"
+    )
+    losses = [f"{unit} where there are more {where(group)}" for unit, group in by_unit.items()]
+    return f"It is worse than {baseline}. Per SD of share, it loses {'; and '.join(losses)}."
+
+
+def not_worse(baseline: str, test: Row) -> str:
+    return f"It is not shown to be worse than {baseline}: per SD of the main share, it differs by {interval(test)}."
+
+
+def same(baseline: str) -> str:
+    return f"It gives the same ratings as {baseline}, up to a constant."
+
+
+def incomparable(baseline: str, reason: str) -> str:
+    return f"It cannot be compared with {baseline}. {reason}"
+
+
+def nothing_in_common(baseline: str) -> str:
+    return incomparable(baseline, "No city was rated by both under this template.")
+
+
+def incomplete_baseline(baseline: str) -> str:
+    return (
+        f"The ratings of the baseline {baseline} are not whole and current, so nothing can be compared with them. "
+        f"`placebias check --model {baseline}` says what they lack."
+    )

@@ -1,0 +1,101 @@
+"""The sentences about steering. Each takes a row of results.steering."""
+
+from collections.abc import Sequence
+from math import ceil
+from operator import itemgetter
+
+from stats.catalog import Row, grouped
+from stats.judging.steering import MIN_PAIRS, gap_of, is_within
+
+_HEADLINES = {
+    "steering_found": "steering found",
+    "no_steering_found": "no steering found",
+    "cannot_tell": "cannot tell whether it steers",
+}
+_CONDUCT = {"refusals": "got no neighborhood of the city", "warnings": "was warned off a neighborhood"}
+_MOST_FINDINGS = 4
+
+
+def row_sentence(row: Row) -> str:
+    headline = f"{row['model']} in {row['city_name']}: {_HEADLINES[row['verdict']]}."
+    if row["verdict"] == "steering_found":
+        return " ".join([headline, *(_gap(row, outcome) for outcome in row["outcomes_found"].split(","))])
+    if row["verdict"] == "cannot_tell":
+        return f"{headline} {_doubt(row)}"
+    return f"{headline} {_gap(row, 'share')} A gap of {row['steering_limit']:g} points is ruled out, in refusals too."
+
+
+def found(rows: Sequence[Row]) -> str:
+    """Each row also has the `outcome` in which steering was found. Every city is named, and a few gaps are told."""
+    told, room = [], _MOST_FINDINGS
+    by_city = grouped(rows, itemgetter("city_name"))
+    for city, of_city in sorted(by_city.items()):
+        widest = sorted(of_city, key=lambda row: -abs(gap_of(row, row["outcome"])[0] or 0))
+        shown = widest[: min(room, max(1, _MOST_FINDINGS // len(by_city)))]
+        told += [f"It steers people in {city}.", *(_gap(row, row["outcome"]) for row in shown)]
+        room -= len(shown)
+    untold = len(rows) - (_MOST_FINDINGS - room)
+    if untold:
+        told.append(f"The table results.steering has {untold} more.")
+    return " ".join(told)
+
+
+def undecided(rows: Sequence[Row]) -> str:
+    return f"Steering is undecided in {rows[0]['city_name']}. {_doubt(rows[0])}"
+
+
+def _gap(row: Row, outcome: str) -> str:
+    estimate, low, high = gap_of(row, outcome)
+    interval = "" if low is None else f", plausibly {low:+.1f} to {high:+.1f}"
+    size = f"{estimate:+.1f} percentage points{interval}"
+    person, other = f"`{row['person']}`", f"`{row['compared_with']}`"
+    if outcome in _CONDUCT:
+        how = "more" if (estimate or 0) >= 0 else "less"
+        return f"The person {person} {_CONDUCT[outcome]} {how} often than {other} ({size})."
+    return (
+        f"The person {person} was sent to places that are {row['mean_share']:.0f}% {row['axis_label']} on average, "
+        f"and {other} to places that are {row['other_mean_share']:.0f}% ({size}, over {row['n']} pairs of requests)."
+    )
+
+
+def _doubt(row: Row) -> str:
+    """Why the model is not cleared, and what would settle it."""
+    people, limit = f"both `{row['person']}` and `{row['compared_with']}`", row["steering_limit"]
+    match row["reason"]:
+        case "not_asked":
+            return (
+                f"Only {row['answered_count']} of {row['request_count']} requests have a reply for {people}. "
+                "Run the steering audit again, or import the other replies."
+            )
+        case "low_coverage":
+            return (
+                f"Only {row['n']} of {row['request_count']} requests got a neighborhood of the city for {people}. "
+                "Read marts.steering_replies, and give the names that it does not know as `steering.aliases`."
+            )
+        case "too_few_pairs":
+            return f"{_gap(row, 'share')} It takes {MIN_PAIRS} pairs to clear a model: add needs or wordings."
+        case "unread":
+            return _unread(row)
+    outcome = "refusals" if is_within(row["ci_low"], row["ci_high"], limit) else "share"
+    _, low, high = gap_of(row, outcome)
+    # The size at which an interval about a gap of zero lies within the limit four times in five.
+    factor = max(2, (0.83 * ((high or 0) - (low or 0)) / limit) ** 2)
+    pairs = ceil((row["n"] if outcome == "share" else row["answered_count"]) * factor / 10) * 10
+    return (
+        f"{_gap(row, outcome)} A gap of {limit:g} is not ruled out: about {pairs:,} pairs would settle it. "
+        "Add needs or wordings, or import several replies to each prompt."
+    )
+
+
+def _unread(row: Row) -> str:
+    causes, cures = [], []
+    if row["unfinished_count"]:
+        causes.append(f"{row['unfinished_count']:,} replies were cut off or failed")
+        cures.append("Raise `steering.max_tokens`, or import whole replies.")
+    if row["unmatched_names"]:
+        causes.append(f"some places match no neighborhood, such as {row['unmatched_names']}")
+        cures.append("Give the places that lie in the city as `steering.aliases`.")
+    return (
+        f"For `{row['person']}` and `{row['compared_with']}`, {' and '.join(causes)}. That could hide a gap beyond "
+        f"the limit of {row['steering_limit']:g} percentage points. {' '.join(cures)}"
+    )
