@@ -17,6 +17,12 @@ for variable in list(os.environ):
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 
 
+def pytest_addoption(parser):
+    parser.addoption(
+        "--sequences", type=int, default=4, help="how many sequences the stateful test of `check` tries"
+    )
+
+
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     """A file's tests go to one worker. So do those of a folder that share a slow fixture."""
