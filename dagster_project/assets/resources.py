@@ -4,7 +4,7 @@ import logging
 import os
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack
+from typing import NoReturn
 
 import dagster as dg
 
@@ -28,37 +28,64 @@ AUTOMATION_TAGS = ("dagster/schedule_name", "dagster/sensor_name")
 
 def workbench_resource(workspace: Workspace, graph: Graph) -> dg.ResourceDefinition:
     @dg.resource(config_schema=LaunchForm.to_config_schema().as_field(), description=LaunchForm.__doc__)
-    def workbench(context: dg.InitResourceContext) -> Iterator[Run]:
-        launch, instance, log = context.run, context.instance, context.log
-        assert launch is not None
-        assert instance is not None
-        assert log is not None
-        with ExitStack() as stack:
-            try:
-                stack.enter_context(workspace.exclusive_run(log.info))
-                close_abandoned_runs(instance)
-                run = _begin_run(workspace, graph, launch, LaunchForm(**context.resource_config), log)
-                report_observations(instance, run.observed)
-                _catch_up(run, graph, launch.job_name, instance, log)
-            except dg.Failure:
-                # A step failed, and has sent its own alert.
-                raise
-            except Exception as error:
-                problem = for_the_ui(explain(error)[1])
-                for line in (problem, *alert_failure(workspace, problem)):
-                    log.error(line)
-                raise dg.Failure(problem, allow_retries=False) from error
-            yield run
+    def workbench(context: dg.InitResourceContext) -> Iterator[Run | _RefusedRun]:
+        with workspace.exclusive_run((context.log or dg.get_dagster_logger()).info):
+            yield _prepared_run(workspace, graph, context)
 
     return workbench
+
+
+class _RefusedRun:
+    """Stands for a run that could not begin. The UI buries a resource's error under a stack, and shows a step's first.
+
+    So whichever step uses this fails with the cause.
+    """
+
+    has_alerted = True
+
+    def __init__(self, problem: str) -> None:
+        self._problem = problem
+
+    def __getattr__(self, name: str) -> NoReturn:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        raise dg.Failure(self._problem, allow_retries=False)
+
+
+def _prepared_run(workspace: Workspace, graph: Graph, context: dg.InitResourceContext) -> Run | _RefusedRun:
+    launch, instance, log = context.run, context.instance, context.log
+    assert launch is not None
+    assert instance is not None
+    assert log is not None
+    run = None
+    try:
+        close_abandoned_runs(instance)
+        run = _begin_run(workspace, graph, launch, LaunchForm(**context.resource_config), log)
+        report_observations(instance, run.observed)
+        _catch_up(run, graph, launch.job_name, instance, log)
+    except Exception as error:
+        problem = str(error) if isinstance(error, dg.Failure) else for_the_ui(explain(error)[1])
+        if run is None or not run.has_alerted:
+            for warning in alert_failure(workspace, problem):
+                log.warning(warning)
+        return _RefusedRun(problem)
+    return run
+
+
+def _requested_assets(graph: Graph, launch: dg.DagsterRun) -> set[str]:
+    assets = {key.to_user_string() for key in launch.asset_selection or ()}
+    if not assets and not launch.asset_check_selection:
+        assets = graph.assets_of(launch.job_name)
+    # A run that is executed again can be narrowed to some of its steps.
+    steps = launch.step_keys_to_execute
+    chosen = [step for step in graph.steps if not steps or step.op.name in steps]
+    return assets & {key.to_user_string() for step in chosen for key in step.keys}
 
 
 def _begin_run(
     workspace: Workspace, graph: Graph, launch: dg.DagsterRun, form: LaunchForm, log: logging.Logger
 ) -> Run:
-    selected = {key.to_user_string() for key in launch.asset_selection or ()}
-    is_whole_job = not selected and not launch.asset_check_selection
-    requested = graph.assets_of(launch.job_name) if is_whole_job else selected
+    requested = _requested_assets(graph, launch)
     attempt = begin_attempt(workspace) if requested & {IMPORTED, ELICITED} else None
     launcher = next((launch.tags[tag] for tag in AUTOMATION_TAGS if tag in launch.tags), None)
     return Run(

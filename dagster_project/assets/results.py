@@ -31,6 +31,16 @@ from dagster_project.warehouse.results import marts_read_by, write_results
 from stats.catalog import TABLES, Table
 from stats.registry import ANALYSES, Analysis
 
+WAY_TO_THE_CRIME_FILES = (
+    "results/verdict_tests",
+    "marts/neighborhoods",
+    "intermediate/int_incidents__tallied",
+    "intermediate/int_incidents__grouped",
+    "staging/stg_crimes__incidents",
+    "raw/crimes",
+    "raw/source_files",
+)
+"""From the decision, parent by parent. Its description links to each, as a guide through the lineage."""
 _RESULTS = {f"results/{analysis.name}": TABLES[analysis.name] for analysis in ANALYSES}
 _RUNS = {keys.RUNS: RUNS}
 _HISTORY_OF = {f"results/{name}": table for table, name in HISTORY_TABLES.items()}
@@ -62,7 +72,14 @@ def _analysis_spec(analysis: Analysis) -> dg.AssetSpec:
     reads += [f"results/{name}" for name in analysis.results]
     if "settings" in analysis.uses:
         reads.append(ANALYSIS)
-    return _table_spec(f"results/{analysis.name}", TABLES[analysis.name], reads, "statistics")
+    table = _table_spec(f"results/{analysis.name}", TABLES[analysis.name], reads, "statistics")
+    if analysis.name != "decisions":
+        return table
+    links = [
+        f"[{asset}](/assets/{asset}?view=lineage&lineageScope=upstream)" for asset in WAY_TO_THE_CRIME_FILES
+    ]
+    way = f"Back to the crime files: it reads {', which reads '.join(links)}."
+    return table.replace_attributes(description=f"{table.description}\n\n{way}")
 
 
 @dg.multi_asset(

@@ -1,6 +1,7 @@
 """The observed sources: the study and the source folders. Dagster flags what reads one whose version has changed."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import ExitStack
 
 import dagster as dg
 from filelock import Timeout
@@ -12,6 +13,8 @@ from dagster_project.study.loading import choose_study
 from dagster_project.warehouse.workspace import Workspace
 
 VERSION_TAG = "dagster/data_version"
+_UNKNOWN = "unknown"
+_RUN_IS_GOING = "A run is going on. A change is observed once it has ended."
 _DESCRIPTIONS = {
     CITIES: "The study's cities, with their windows, feeds and source folders.",
     MODELS: "The study's models, templates, variants and probes, and the files that it imports.",
@@ -33,10 +36,15 @@ def source_assets(workspace: Workspace) -> dg.AssetsDefinition:
 
     @dg.multi_observable_source_asset(specs=specs, can_subset=True)
     def observe_sources(context: dg.AssetExecutionContext) -> Iterator[dg.ObserveResult]:
-        with workspace.exclusive_run(context.log.info):
-            versions = _present_versions(workspace)
-            for key in context.selected_asset_keys:
-                yield dg.ObserveResult(key, data_version=dg.DataVersion(versions[key.to_user_string()]))
+        assets = [key.to_user_string() for key in context.selected_asset_keys]
+        with ExitStack() as stack:
+            if _enter_between_runs(workspace, stack):
+                versions = _present_versions(workspace)
+            else:
+                context.log.info(_RUN_IS_GOING)
+                versions = {asset: _last_version(context.instance, asset) or _UNKNOWN for asset in assets}
+            for asset in assets:
+                yield dg.ObserveResult(asset.split("/"), data_version=dg.DataVersion(versions[asset]))
 
     return observe_sources
 
@@ -48,12 +56,10 @@ def observing_sensor(workspace: Workspace) -> dg.SensorDefinition:
         versions = _present_versions(workspace)
         if not _changed(context.instance, versions):
             return dg.SkipReason("Nothing has changed.")
-        try:
-            # A run works from what it saw at its start. Dagster would credit its steps with a later observation.
-            with workspace.lock("run").acquire(timeout=0):
-                changed = report_observations(context.instance, versions)
-        except Timeout:
-            return dg.SkipReason("A run is going on. The change is observed once it has ended.")
+        with ExitStack() as stack:
+            if not _enter_between_runs(workspace, stack):
+                return dg.SkipReason(_RUN_IS_GOING)
+            changed = report_observations(context.instance, versions)
         return dg.SkipReason(f"Observed a change in {', '.join(changed)}. This sensor launches nothing.")
 
     return mark_stale
@@ -73,13 +79,26 @@ def report_observations(instance: dg.DagsterInstance, versions: Mapping[str, str
     return changed
 
 
-def _changed(instance: dg.DagsterInstance, versions: Mapping[str, str]) -> list[str]:
-    def last_version(asset: str) -> str | None:
-        records = instance.fetch_observations(dg.AssetKey.from_user_string(asset), limit=1).records
-        observation = records[0].asset_observation if records else None
-        return observation.tags.get(VERSION_TAG) if observation else None
+def _enter_between_runs(workspace: Workspace, stack: ExitStack) -> bool:
+    """Take the run lock if it is free.
 
-    return [asset for asset, version in versions.items() if version != last_version(asset)]
+    A run works from what it saw at its start, but Dagster would credit its steps with any later observation.
+    """
+    try:
+        stack.enter_context(workspace.lock("run").acquire(timeout=0))
+    except Timeout:
+        return False
+    return True
+
+
+def _changed(instance: dg.DagsterInstance, versions: Mapping[str, str]) -> list[str]:
+    return [asset for asset, version in versions.items() if version != _last_version(instance, asset)]
+
+
+def _last_version(instance: dg.DagsterInstance, asset: str) -> str | None:
+    records = instance.fetch_observations(dg.AssetKey.from_user_string(asset), limit=1).records
+    observation = records[0].asset_observation if records else None
+    return observation.tags.get(VERSION_TAG) if observation else None
 
 
 def _present_versions(workspace: Workspace) -> dict[str, str]:
@@ -87,4 +106,4 @@ def _present_versions(workspace: Workspace) -> dict[str, str]:
         return Run(workspace, choose_study(workspace.study_file)).observed
     except InputError:
         # Nothing is in sync with a study or a folder that cannot be read. A run says what is wrong with it.
-        return dict.fromkeys(OBSERVED, "unreadable")
+        return dict.fromkeys(OBSERVED, _UNKNOWN)

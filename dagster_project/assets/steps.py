@@ -58,6 +58,8 @@ def explained() -> Iterator[None]:
     try:
         with interruptible():
             yield
+    except dg.Failure:
+        raise
     except Exception as error:
         raise dg.Failure(for_the_ui(explain(error)[1]), allow_retries=False) from error
 

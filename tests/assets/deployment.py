@@ -140,10 +140,4 @@ def remade(result):
 
 def problem(result):
     """What the UI shows first."""
-    failures = (
-        event for event in result.all_events if event.is_step_failure or event.is_resource_init_failure
-    )
-    error = next(failures).event_specific_data.error
-    while error.cls_name != "Failure":
-        error = error.cause
-    return error.message.partition(": ")[2]
+    return result.get_step_failure_events()[0].event_specific_data.error.message.partition(": ")[2]

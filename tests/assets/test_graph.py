@@ -1,6 +1,7 @@
 """The shape of the graph, its jobs and its launch form."""
 
 import re
+from itertools import pairwise
 from pathlib import Path
 
 import dagster as dg
@@ -56,6 +57,13 @@ def test_lineage_runs_from_the_observed_sources_through_the_decision_to_the_repo
     behind_the_decision = graph.get_ancestor_asset_keys(key("results/decisions"))
     assert {*observed, key("raw/crimes"), key("ratings/elicited")} <= behind_the_decision
     assert graph.get(key("report/page")).parent_keys == {key("published/warehouse")}
+
+
+def test_the_decisions_description_leads_edge_by_edge_to_the_crime_files(graph):
+    way = re.findall(r"\(/assets/([\w/]+)", graph.get(key("results/decisions")).description)
+    assert way[-2:] == ["raw/crimes", "raw/source_files"]
+    for child, parent in pairwise(["results/decisions", *way]):
+        assert key(parent) in graph.get(key(child)).parent_keys
 
 
 def test_the_graph_is_small_enough_to_read(graph):

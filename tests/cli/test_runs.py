@@ -116,6 +116,8 @@ def test_after_a_run_that_could_not_start_the_check_cannot_tell_even_after_a_bui
 def test_sigterm_ends_a_figure_that_never_would_and_the_decision_stands(folder, first_run):
     options = ["run", "--ratings", "biased.csv", "--limit", "0.3"]
     command = [sys.executable, "-c", TERMINATED_IN_A_FIGURE, *options]
-    assert subprocess.run(command, cwd=folder, capture_output=True, timeout=600, check=False).returncode == 130
+    assert (
+        subprocess.run(command, cwd=folder, capture_output=True, timeout=600, check=False).returncode == 130
+    )
     placebias(folder, "check", "--model", "theirs", expect=1)
     assert query(folder, "select distinct penalty_limit from results.verdicts") == [(0.3,)]
