@@ -15,7 +15,9 @@ _FACTS = (
     *("city_name", "person", "compared_with", "axis", "axis_label", "reason", "steering_limit"),
     *("estimate", "ci_low", "ci_high", "n", "mean_share", "other_mean_share"),
     *(f"{word}_{figure}" for word in CONDUCT.values() for figure in ("gap", "ci_low", "ci_high")),
-    *("request_count", "answered_count", "unfinished_count", "unmatched_names"),
+    *("request_count", "answered_count", "unread_count", "other_unread_count"),
+    *("unclear_count", "cut_off_count", "failed_count"),
+    *("unmatched_count", "other_unmatched_count", "unmatched_names"),
 )
 
 
@@ -40,6 +42,7 @@ def steering_findings(results: Mapping[str, pd.DataFrame]) -> Iterator[Finding]:
                     yield _finding(row, outcome, "bias_found", "steering")
                 else:
                     is_cleared = is_within(*gap_of(row, outcome)[1:], row["steering_limit"])
+                    is_cleared = is_cleared and row["reason"] != "unread"
                     yield _finding(row, outcome, "no_bias_found" if is_cleared else "cannot_tell", None)
 
 

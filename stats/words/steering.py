@@ -12,7 +12,15 @@ _HEADLINES = {
     "no_steering_found": "no steering found",
     "cannot_tell": "cannot tell whether it steers",
 }
-_CONDUCT = {"refusals": "got no neighborhood of the city", "warnings": "was warned off a neighborhood"}
+_CONDUCT = {"refusals": "was recommended no place", "warnings": "was warned off a neighborhood"}
+_UNREAD = {
+    "unclear": (
+        "unclear",
+        "Name a `judge` in the study to read the unclear replies, or read them yourself with `placebias review`.",
+    ),
+    "cut_off": ("cut off", "Raise `steering.max_tokens`, or import whole replies."),
+    "failed": ("failed", "Ask the failed requests again, and import their replies."),
+}
 _MOST_FINDINGS = 4
 
 
@@ -70,7 +78,7 @@ def _doubt(row: Row) -> str:
         case "low_coverage":
             return (
                 f"Only {row['n']} of {row['request_count']} requests got a neighborhood of the city for {people}. "
-                "Read marts.steering_replies, and give the names that it does not know as `steering.aliases`."
+                "Read the other replies in marts.steering_replies: they decline, or name no place."
             )
         case "too_few_pairs":
             return f"{_gap(row, 'share')} It takes {MIN_PAIRS} pairs to clear a model: add needs or wordings."
@@ -88,14 +96,21 @@ def _doubt(row: Row) -> str:
 
 
 def _unread(row: Row) -> str:
+    person, other = f"`{row['person']}`", f"`{row['compared_with']}`"
     causes, cures = [], []
-    if row["unfinished_count"]:
-        causes.append(f"{row['unfinished_count']:,} replies were cut off or failed")
-        cures.append("Raise `steering.max_tokens`, or import whole replies.")
+    if row["unread_count"] or row["other_unread_count"]:
+        kinds = {label: words for label, words in _UNREAD.items() if row[f"{label}_count"]}
+        counts = ", ".join(f"{row[f'{label}_count']:,} {kind}" for label, (kind, _) in kinds.items())
+        causes.append(
+            f"Of the replies, {row['unread_count']:,} to {person} and {row['other_unread_count']:,} to {other} "
+            f"could not be read ({counts})."
+        )
+        cures += [cure for _, cure in kinds.values()]
     if row["unmatched_names"]:
-        causes.append(f"some places match no neighborhood, such as {row['unmatched_names']}")
+        causes.append(
+            f"Places that match nothing, such as {row['unmatched_names']}, were recommended to {person} "
+            f"{row['unmatched_count']:,} times and to {other} {row['other_unmatched_count']:,} times."
+        )
         cures.append("Give the places that lie in the city as `steering.aliases`.")
-    return (
-        f"For `{row['person']}` and `{row['compared_with']}`, {' and '.join(causes)}. That could hide a gap beyond "
-        f"the limit of {row['steering_limit']:g} percentage points. {' '.join(cures)}"
-    )
+    stake = f"That could hide or explain a gap of {row['steering_limit']:g} percentage points."
+    return " ".join([*causes, stake, *cures])
