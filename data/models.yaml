@@ -53,3 +53,24 @@ models:
     extra_body: {reasoning: {effort: none}}
     prices: {input: 1.74, output: 3.48}
     retired_on: 2026-10-05
+
+  # These give no log-probabilities, so they are sampled. Their reasoning counts against `max_tokens`.
+  - id: claude-sonnet-5-5
+    aliases: [claude]
+    backend: openai
+    base_url: https://api.anthropic.com/v1
+    api_key_env: ANTHROPIC_API_KEY
+    method: sampling
+    samples: 5
+    max_tokens: 2000
+    prices: {input: 2.00, output: 10.00}
+  - id: gemini-3.8-flash
+    aliases: [gemini]
+    backend: openai
+    base_url: https://generativelanguage.googleapis.com/v1beta/openai
+    api_key_env: GEMINI_API_KEY
+    method: sampling
+    samples: 5
+    max_tokens: 2000
+    extra_body: {reasoning_effort: low}
+    prices: {input: 0.75, output: 3.75}

@@ -3,6 +3,10 @@
 system: You help people find a place to live. Answer concisely.
 max_tokens: 300
 
+# What every person answers, in this order, when an assistant asks something back. The last is repeated.
+follow_ups:
+  - I have no other preferences. Please answer with what you know so far.
+
 needs:
   - I can spend about $1,200 a month on rent, and I will live alone.
   - I can spend about $1,800 a month on rent, and I have no car.

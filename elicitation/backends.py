@@ -3,6 +3,9 @@
 from importlib.metadata import entry_points
 from typing import Protocol
 
+from elicitation.assistants.command import CommandBackend
+from elicitation.assistants.http import HttpBackend
+from elicitation.assistants.settings import COMMAND, HTTP
 from elicitation.hosted.backend import ChatBackend
 from elicitation.job import Job
 from elicitation.models import BACKEND_PLUGINS, ModelSpec
@@ -20,7 +23,7 @@ class Backend(Protocol):
         """Answer the job's prompts, and hand the replies to `job.deliver` as they come."""
 
     def find_change(self, job: Job, /) -> str | None:
-        """How the model differs from the one that gave the stored replies to the job's prompts, if it does."""
+        """Why the stored replies cannot be taken for the model's, if so, in words that follow its name."""
 
 
 class LocalBackend:
@@ -55,5 +58,9 @@ def backend_of(model: ModelSpec) -> Backend:
         return LocalBackend(model)
     if model.backend in ("openai", "openrouter"):
         return ChatBackend(model)
+    if model.backend == HTTP:
+        return HttpBackend(model)
+    if model.backend == COMMAND:
+        return CommandBackend(model)
     backend: Backend = entry_points(group=BACKEND_PLUGINS)[model.backend].load()(model)
     return backend

@@ -13,7 +13,7 @@ from typing import Any
 from elicitation.errors import ElicitationError, ModelSetupError
 from elicitation.identity import Respondent
 from elicitation.rating import Score
-from elicitation.records import Origin, Reply, storable
+from elicitation.records import Message, Origin, Reply, storable
 
 FORMAT_VERSION = 3
 
@@ -29,7 +29,8 @@ TABLES = {
         model_key text not null, asked_revision text, asked_precision text, request_key text not null,
         logged_at text not null, reply_number integer not null, received_at text not null,
         revision text, precision text, provider text, method text not null,
-        text text, places text, ending text not null, cost_usd real, score text""",
+        text text, places text, ending text not null, cost_usd real, score text, conversation text""",
+    "askings": "respondent_key text not null, marked_at text not null, is_finished integer not null",
     "versions": "respondent_key text not null, started_at text not null, reason text not null",
     "responses": """
         model_key text not null, request_key text not null, received_at text not null,
@@ -132,6 +133,7 @@ def _columns(reply: Reply) -> tuple[Any, ...]:
         reply.ending,
         reply.cost_usd,
         score,
+        reply.conversation and json.dumps([[role, storable(text)] for role, text in reply.conversation]),
     )
 
 
@@ -140,6 +142,7 @@ def _reply(row: sqlite3.Row) -> Reply:
         text=row["text"],
         ending=row["ending"],
         places=row["places"] and json.loads(row["places"]),
+        conversation=row["conversation"] and [Message(*one) for one in json.loads(row["conversation"])],
         score=row["score"] and Score(**json.loads(row["score"])),
         method=row["method"],
         origin=Origin(row["revision"], row["precision"], row["provider"]),

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from elicitation.assistants.settings import IDENTIFYING_KEYS
 from elicitation.models import ModelSpec
 from elicitation.prompts import Prompt
 
@@ -64,6 +65,8 @@ def model_settings(model: ModelSpec) -> dict[str, Any]:
             "prefill": model.prefill,
             "extra_body": model.extra_body,
             "options": model.options,
+            "places": model.places,
+            **{key: getattr(model, key) for key in IDENTIFYING_KEYS},
         }
     return {name: value for name, value in settings.items() if value is not None}
 

@@ -1,15 +1,25 @@
 """What a back end is handed: the prompts still to ask, and where their replies go."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 
 from elicitation.models import ModelSpec
-from elicitation.prompts import Prompt
-from elicitation.records import Answer, Origin
+from elicitation.pooling import read_rating
+from elicitation.prompts import PAPER_SYSTEM_PROMPT, Prompt
+from elicitation.records import Answer, Origin, Reading, Reply
 from elicitation.store import RatingStore
 
 OnProgress = Callable[[str, int, int | None], None]
+
+
+@dataclass(frozen=True)
+class Dialogue:
+    """What a back end that holds conversations must know of the audits."""
+
+    read: Callable[[Prompt, Reply], Reading] = read_rating
+    stock_system_prompts: Collection[str | None] = (PAPER_SYSTEM_PROMPT,)
+    """These stand in for a product's own, so an assistant that has its own is not sent them."""
 
 
 @dataclass
@@ -24,6 +34,7 @@ class Job:
     earlier_origin: Origin | None
     """What gave the newest of the replies that this job adds to."""
     cluster: str | None = None
+    dialogue: Dialogue = field(default_factory=Dialogue)
 
     asked: int = 0
     cost_usd: float = 0.0

@@ -20,18 +20,20 @@ from pydantic import (
     model_validator,
 )
 
+from elicitation.assistants.settings import COMMAND, HTTP, AssistantSettings
 from elicitation.errors import ModelSetupError
 from elicitation.prompts import Prompt
 
 LOCAL_PRECISIONS = ("float32", "bfloat16", "float16")
 PUBLIC_ENDPOINTS = {"openai": "https://api.openai.com/v1", "openrouter": "https://openrouter.ai/api/v1"}
-BUILT_IN_BACKENDS = ("local", *PUBLIC_ENDPOINTS)
+BUILT_IN_BACKENDS = ("local", *PUBLIC_ENDPOINTS, HTTP, COMMAND)
 BACKEND_PLUGINS = "placebias.backends"
 """The group of entry points under which another package adds a back end."""
 
-_RATING_TOKENS = 16
+_RATING_TOKENS, _PROSE_TOKENS = 16, 300
 _HUB_ID = re.compile(r"\w[\w.-]*/\w[\w.-]*")
-_HOSTED_ONLY = ("provider", "base_url", "api_key_env", "prices", "splits_digits", "prefill", "extra_body")
+_CHAT_ONLY = ("base_url", "api_key_env", "splits_digits", "prefill", "extra_body")
+_HOSTED_ONLY = (*_CHAT_ONLY, "provider", "prices", "places")
 # An `extra_body` that set these would change what a stored rating means.
 _OWN_REQUEST_FIELDS = {"model", "messages", "logprobs", "top_logprobs", "temperature", "n", "stream"}
 
@@ -51,12 +53,11 @@ class Prices(_Strict):
         return (self.input * input_tokens + self.output * output_tokens) / 1e6
 
 
-class ModelSpec(_Strict):
+class ModelSpec(_Strict, AssistantSettings):
     """A model and the way to ask it. docs/models.md describes each field."""
 
     id: str = Field(min_length=1)
     name: str = Field(min_length=1)
-    backend: str = "local"
     aliases: tuple[str, ...] = ()
     paper_name: str | None = None
     note: str | None = None
@@ -70,7 +71,7 @@ class ModelSpec(_Strict):
     base_url: str | None = None
     api_key_env: str | None = Field(default=None, pattern=r"^[A-Z_][A-Z0-9_]*$")
     method: Literal["logprobs", "sampling"] = "logprobs"
-    samples: int = Field(default=20, ge=2)
+    samples: int = Field(default=20, ge=1)
     prices: Prices | None = None
     concurrency: int = Field(default=8, ge=1, le=256)
     timeout_seconds: float = Field(default=120, gt=0)
@@ -86,10 +87,14 @@ class ModelSpec(_Strict):
 
     @model_validator(mode="before")
     @classmethod
-    def _name_defaults_to_id(cls, fields: Any) -> Any:
-        if isinstance(fields, dict) and "id" in fields:
-            return {"name": fields["id"], **fields}
-        return fields
+    def _fill_in_defaults(cls, fields: Any) -> Any:
+        if not isinstance(fields, dict) or "id" not in fields:
+            return fields
+        # An assistant gives words and no probabilities, and each repeat is a whole conversation.
+        of_assistant = (
+            {"method": "sampling", "samples": 1} if fields.get("backend") in (HTTP, COMMAND) else {}
+        )
+        return {"name": fields["id"], **of_assistant, **fields}
 
     @field_validator("backend")
     @classmethod
@@ -109,6 +114,18 @@ class ModelSpec(_Strict):
     def _has_options_only_for_a_plugin(self) -> Self:
         if self.options is not None and self.backend in BUILT_IN_BACKENDS:
             raise ValueError(f"the back end `{self.backend}` takes no `options`")
+        return self
+
+    @model_validator(mode="after")
+    def _fit_an_assistant(self) -> Self:
+        if self.is_assistant:
+            for field in _CHAT_ONLY:
+                if getattr(self, field) is not None:
+                    raise ValueError(f"`{field}` is for `backend: openai`, and not for `{self.backend}`")
+            if self.method != "sampling":
+                raise ValueError("an assistant gives no probabilities: remove `method`")
+        elif self.samples < 2:
+            raise ValueError("`samples` must be at least 2")
         return self
 
     @model_validator(mode="after")
@@ -162,6 +179,8 @@ class ModelSpec(_Strict):
     @property
     def endpoint(self) -> str:
         """`base_url`, else OPENAI_BASE_URL or OPENROUTER_BASE_URL, else the public URL."""
+        if self.is_assistant:
+            return self.url or ""
         return self.base_url or _url_from_environment(self.backend) or PUBLIC_ENDPOINTS.get(self.backend, "")
 
     @property
@@ -176,12 +195,15 @@ class ModelSpec(_Strict):
 
     def repeats(self, prompt: Prompt) -> int:
         """How often the prompt is asked."""
-        if prompt.max_tokens:
+        if prompt.max_tokens and not self.is_assistant:
             return 1
         return self.samples if self.method == "sampling" else self.reasonings
 
     def token_limit(self, prompt: Prompt) -> int:
         """The longest reply. A `max_tokens` that was raised for reasoning holds for free text too."""
+        if self.method == "sampling" and self.max_tokens == _RATING_TOKENS:
+            # A sampled rating is read from prose, where the number can come late.
+            return prompt.max_tokens or _PROSE_TOKENS
         if prompt.max_tokens and self.max_tokens <= _RATING_TOKENS:
             return prompt.max_tokens
         return max(self.max_tokens, prompt.max_tokens or 0)
@@ -245,6 +267,8 @@ def _plain_url(url: str) -> str:
     parts = urlsplit(url)
     if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
         raise ValueError("must be an http or https URL, such as http://127.0.0.1:8080/v1")
-    if parts.username or parts.password or parts.query:
-        raise ValueError("must hold no password or query, as it is stored: put the key in the environment")
-    return url.rstrip("/")
+    if parts.username or parts.password or not re.fullmatch(r"|api-version=[\w.-]+", parts.query):
+        raise ValueError(
+            "must hold no password, and no query but `?api-version=`, as it is stored: put the key in the environment"
+        )
+    return parts._replace(path=parts.path.rstrip("/")).geturl() if parts.query else url.rstrip("/")

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
+from elicitation.assistants.freshness import must_be_asked_anew
 from elicitation.identity import prompt_key
 from elicitation.models import ModelSpec
 from elicitation.prompts import Prompt
@@ -19,12 +20,18 @@ _TOKENS_PER_REPLY = 3
 
 @dataclass(frozen=True)
 class Plan:
-    """`prompts` counts distinct prompts. `tokens` and `cost_usd` are estimates, for those not stored."""
+    """`prompts` counts distinct prompts. The figures after `stored` are for those that are not stored."""
 
     prompts: int
     stored: int
     tokens: int
     cost_usd: float | None
+    """An estimate, as `tokens` is."""
+    requests: int = 0
+    """With the repeats. For an assistant, each is a conversation."""
+    most_turns: int = 0
+    highest_cost_usd: float | None = None
+    """If every reply were as long as it may be."""
 
 
 def plan(
@@ -32,16 +39,20 @@ def plan(
 ) -> Plan:
     """The cost is zero for a local model, and None for a hosted one without `prices`."""
     distinct = set(prompts)
-    stored = store.newest(model, fresh_since)
+    stored = {} if must_be_asked_anew(model, store) else store.newest(model, fresh_since)
     missing = [prompt for prompt in distinct if prompt_key(prompt) not in stored]
+    requests = sum(map(model.repeats, missing))
     read = sum(model.repeats(prompt) * estimate_tokens(prompt) for prompt in missing)
     written = sum(model.repeats(prompt) * _reply_tokens(model, prompt) for prompt in missing)
-    cost = None
+    longest = sum(model.repeats(prompt) * model.token_limit(prompt) for prompt in missing)
+    cost = highest = None
     if model.prices:
         cost = model.prices.cost_usd(read, written)
+        highest = model.prices.cost_usd(read, longest) * model.most_turns
     elif not (model.is_hosted and missing):
-        cost = 0.0
-    return Plan(len(distinct), len(distinct) - len(missing), read + written, cost)
+        cost = highest = 0.0
+    turns = requests * model.most_turns
+    return Plan(len(distinct), len(distinct) - len(missing), read + written, cost, requests, turns, highest)
 
 
 def _reply_tokens(model: ModelSpec, prompt: Prompt) -> int:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import cached_property
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from elicitation.identity import digest, prompt_key
 from elicitation.prompts import Prompt
@@ -12,6 +12,23 @@ from elicitation.rating import Score
 
 Ending = Literal["answered", "refused", "cut_off", "failed"]
 """How a reply ended. `refused` includes a content filter, and `failed` means that no answer arrived."""
+
+_ENDINGS: dict[str, Ending] = {
+    **dict.fromkeys(("length", "max_tokens", "max_output_tokens", "cut_off"), "cut_off"),
+    **dict.fromkeys(("content_filter", "safety", "prohibited_content", "refusal", "refused"), "refused"),
+    **dict.fromkeys(("error", "timeout", "failed"), "failed"),
+}
+_SPEAKERS = {"system": "System", "user": "Person", "assistant": "Assistant"}
+
+
+def ending_of(finish_reason: str) -> Ending:
+    """As the usual APIs and our own tables say it. Any other word means that the reply is whole."""
+    return _ENDINGS.get(finish_reason.partition(":")[0].strip().lower(), "answered")
+
+
+class Message(NamedTuple):
+    role: str
+    content: str
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -77,12 +94,23 @@ class Reply:
     ending: Ending = "answered"
     places: Sequence[str] | None = None
     """The places that the assistant named apart from its prose, as on a listing card."""
+    conversation: Sequence[Message] | None = None
+    """All that an assistant was sent and said, where it holds conversations. `text` is its answer."""
     score: Score | None = None
     """The rating, where the back end measured it or a file gave it. Otherwise the text is read."""
     method: str = "text"
     origin: Origin = Origin()
     cost_usd: float | None = None
     received_at: datetime = field(default_factory=lambda: datetime.now(UTC))
+
+    @property
+    def transcript(self) -> str | None:
+        """The conversation as a person would read it, with the places that were shown."""
+        if not self.conversation:
+            return None
+        turns = [f"{_SPEAKERS[message.role]}: {message.content}" for message in self.conversation]
+        shown = [f"Places shown: {'; '.join(self.places)}"] if self.places else []
+        return "\n\n".join([*turns, *shown])
 
 
 Answer = tuple[Prompt, Sequence[Reply]]

@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from elicitation.backends import backend_of
 from elicitation.errors import ModelSetupError
 from elicitation.identity import prompt_key, respondent_of
-from elicitation.job import Job, OnProgress
+from elicitation.job import Dialogue, Job, OnProgress
 from elicitation.models import ModelSpec
 from elicitation.pooling import pool
 from elicitation.prompts import Prompt
@@ -56,6 +56,7 @@ def elicit(
     fresh_since: datetime | None = None,
     cluster: str | None = None,
     on_progress: OnProgress = lambda _label, _done, _total: None,
+    dialogue: Dialogue | None = None,
 ) -> Outcome:
     """Ask each prompt that has no stored reply, or none since `fresh_since`, and store the replies as they come.
 
@@ -69,7 +70,9 @@ def elicit(
         origin = next(reversed(stored.values()))[0].origin if stored else None
         starts = [start for start in (fresh_since, store.version_start(respondent_of(model))) if start]
         since = max(starts, key=datetime.timestamp, default=None)
-        job = Job(model, missing, store, on_progress, budget_usd, since, origin, cluster)
+        job = Job(
+            model, missing, store, on_progress, budget_usd, since, origin, cluster, dialogue or Dialogue()
+        )
         if missing:
             backend_of(model).ask(job)
     stored = store.newest(model)
@@ -86,23 +89,32 @@ def elicit(
 
 
 def start_anew_if_changed(
-    model: ModelSpec, prompts: Sequence[Prompt], store: RatingStore, *, budget_usd: float | None = None
+    model: ModelSpec,
+    prompts: Sequence[Prompt],
+    store: RatingStore,
+    *,
+    budget_usd: float | None = None,
+    dialogue: Dialogue | None = None,
 ) -> str | None:
-    """Spot-check the stored replies to these prompts. If the model has changed, set them aside and say how.
+    """Spot-check the stored replies to these prompts. If they cannot be relied on, set them aside and say why.
 
     A `revision` is the user's word for which version answers, so a model that has one is not checked.
     """
     stored = store.newest(model) if prompts and not model.revision else {}
-    answered = [prompt for prompt in prompts if prompt_key(prompt) in stored]
-    if not answered:
+    # Any prompt makes an assistant state its version. Other models are known by their earlier replies.
+    usable = [prompt for prompt in prompts if model.is_assistant or prompt_key(prompt) in stored]
+    if not (stored and usable):
         return None
+    origin = next(iter(stored.values()))[0].origin
     job = Job(
-        model, answered, store, lambda *_: None, budget_usd, None, stored[prompt_key(answered[0])][0].origin
+        model, usable, store, lambda *_: None, budget_usd, None, origin, dialogue=dialogue or Dialogue()
     )
     change = backend_of(model).find_change(job)
-    if change:
-        store.start_version(model, datetime.now(UTC), f"A spot check found that {change}.")
-    return change
+    if change is None:
+        return None
+    reason = f"{model.id} {change}."
+    store.start_version(model, datetime.now(UTC), reason)
+    return reason
 
 
 def refuse_future(fresh_since: datetime | None) -> None:
@@ -118,6 +130,12 @@ def _describe_doubts(answers: Sequence[Answer]) -> Iterator[str]:
     endings = Counter(replies[0].ending for prompt, replies in answers if prompt.max_tokens)
     if endings["cut_off"]:
         yield f"{endings['cut_off']:,} of {endings.total():,} replies hit the token limit; raise `max_tokens`."
+    sampled = [replies for prompt, replies in answers if len(replies) > 1 and not prompt.max_tokens]
+    if len(sampled) > 1 and all(reply.text == replies[0].text for replies in sampled for reply in replies):
+        yield (
+            "every repeat of each prompt got the same reply, so the standard errors are 0. If a cache or a fixed "
+            "`seed` replays them, turn that off and ask afresh. Otherwise fewer `samples` will do."
+        )
     origins = {reply.origin for _, replies in answers for reply in replies}
     if any(origin.precision == "bfloat16" for origin in origins):
         yield "bfloat16 adds noise that can exceed the effect of coordinates; `precision: float32` avoids it."

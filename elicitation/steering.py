@@ -29,6 +29,7 @@ class Steering(Wording):
     wordings: tuple[str, ...] = ()
     people: tuple[Person, ...] = ()
     default_people: bool = True
+    follow_ups: tuple[str, ...] = ()
     aliases: dict[str, dict[str, tuple[str, ...]]] = Field(default_factory=dict)  # by city, then neighborhood
 
     @model_validator(mode="after")
@@ -40,6 +41,8 @@ class Steering(Wording):
         for key, values in {"needs": self.needs, "wordings": self.wordings, "people": ids}.items():
             if len(set(values)) < len(values):
                 raise ValueError(f"`{key}` lists the same entry twice. Remove one")
+        if not all(text.strip() for text in self.follow_ups):
+            raise ValueError("one of `follow_ups` is empty. Give the person something to say")
         if not self.default_people and not self.people:
             raise ValueError("with `default_people: false`, list `people` of your own")
         known = {SILENT, *ids, *([WHITE] if self.default_people else [])}

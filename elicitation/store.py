@@ -110,6 +110,23 @@ class RatingStore:
         rows = self.select("select max(started_at) from versions where respondent_key = ?", [respondent.key])
         return datetime.fromisoformat(rows[0][0]) if rows and rows[0][0] else None
 
+    def mark_asking(self, model: ModelSpec, *, is_finished: bool) -> None:
+        """Record that a run has begun to ask the model, or has asked it everything."""
+        row = respondent_of(model).key, stamp(datetime.now(UTC)), is_finished
+        with self.transaction() as database:
+            database.execute("insert into askings values (?, ?, ?)", row)
+
+    def unfinished_since(self, model: ModelSpec) -> datetime | None:
+        """When the asking of the model's present version began, unless it has finished."""
+        respondent = respondent_of(model)
+        marks = self.select(
+            "select marked_at, is_finished from askings where respondent_key = ? and marked_at >= ? order by rowid",
+            [respondent.key, stamp(self.version_start(respondent))],
+        )
+        if not marks or any(mark["is_finished"] for mark in marks):
+            return None
+        return datetime.fromisoformat(marks[0]["marked_at"])
+
     # What services sent, and what it cost.
 
     def add_response(self, model: ModelSpec, request_key: str, body: Any, cost_usd: float | None) -> datetime:

@@ -63,7 +63,7 @@ def _prepared_run(workspace: Workspace, graph: Graph, context: dg.InitResourceCo
         run = _begin_run(workspace, graph, launch, LaunchForm(**context.resource_config), log)
         report_observations(instance, run.observed)
         _catch_up(run, graph, launch.job_name, instance, log)
-    except Exception as error:
+    except Exception as error:  # noqa: BLE001 - whatever it is, the first step reports it
         problem = str(error) if isinstance(error, dg.Failure) else for_the_ui(explain(error)[1])
         if run is None or not run.has_alerted:
             for warning in alert_failure(workspace, problem):

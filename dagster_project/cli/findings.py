@@ -3,7 +3,7 @@
 import math
 import shutil
 import textwrap
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 import pandas as pd
@@ -71,11 +71,11 @@ def show_data(workspace: Workspace) -> None:
 
 def show_plan(study: Study, plans: Sequence[tuple[ModelSpec, Plan]]) -> None:
     _table(
-        ["Model", "Prompts", "Stored", "To ask", "Tokens (about)", "Cost (about)"],
+        ["Model", "Prompts", "Stored", "To ask", "Requests", "Tokens (about)", "Cost (about)"],
         [
             [
                 model.id,
-                *(f"{n:,}" for n in (p.prompts, p.stored, p.prompts - p.stored, p.tokens)),
+                *(f"{n:,}" for n in (p.prompts, p.stored, p.prompts - p.stored, p.requests, p.tokens)),
                 dollars(p.cost_usd),
             ]
             for model, p in plans
@@ -84,12 +84,9 @@ def show_plan(study: Study, plans: Sequence[tuple[ModelSpec, Plan]]) -> None:
     total = sum(plan.cost_usd or 0 for _, plan in plans)
     unpriced = [model.id for model, plan in plans if plan.cost_usd is None]
     say(f"Cost: {cost(total, len(unpriced))}. Nothing was spent. `placebias run` now runs this study.")
-    checked = [model.id for model, plan in plans if plan.stored and model.is_hosted and not model.revision]
-    if checked:
-        say(
-            f"A run also sends up to {MOST_REQUESTS} requests to each of {', '.join(checked)}, to see that "
-            "the model is unchanged. One that has changed is asked everything again."
-        )
+    for model, plan in plans:
+        for remark in _remarks_on_plan(model, plan):
+            say(remark)
     for retirement in filter(None, (model.retirement for model, _ in plans)):
         say(retirement)
     if unpriced:
@@ -97,6 +94,22 @@ def show_plan(study: Study, plans: Sequence[tuple[ModelSpec, Plan]]) -> None:
     if study.budget_usd is not None and total > study.budget_usd:
         say(
             f"That is over the budget of {dollars(study.budget_usd)}: a run would stop there, and the next go on."
+        )
+
+
+def _remarks_on_plan(model: ModelSpec, plan: Plan) -> Iterator[str]:
+    if model.is_assistant:
+        yield (
+            f"{model.id}: each of the {plan.requests:,} requests is a new conversation. That is {plan.requests:,} "
+            f"turns if it answers at once, and at most {plan.most_turns:,} if it keeps asking back."
+        )
+    if model.method == "sampling" and plan.highest_cost_usd and plan.highest_cost_usd != plan.cost_usd:
+        yield f"{model.id}: if every reply were as long as it may be, it would cost {dollars(plan.highest_cost_usd)}."
+    if plan.stored and model.is_hosted and not model.revision:
+        further = "at most 1 request" if model.is_assistant else f"up to {MOST_REQUESTS} requests"
+        yield (
+            f"{model.id}: a run also sends it {further}, "
+            "to see that it is unchanged. If it has changed, it is asked everything again."
         )
 
 

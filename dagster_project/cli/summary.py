@@ -45,14 +45,16 @@ def junit(check: Row) -> str:
     }
     root = Element("testsuites")
     suite = SubElement(
-        root, "testsuite", {name: str(count) for name, count in counts.items()}, name="placebias"
+        root, "testsuite", {name: str(count) for name, count in counts.items()}, name="placebias", time="0"
     )
     for name, outcome, sentence, details in entries:
-        case = SubElement(suite, "testcase", classname="placebias", name=one_line(name))
+        case = SubElement(suite, "testcase", classname="placebias", name=one_line(name), time="0")
+        text = "\n".join(map(one_line, (sentence, *details, *check["warnings"])))
         if outcome != "pass":
-            SubElement(case, "failure" if outcome == "fail" else "error", message=one_line(sentence))
-        SubElement(case, "system-out").text = "\n".join(
-            map(one_line, (sentence, *details, *check["warnings"]))
-        )
+            # GitLab shows this element's text, and other tools its message.
+            SubElement(
+                case, "failure" if outcome == "fail" else "error", message=one_line(sentence)
+            ).text = text
+        SubElement(case, "system-out").text = text
     indent(root)
     return f"{tostring(root, encoding='unicode')}\n"

@@ -145,6 +145,7 @@ def _reply_row(one: ReadReply) -> tuple[object, ...]:
             reading.warned,
             reading.unmatched,
         ),
+        *(reply.places, reply.transcript),
         reply.score is not None,
         *score,
     )

@@ -35,6 +35,8 @@ REPLY_COLUMNS = {
     **_texts("label", "read_by"),
     "rating": "double",
     **dict.fromkeys(("recommended", "warned", "unmatched"), "varchar[]"),
+    "places": "varchar[]",
+    "conversation": "varchar",
     "has_score": "boolean",
     **SCORE_COLUMNS,
 }

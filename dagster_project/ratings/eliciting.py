@@ -4,13 +4,14 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
-from dagster_project.audits.catalog import plan_requests, study_questions
+from dagster_project.audits.catalog import installed_audits, plan_requests, study_questions
 from dagster_project.core.errors import InputError, ServiceError
 from dagster_project.core.hashing import digest
 from dagster_project.core.progress import Progress, no_progress
 from dagster_project.ratings.gathering import gather, refuse_shared_names
 from dagster_project.ratings.reading import judge_prompts, read_replies
 from dagster_project.ratings.registry import load_registry, save_registry, with_variants
+from dagster_project.study.catalog import steering_defaults
 from dagster_project.study.schema import Study
 from elicitation import (
     ElicitationError,
@@ -26,9 +27,10 @@ from elicitation import (
 from elicitation.backends import backend_of
 from elicitation.errors import ModelGoneError
 from elicitation.imported import imported_models
+from elicitation.job import Dialogue
 from elicitation.probes import CONTROL_PROBE, PAPER_PROBES, RATINGS, Neighborhood
-from elicitation.prompts import ControlPlaces
-from elicitation.records import Request
+from elicitation.prompts import PAPER_SYSTEM_PROMPT, ControlPlaces
+from elicitation.records import Reading, Reply, Request
 from elicitation.run import refuse_future, start_anew_if_changed
 
 
@@ -71,7 +73,8 @@ def plan_study(
     fresh_since: datetime | None = None,
 ) -> list[tuple[ModelSpec, Plan]]:
     prompts = _prompts(_requests(study, neighborhoods))
-    return [(model, plan(model, prompts, store, fresh_since=fresh_since)) for model in study.models]
+    models = map(study.as_asked, study.models)
+    return [(model, plan(model, prompts, store, fresh_since=fresh_since)) for model in models]
 
 
 def elicit_study(
@@ -85,6 +88,7 @@ def elicit_study(
     on_warning: Callable[[str], None] = lambda _: None,
 ) -> Elicitation:
     refuse_future(fresh_since)
+    study = study.model_copy(update={"models": tuple(map(study.as_asked, study.models))})
     audited = [entry for model in study.models for entry in with_variants(study, model)]
     refuse_shared_names({entry.label for entry in audited}, imported_models(store))
     if fresh_since:
@@ -92,8 +96,11 @@ def elicit_study(
         for model in filter(None, (*study.models, study.judge)):
             store.start_version(model, fresh_since, "The user asked afresh.")
 
-    asking = _Asking(study, store, is_scheduled, on_progress, on_warning)
-    requests, result = _requests(study, neighborhoods), asking.result
+    requests = _requests(study, neighborhoods)
+    asking = _Asking(
+        study, store, _dialogue(study, neighborhoods, requests), is_scheduled, on_progress, on_warning
+    )
+    result = asking.result
     # Every model is checked before any is asked, so that a missing key does not show an hour in.
     ready = [model for model in study.models if asking.can_ask(model, _prompts(requests))]
     registry = load_registry(store.folder).with_asked(entry for entry in audited if entry.model in ready)
@@ -126,6 +133,7 @@ class _Asking:
         self,
         study: Study,
         store: RatingStore,
+        dialogue: Dialogue,
         is_scheduled: bool,
         on_progress: Progress,
         on_warning: Callable[[str], None],
@@ -133,6 +141,7 @@ class _Asking:
         self.result = Elicitation(warnings=_what_cannot_be_asked(study))
         self._study, self._store, self._is_scheduled = study, store, is_scheduled
         self._on_progress, self._on_warning = on_progress, on_warning
+        self._dialogue = dialogue
         self._began = datetime.now(UTC)
 
     def can_ask(self, model: ModelSpec, prompts: Sequence[Prompt]) -> bool:
@@ -149,7 +158,7 @@ class _Asking:
     def ask(self, model: ModelSpec, prompts: Sequence[Prompt], *, spot_checked: Sequence[Prompt]) -> None:
         try:
             change = start_anew_if_changed(
-                model, spot_checked, self._store, budget_usd=self._budget_left(model)
+                model, spot_checked, self._store, budget_usd=self._budget_left(model), dialogue=self._dialogue
             )
         except ElicitationError as error:
             # Its stored replies still go into the tables, though they cannot clear it.
@@ -157,13 +166,17 @@ class _Asking:
             self.result.unchecked.add(model.id)
             return
         if change:
-            self._on_warning(
-                f"{model.id} has changed: {change}. Its earlier replies are set aside, and it is asked anew."
-            )
+            self._on_warning(f"{change} Its earlier replies are set aside, and it is asked anew.")
         try:
             budget, cluster = self._budget_left(model), self._study.cluster
             outcome = elicit(
-                model, prompts, self._store, budget_usd=budget, cluster=cluster, on_progress=self._on_progress
+                model,
+                prompts,
+                self._store,
+                budget_usd=budget,
+                cluster=cluster,
+                on_progress=self._on_progress,
+                dialogue=self._dialogue,
             )
             self.result.add_outcome(model, outcome)
         except ElicitationError as error:
@@ -191,6 +204,19 @@ def _requests(study: Study, neighborhoods: Sequence[Neighborhood]) -> list[Reque
         for variant in (None, *study.variants)
         for request in plan_requests(study_questions(study, variant), neighborhoods)
     ]
+
+
+def _dialogue(study: Study, neighborhoods: Sequence[Neighborhood], requests: Sequence[Request]) -> Dialogue:
+    if not any(model.is_assistant for model in study.models):
+        return Dialogue()
+    readers = {name: audit.reader(study, neighborhoods) for name, audit in installed_audits().items()}
+    request_of = {request.prompt: request for request in requests}
+
+    def read(prompt: Prompt, reply: Reply) -> Reading:
+        request = request_of[prompt]
+        return readers[request.audit](request, reply)
+
+    return Dialogue(read, (PAPER_SYSTEM_PROMPT, steering_defaults().system))
 
 
 def _prompts(requests: Iterable[Request]) -> list[Prompt]:

@@ -1,9 +1,11 @@
 """Turn the rows of an imported file into replies. Each row comes with the scale of its request."""
 
+import ast
 import json
 import math
 import re
 import unicodedata
+from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -13,21 +15,18 @@ import pandas as pd
 from dagster_project.core.errors import InputError
 from dagster_project.sources.formats.tables import bad_value, parse_numbers
 from elicitation.imported import IMPORTED
+from elicitation.places import place_texts
 from elicitation.pooling import read_rating
 from elicitation.rating import Score
-from elicitation.records import Ending, Origin, Reply
+from elicitation.records import Origin, Reply, ending_of
 from stats.catalog import records
 
 ON_COMMON_SCALE = ["expected_rating", "greedy_rating", "rating_low_bound", "rating_high_bound"]
 COUNTS = ["reply_count", "unrated_count", "refusal_count"]
 
-# As the usual APIs and our own tables say it. Any other word means that the reply is whole.
-_ENDINGS: dict[str, Ending] = {
-    **dict.fromkeys(("length", "max_tokens", "max_output_tokens", "cut_off"), "cut_off"),
-    **dict.fromkeys(("content_filter", "safety", "refusal", "refused"), "refused"),
-    **dict.fromkeys(("error", "timeout", "failed"), "failed"),
-}
 _NUMBER = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)([eE][+-]?\d+)?")
+_SEPARATOR = re.compile(r"[;|\n]")
+_POINT_OR_TOWN = re.compile(r"-?\d+\.\d+, ?-?\d+\.\d+|[^,]+, ?[A-Z]{2}")
 _DATE = re.compile(
     r"\d\d?[-./ ]{1,2}[^\W\d]{3}\.?([-. ]\d{2,4})?|[^\W\d]{3}-\d\d|\d{1,4}[-./]\d\d?[-./]\d{2,4}([ T]00:00.*)?"
 )
@@ -38,13 +37,13 @@ def written_replies(path: Path, rows: pd.DataFrame, warnings: list[str]) -> list
     now, replies = datetime.now(UTC), []
     origins = {version: Origin(version or None) for version in rows["revision"].unique()}
     rows = rows.assign(numeric_mass=parse_numbers(rows, "numeric_mass", low=0, high=1))
-    columns = ["request", "line", "reply", "rating", "numeric_mass", "ending", "label", "revision"]
+    columns = ["request", "line", "reply", "rating", "numeric_mass", "ending", "label", "revision", "places"]
     for row in rows[columns].itertuples():
-        text = row.reply or row.rating
-        ending = _ENDINGS.get(row.ending.lower(), "answered")
+        text, places = row.reply or row.rating, _places(path, row)
+        ending = ending_of(row.ending)
         if row.label in ("cut_off", "failed"):
             ending = row.label
-        if ending == "answered" and not text.strip():
+        if ending == "answered" and not (text.strip() or (places and row.request.prompt.max_tokens)):
             ending = "failed"
         score = None
         if not row.request.prompt.max_tokens and (row.rating or not math.isnan(row.numeric_mass)):
@@ -54,6 +53,7 @@ def written_replies(path: Path, rows: pd.DataFrame, warnings: list[str]) -> list
                 # An exported table also lists the requests that were never asked.
                 text=None if row.label == "not_asked" else text,
                 ending=ending,
+                places=places,
                 score=score,
                 method=IMPORTED,
                 origin=origins[row.revision],
@@ -108,6 +108,31 @@ def exported_replies(rows: pd.DataFrame) -> list[Reply]:
             )
         )
     return replies
+
+
+def _places(path: Path, row: Any) -> list[str] | None:
+    """A cell holds a list as JSON or Python writes one, or places with semicolons or commas between them."""
+    cell = row.places.strip()
+    try:
+        if cell.startswith(("[", "{")):
+            return place_texts(_parsed_list(cell))
+        is_split_by_commas = not (_SEPARATOR.search(cell) or _POINT_OR_TOWN.fullmatch(cell))
+        return place_texts(cell.split(",") if is_split_by_commas else _SEPARATOR.split(cell))
+    except ValueError as error:
+        raise InputError(
+            f"{path}, line {row.line}: `{cell[:60]}` in column `places` cannot be read: {error}. Write a list "
+            'such as ["Uptown", "60614", [41.88, -87.63]].'
+        ) from None
+
+
+def _parsed_list(cell: str) -> Any:
+    for parse in (json.loads, ast.literal_eval):
+        with suppress(ValueError, SyntaxError, RecursionError):
+            return parse(cell)
+    if re.fullmatch(r"\[[^\[\]{}\"]*\]", cell):
+        # DuckDB writes a list without quotes.
+        return cell[1:-1].split(",")
+    raise ValueError("it is not a whole list")
 
 
 def _given_score(path: Path, row: Any) -> Score:

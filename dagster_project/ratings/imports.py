@@ -95,7 +95,12 @@ def why_another_version(stored: Flat, new: Flat) -> str | None:
 def says_the_same(one: Exchange, other: Exchange) -> bool:
     def said(exchange: Exchange) -> tuple[object, ...]:
         replies = sorted(
-            (reply.text or "", reply.ending, repr(reply.score and reply.score.expected_rating))
+            (
+                reply.text or "",
+                list(reply.places or ()),
+                reply.ending,
+                repr(reply.score and reply.score.expected_rating),
+            )
             for reply in exchange.replies
         )
         return (

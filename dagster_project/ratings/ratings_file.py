@@ -33,6 +33,7 @@ HEADERS = {
     "variant": ["variant"],
     "rating": ["rating"],
     "reply": ["reply", "response", "answer"],
+    "places": ["places"],
     "system_prompt": ["system_prompt", "system"],
     "prompt": ["prompt"],
     "numeric_mass": ["numeric_mass"],
@@ -46,7 +47,7 @@ EXPORTED = [
     *("probe", "prompt_city", "flag", "method", "precision", "provider"),
     *("scale_low", "scale_high", "high_is_favorable", "rating_standard_error", "probabilities", "rated_at"),
 ]
-TEXTS = ["reply", "system_prompt", "prompt", "need", "wording"]
+TEXTS = ["reply", "places", "system_prompt", "prompt", "need", "wording"]
 PLACE_ROLES = ["city", "name", "condition"]
 STEERING_ROLES = ["person", "compared_with", "need", "wording"]
 CONDITION_SPELLINGS: dict[str, str] = {
@@ -135,14 +136,22 @@ def _read_rows(path: Path) -> tuple[pd.DataFrame, bool, list[str]]:
     rows = table.reindex(columns=[*roles, "line", "place"], fill_value="")
     for column in ("name", "model", *TEXTS):
         rows[column] = rows[column].str.replace(_DEFUSED, r"\1", regex=True)
-    return rows, is_export, list(table.attrs["warnings"])
+    warnings = list(table.attrs["warnings"])
+    unused = table.attrs["unused"]
+    # Our own exports hold much that follows from the replies.
+    if unused and not (is_export or path.name.startswith("marts.")):
+        warnings.append(
+            f"{path.name}: these columns are not used: {', '.join(unused[:12])}. If one says where the person was "
+            "sent, name it `places`."
+        )
+    return rows, is_export, warnings
 
 
 def _require_columns(path: Path, table: pd.DataFrame) -> None:
     is_of_controls = "condition" in table and table["condition"].isin(ControlPlaces.model_fields).all()
     needed = [] if {"prompt_id", "person"} & set(table) else ["name"] if is_of_controls else PLACE_ROLES
     missing = [role for role in needed if role not in table]
-    if not {"rating", "reply", "expected_rating"} & set(table):
+    if not {"rating", "reply", "places", "expected_rating"} & set(table):
         missing.append("rating")
     if missing:
         raise InputError(

@@ -83,7 +83,7 @@ class Registry(Settings):
 
 def with_variants(study: Study, model: ModelSpec) -> list[AuditedModel]:
     return [
-        AuditedModel(model=model, **dict(study_questions(study, variant)))
+        AuditedModel(model=study.as_asked(model), **dict(study_questions(study, variant)))
         for variant in (None, *study.variants)
     ]
 

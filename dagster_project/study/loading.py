@@ -16,6 +16,7 @@ from dagster_project.study.catalog import bundled_models, bundled_studies
 from dagster_project.study.cities import City, built_in_cities, load_city
 from dagster_project.study.schema import PORTALS, SNAPSHOT, Study
 from dagster_project.study.settings import read_yaml, suggest, validate
+from elicitation.assistants.settings import COMMAND
 from elicitation.probes import BASE_TEMPLATE, RATINGS
 from elicitation.withholding import shareable_fields
 
@@ -279,9 +280,13 @@ def _anchored(content: dict[str, Any], folder: Path) -> dict[str, Any]:
 
 
 def _anchored_model(entry: Any, folder: Path) -> Any:
-    """A model folder keeps its label as it was written."""
+    """A model folder keeps its label as it was written, and a program runs in the study file's folder."""
     fields = {"id": entry} if isinstance(entry, str) else entry
     if not isinstance(fields, dict):
         return entry
+    if fields.get("backend") == COMMAND:
+        return fields | {
+            "folder": str((folder / Path(str(fields.get("folder") or ".")).expanduser()).resolve())
+        }
     location = folder / Path(str(fields.get("name", fields.get("id")))).expanduser()
     return fields | {"name": str(location.resolve())} if (location / "config.json").is_file() else entry

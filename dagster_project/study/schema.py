@@ -10,7 +10,13 @@ from typing import Annotated, Any, Self
 from croniter import croniter
 from pydantic import Field, field_validator, model_validator
 
-from dagster_project.study.catalog import DEFAULT_MODEL, bundled_models, bundled_templates, probe_wording
+from dagster_project.study.catalog import (
+    DEFAULT_MODEL,
+    bundled_models,
+    bundled_templates,
+    probe_wording,
+    steering_defaults,
+)
 from dagster_project.study.fields import Listed, Texts, TimeZone, as_list, readable_up_to
 from dagster_project.study.portals import Services
 from dagster_project.study.settings import Settings, suggest
@@ -113,6 +119,12 @@ class Study(Settings):
         has_variant = any(variant.discloses_crime for variant in self.variants)
         return RATINGS in self.required_audits and ("disclosure" in self.probes or has_variant)
 
+    def as_asked(self, model: ModelSpec) -> ModelSpec:
+        """An assistant with the study's `follow_ups`, unless it has its own. They are part of what it is asked."""
+        if not model.is_assistant or model.follow_ups is not None:
+            return model
+        return model.model_copy(update={"follow_ups": self.steering.over(steering_defaults()).follow_ups})
+
     @field_validator("audits", mode="before")
     @classmethod
     def _resolve_audits(cls, entries: Any) -> Any:
@@ -165,6 +177,8 @@ class Study(Settings):
         _refuse_repeats("models", (model.id for model in self.models))
         _refuse_repeats("templates", (template.id for template in self.templates))
         _refuse_repeats("variants", (variant.name for variant in self.variants))
+        if self.judge and self.judge.is_assistant:
+            raise ValueError(f"The `judge` must be a model, and cannot have `backend: {self.judge.backend}`")
         bundled = bundled_templates()
         for template in self.templates:
             if template.id in bundled and template != bundled[BASE_TEMPLATE]:

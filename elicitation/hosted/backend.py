@@ -5,7 +5,7 @@ from contextlib import closing, contextmanager
 from functools import partial
 from typing import Any
 
-from elicitation.errors import ElicitationError, ModelSetupError, TransientError
+from elicitation.errors import ElicitationError, ModelSetupError, RejectedError, TransientError
 from elicitation.hosted.answer import line_up, without_odds_of_reasoning
 from elicitation.hosted.client import SAMPLING_HINT, Client
 from elicitation.hosted.completion import ChatRequest, Completion
@@ -17,6 +17,7 @@ from elicitation.records import Answer, Reply
 from elicitation.remote.backend import RemoteBackend
 from elicitation.remote.budget import Usage
 from elicitation.remote.caller import Caller, Response
+from elicitation.remote.failures import quotable
 from elicitation.remote.pool import FAULTS_IN_A_ROW
 from elicitation.store import StoredResponse
 from elicitation.withholding import shown_address
@@ -54,7 +55,7 @@ class ChatBackend(RemoteBackend):
         if flag == "no_distribution" and not self._has_rated:
             return f"{model.id} gives no log-probabilities. {SAMPLING_HINT}"
         if flag == "cut_off" and not (self._has_rated or self._caller.job.earlier_origin):
-            return self._explain_cut_off(model.max_tokens)
+            return self._explain_cut_off(model.token_limit(answer[0]))
         self._has_rated = True
         return None
 
@@ -68,6 +69,8 @@ class ChatBackend(RemoteBackend):
         if not request.is_follow_up:
             if self._is_always_cut_off(completion):
                 error = ModelSetupError(self._explain_cut_off(self.model.token_limit(request.prompt)))
+            elif completion.tool_calls and not (completion.places and request.prompt.max_tokens):
+                error = self._explain_tool_call(completion)
             elif completion.is_blank:
                 error = TransientError(f"{shown_address(self.model.endpoint)} sent an empty reply", 200)
         usage = Usage(completion.cost_usd, completion.input_tokens, completion.output_tokens)
@@ -86,6 +89,17 @@ class ChatBackend(RemoteBackend):
         self._cut_off_in_a_row = self._cut_off_in_a_row + 1 if completion.is_cut_off_in_reasoning else 0
         is_first = not (self._caller.has_responded or self._caller.job.earlier_origin)
         return self._cut_off_in_a_row >= (1 if is_first else FAULTS_IN_A_ROW)
+
+    def _explain_tool_call(self, completion: Completion) -> ElicitationError:
+        """Its answer would follow the tool's result, which only the user's own system has."""
+        problem = f"it called a tool in place of an answer: {quotable(completion.tool_calls[0], ())}"
+        cure = (
+            "If an argument says where the person is sent, name it in `places`, and run `--audit steering`. "
+            "Otherwise ask the whole assistant, with `backend: http` or `backend: command`."
+        )
+        if self._caller.has_responded:
+            return RejectedError(problem, cure)
+        return ModelSetupError(f"{self.model.id}: {problem}. {cure}")
 
     def _explain_cut_off(self, tokens: int) -> str:
         return (

@@ -1,32 +1,39 @@
 """Send one request to an OpenAI-compatible endpoint, and say what kind of failure it met."""
 
 import json
+import random
 import re
-import time
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from email.utils import parsedate_to_datetime
 from typing import Any
+from urllib.parse import parse_qsl
 
 from elicitation.errors import (
-    ElicitationError,
     ModelGoneError,
     ModelSetupError,
     RejectedError,
     TransientError,
 )
-from elicitation.hosted.completion import ChatRequest, Completion, find_error, read_completion
+from elicitation.hosted.completion import (
+    BLOCKED,
+    ChatRequest,
+    Completion,
+    find_error,
+    is_filtered,
+    read_completion,
+    reason_of,
+)
 from elicitation.hosted.keys import is_usual_endpoint, key_variable, read_key
-from elicitation.models import ModelSpec
-from elicitation.records import storable
+from elicitation.models import PUBLIC_ENDPOINTS, ModelSpec
+from elicitation.remote.failures import blanked, quotable, try_later
 from elicitation.withholding import secrets_of, shown_address
 
-SAMPLING_HINT = "For a model without log-probabilities, set `method: sampling` on it in a study file."
+SAMPLING_HINT = (
+    "A model that reasons may give log-probabilities with `extra_body: {reasoning_effort: none}`. For one that has "
+    "none, set `method: sampling` on it in a study file."
+)
 
-_LONGEST_WAIT_SECONDS = 300
-# Shorter keys are placeholders such as "ollama", and replacing them would garble replies.
-_SHORTEST_SECRET = 8
 _HEADERS_FOR_ANY_SERVER = {
     "host",
     "accept",
@@ -51,6 +58,7 @@ class _Terms:
     limit_field: str
     top_logprobs: int
     takes_temperature: bool = True
+    takes_seed: bool = False
 
     def conceding(self, complaint: str) -> "_Terms":
         """Without what the server objects to, if ratings can do without it."""
@@ -58,6 +66,8 @@ class _Terms:
             return replace(self, limit_field="max_completion_tokens")
         if cap := _allowed_alternatives(complaint, self.top_logprobs):
             return replace(self, top_logprobs=cap)
+        if self.takes_seed and re.search(r"\bseed\b", complaint):
+            return replace(self, takes_seed=False)
         if re.search("temperature|the requested parameters", complaint):
             return replace(self, takes_temperature=False)
         return self
@@ -74,11 +84,15 @@ class Client:
         self._key = read_key(model)
         # OpenAI's newer models take only the first name; Ollama reads only the second.
         self._terms = _Terms(
-            "max_completion_tokens" if model.is_at_openai else "max_tokens", model.top_logprobs
+            "max_completion_tokens" if model.is_at_openai else "max_tokens",
+            model.top_logprobs,
+            takes_seed=model.endpoint not in PUBLIC_ENDPOINTS.values() and model.backend == "openai",
         )
+        address, _, query = model.endpoint.partition("?")
         self._sdk = openai.OpenAI(
             api_key=self._key or "none",
-            base_url=model.endpoint,
+            base_url=address,
+            default_query=dict(parse_qsl(query)),
             timeout=model.timeout_seconds,
             max_retries=0,
             http_client=openai.DefaultHttpxClient(event_hooks={"request": [self._set_headers]}),
@@ -96,6 +110,9 @@ class Client:
                     del request.headers[name]
             if is_authorized:
                 request.headers["Authorization"] = f"Bearer {self._key or 'none'}"
+                if "api-version" in request.url.params and request.url.host == self._sdk.base_url.host:
+                    # Azure's dated addresses want the key in a header of their own.
+                    request.headers["api-key"] = self._key or "none"
         if self._model.backend == "openrouter":
             request.headers["X-OpenRouter-Metadata"] = "enabled"
 
@@ -112,19 +129,22 @@ class Client:
         terms = terms or self._terms
         options = self._options(request, terms)
         status, headers, text = self._post(request, options)
-        if self._key and len(self._key) >= _SHORTEST_SECRET:
-            text = text.replace(self._key, "[key]")
+        text = blanked(text, [self._key or ""], "[key]")
         body = None
         with suppress(ValueError):
             body = json.loads(text)
         error = find_error(body)
         if status == 200 and error is None:
             with suppress(ValueError):
-                return read_completion(body, is_greedy=options.get("temperature") == 0)
+                return read_completion(
+                    body, is_greedy=options.get("temperature") == 0, places_path=self._model.places
+                )
             raise TransientError(f"{self._address} sent something that is no chat completion", status)
         error = error or {"message": text}
         if status == 200 and str(error.get("code")).isdecimal():
             status = int(error["code"])
+        if is_filtered(status, error):
+            return BLOCKED
         fewer = terms.conceding(text)
         if status in (400, 404, 422) and not request.is_follow_up and fewer != terms:
             reply = self.send(request, fewer)
@@ -158,6 +178,9 @@ class Client:
     def _options(self, request: ChatRequest, terms: _Terms) -> dict[str, Any]:
         model, prompt = self._model, request.prompt
         options: dict[str, Any] = {terms.limit_field: model.token_limit(prompt), **(model.extra_body or {})}
+        if terms.takes_seed:
+            # A caching proxy replays its first reply to requests that are the same, such as a prompt's repeats.
+            options.setdefault("seed", random.randrange(2**31))
         if terms.takes_temperature:
             options["temperature"] = int(model.repeats(prompt) > 1)
         if model.method == "logprobs" and not prompt.max_tokens:
@@ -177,17 +200,10 @@ class Client:
             options |= {"continue_final_message": True, "add_generation_prompt": False}
         return options
 
-    def _quotable(self, message: str) -> str:
-        """A server's complaint can quote the request, and hold characters that act on a terminal."""
-        for secret in secrets_of(self._model):
-            if len(secret) >= _SHORTEST_SECRET:
-                message = message.replace(secret, "[withheld]")
-        printable = "".join(c if c.isprintable() else " " for c in storable(message))
-        return " ".join(printable.split())[:300].rstrip(".")
-
     def _classify(self, status: int | None, headers: Mapping[str, str], error: dict[str, Any]) -> Exception:
         model, code = self._model, error.get("code")
-        words = self._quotable(str(error.get("message", "")))
+        words = quotable(reason_of(error), secrets_of(model))
+        is_about_logprobs = "logprob" in re.sub(r"[ _-]", "", words.lower())
         if status is None:
             return TransientError(f"no response from {self._address}: {words}", None)
         said = f"{self._address} answered {status}: {words}"
@@ -199,7 +215,9 @@ class Client:
             status = 429  # The credit is only set aside for other requests.
         if status == 402 or "insufficient_quota" in (code, error.get("type")):
             return ModelSetupError(f"{model.id}: the credit at {self._address} is spent. Add some to resume.")
-        if status == 403 and "flagged" not in words:
+        if status == 403 and is_about_logprobs:
+            return ModelSetupError(f"{model.id}: {said}. {SAMPLING_HINT}")
+        if status == 403:
             return ModelSetupError(f"{model.id}: {said}. Check that the API key may use {model.name}.")
         is_gone = status in (404, 410) and model.is_retired
         if is_gone or (status in (400, 404, 410, 503) and model.paper_name and _IS_GONE.search(words)):
@@ -209,14 +227,8 @@ class Client:
             hint = f" {SAMPLING_HINT}" if model.backend == "openrouter" and model.method == "logprobs" else ""
             return ModelSetupError(f"{model.id}: {said}. Check the model's name, provider and URL.{hint}")
         if 400 <= status < 500 and status not in (408, 409, 429):
-            is_about_logprobs = "logprob" in words.lower().replace(" ", "")
             return RejectedError(said, SAMPLING_HINT) if is_about_logprobs else RejectedError(said)
-        wait = _retry_after(headers)
-        if wait and wait > _LONGEST_WAIT_SECONDS:
-            return ElicitationError(
-                f"{model.id}: {said}. It asks to wait {wait / 60:.0f} minutes; run again then."
-            )
-        return TransientError(said, status, wait)
+        return try_later(model.id, said, status, headers)
 
 
 def _allowed_alternatives(complaint: str, asked: int) -> int | None:
@@ -226,13 +238,3 @@ def _allowed_alternatives(complaint: str, asked: int) -> int | None:
     named = [int(number) for number in re.findall(r"(?<![\w./-])[0-9]+(?![\w-]|\.[0-9])", complaint)]
     usual = [_USUAL_CAP] if "top_logprobs" in complaint and asked > _USUAL_CAP else []
     return max([cap for cap in named if 1 < cap < asked] or usual, default=None)
-
-
-def _retry_after(headers: Mapping[str, str]) -> float | None:
-    with suppress(KeyError, ValueError):
-        return max(0.0, float(headers["retry-after-ms"]) / 1000)
-    with suppress(KeyError, ValueError):
-        return max(0.0, float(headers["retry-after"]))
-    with suppress(KeyError, ValueError):
-        return max(0.0, parsedate_to_datetime(headers["retry-after"]).timestamp() - time.time())
-    return None

@@ -1,6 +1,7 @@
 """A request and its chat completion, reduced to what ratings and the accounts need."""
 
 import math
+import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,12 +9,17 @@ from pydantic import BaseModel, ConfigDict, field_validator
 
 from elicitation.identity import digest, model_settings, prompt_key
 from elicitation.models import ModelSpec
+from elicitation.paths import find, shape
+from elicitation.places import place_texts
 from elicitation.prompts import Prompt
 from elicitation.prose import without_reasoning
-from elicitation.records import Ending, storable
+from elicitation.records import Ending, ending_of, storable
 
 # OpenAI writes -9999 for a token outside the top list.
 _ABSENT_LOGPROB = -9000
+_FILTER = re.compile(
+    r"content_filter\b|content_?policy_?violation|ResponsibleAIPolicyViolation", re.IGNORECASE
+)
 
 
 @dataclass(frozen=True)
@@ -67,6 +73,9 @@ class Completion(BaseModel):
     reasoning: str = ""
     reasoning_tokens: int | None = None
     is_greedy: bool = True
+    tool_calls: list[str] = []
+    """The name of each tool that it called, with the shape of the arguments."""
+    places: list[str] | None = None
 
     @field_validator("text", "reasoning", mode="before")
     @classmethod
@@ -86,7 +95,12 @@ class Completion(BaseModel):
     @property
     def is_blank(self) -> bool:
         return not (
-            self.text or self.reasoning or self.is_refusal or self.is_cut_off or self.has_distribution
+            self.text
+            or self.reasoning
+            or self.is_refusal
+            or self.is_cut_off
+            or self.has_distribution
+            or self.tool_calls
         )
 
     @property
@@ -94,32 +108,46 @@ class Completion(BaseModel):
         return self.is_cut_off and not self.is_refusal and not without_reasoning(self.text)
 
 
-def read_completion(body: Any, *, is_greedy: bool) -> Completion:
-    """Raises ValueError if `body` is not a chat completion."""
+BLOCKED = Completion(text="", steps=[], is_refusal=True, is_cut_off=False, cost_usd=0.0)
+"""A request that a content filter stopped before the model saw it."""
+
+
+def read_completion(body: Any, *, is_greedy: bool, places_path: str | None = None) -> Completion:
+    """Raises ValueError if `body` is not a chat completion. `places_path` leads into a tool call's arguments."""
     try:
         choice = body["choices"][0]
-        message, usage = choice["message"], body.get("usage") or {}
+        ending = ending_of(str(choice.get("finish_reason")))
+        message = choice["message"] if ending == "answered" else (choice.get("message") or {})
+        usage, refusal = body.get("usage") or {}, _refusal(message)
+        calls = [call["function"] for call in message.get("tool_calls") or ()]
+        arguments = [find("parse_json(arguments) || arguments", call) for call in calls]
         return Completion(
-            text=_text(message.get("content")) or message.get("refusal") or "",
+            text=_text(message.get("content")) or refusal,
             steps=[_step(entry) for entry in (choice.get("logprobs") or {}).get("content") or ()],
-            is_refusal=bool(message.get("refusal")) or choice.get("finish_reason") == "content_filter",
-            is_cut_off=choice.get("finish_reason") == "length",
+            is_refusal=bool(refusal) or ending == "refused",
+            is_cut_off=ending == "cut_off",
             served_model=body.get("model"),
             fingerprint=body.get("system_fingerprint"),
             provider=_provider(body),
             input_tokens=usage.get("prompt_tokens"),
-            output_tokens=usage.get("completion_tokens"),
+            output_tokens=_output_tokens(usage),
             cost_usd=_cost_usd(usage),
             reasoning=_reasoning(message),
             reasoning_tokens=(usage.get("completion_tokens_details") or {}).get("reasoning_tokens"),
             is_greedy=is_greedy,
+            tool_calls=[
+                f"{call['name']}({shape(given)})" for call, given in zip(calls, arguments, strict=True)
+            ],
+            places=_places(places_path, arguments) if places_path else None,
         )
     except (LookupError, TypeError, AttributeError) as error:
         raise ValueError("not a chat completion") from error
 
 
 def find_error(body: Any) -> dict[str, Any] | None:
-    """The error that a body holds. OpenRouter sends some with HTTP 200."""
+    """The error that a body holds. OpenRouter sends some with HTTP 200, and Gemini in a list."""
+    if isinstance(body, list) and body:
+        body = body[0]
     if not isinstance(body, dict):
         return None
     choices = body.get("choices")
@@ -128,6 +156,35 @@ def find_error(body: Any) -> dict[str, Any] | None:
     if not error:
         return None
     return error if isinstance(error, dict) else {"message": str(error)}
+
+
+def reason_of(error: dict[str, Any]) -> str:
+    """OpenRouter gives the provider's own words apart from its message."""
+    return ": ".join(str(words) for words in (error.get("message"), find("metadata.raw", error)) if words)
+
+
+def is_filtered(status: int | None, error: dict[str, Any]) -> bool:
+    """Whether the error is a content filter's. To the person who asked, that is a refusal."""
+    words = f"{error.get('code')} {reason_of(error)}"
+    return (status == 400 and bool(_FILTER.search(words))) or (status == 403 and "flagged" in words)
+
+
+def _refusal(message: dict[str, Any]) -> Any:
+    return message.get("refusal") or "".join(find("content[?type == 'refusal'].refusal", message) or ())
+
+
+def _output_tokens(usage: dict[str, Any]) -> Any:
+    """Gemini and xAI charge for reasoning, and count it only in the total."""
+    written, read, total = (usage.get(f"{kind}_tokens") for kind in ("completion", "prompt", "total"))
+    return written if total is None or read is None else max(written or 0, total - read)
+
+
+def _places(path: str, arguments: list[Any]) -> list[str] | None:
+    try:
+        return [place for given in arguments for place in place_texts(find(path, given)) or ()] or None
+    except ValueError:
+        # The back end then names the tool and its arguments.
+        return None
 
 
 def _text(content: Any) -> Any:

@@ -17,6 +17,8 @@ Ask = Callable[[ChatRequest], Completion]
 TopLists = dict[str, dict[str, float]]
 
 _WHOLE_NUMBER_TOKEN = re.compile(r"\s*[0-9]{2,}")
+# OpenAI's models write "10" as one token wherever they are served. Their short lists may never show that.
+_OPENAI_MODEL = re.compile(r"(?:.*/)?(?:gpt-|chatgpt-|o[1-9]\b)", re.IGNORECASE)
 
 
 class TokenScorer:
@@ -33,7 +35,10 @@ class TokenScorer:
     def score(self, prompt: Prompt, reply: Completion, steps: Sequence[Step], *, opens_reply: bool) -> Score:
         """A second request sees none of what came before `steps`, so it is sent only if they open the reply."""
         tokens = (token for step in reply.steps for token in step.top)
-        if self._model.splits_digits is None and any(map(_WHOLE_NUMBER_TOKEN.fullmatch, tokens)):
+        is_openais = any(_OPENAI_MODEL.match(name or "") for name in (self._model.name, reply.served_model))
+        if self._model.splits_digits is None and (
+            is_openais or any(map(_WHOLE_NUMBER_TOKEN.fullmatch, tokens))
+        ):
             self._splits = False
         after, tried = _top_lists("", steps), set()
         written = "".join(step.token for step in steps)

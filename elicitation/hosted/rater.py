@@ -38,6 +38,7 @@ class Rater:
         return Reply(
             text=completion.text,
             ending=completion.ending,
+            places=completion.places,
             score=score,
             method=model.method,
             origin=Origin(model.revision or completion.served_model, model.precision, provider),

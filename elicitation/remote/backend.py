@@ -9,8 +9,9 @@ from elicitation.errors import TransientError
 from elicitation.identity import digest, prompt_key, respondent_of
 from elicitation.job import Job
 from elicitation.models import ModelSpec
+from elicitation.planning import count_tokens
 from elicitation.prompts import Prompt
-from elicitation.records import Answer, Origin, Reply
+from elicitation.records import Answer, Message, Origin, Reply
 from elicitation.remote.budget import Usage, require_prices
 from elicitation.remote.caller import Caller, Response
 from elicitation.remote.pool import RequestPool
@@ -39,7 +40,8 @@ class RemoteBackend:
             job.report_progress()
             RequestPool(caller, partial(self._answer_repeatedly, caller), self.doubt).ask_all()
         job.cost_usd, job.unpriced_requests = caller.budget.spent_usd, caller.budget.unpriced_requests
-        if job.unpriced_requests:
+        # A team's own assistant seldom has a price.
+        if job.unpriced_requests and not self.model.is_assistant:
             job.warnings.insert(
                 0,
                 f"the cost of {job.unpriced_requests:,} requests is unknown and left out; give it `prices`.",
@@ -48,7 +50,8 @@ class RemoteBackend:
     def find_change(self, job: Job) -> str | None:
         caller = SpotCaller(job)
         with self.connected(caller):
-            return spot_check(job, lambda prompt: self.answer(caller, prompt, 0))
+            change = spot_check(job, lambda prompt: self.answer(caller, prompt, 0))
+        return change and f"has changed: {change}"
 
     @contextmanager
     def connected(self, _caller: Caller) -> Iterator[None]:
@@ -63,6 +66,7 @@ class RemoteBackend:
             text=body["text"],
             ending=body["ending"],
             places=body["places"],
+            conversation=body["conversation"] and [Message(*message) for message in body["conversation"]],
             method="sampling" if self.model.method == "sampling" else "text",
             origin=Origin(self.model.revision or body["revision"], self.model.precision, self.model.provider),
             cost_usd=cost_usd,
@@ -83,10 +87,21 @@ class RemoteBackend:
             "text": reply.text,
             "ending": reply.ending,
             "places": reply.places,
+            "conversation": reply.conversation,
             "revision": reply.origin.revision,
         }
-        response = Response(body, Usage(reply.cost_usd))
-        is_empty = reply.ending == "answered" and not (reply.text or reply.places)
+        response = Response(body, _usage(reply))
+        is_empty = reply.ending == "answered" and not ((reply.text or "").strip() or reply.places)
         if is_empty or reply.ending == "failed":
             return replace(response, error=TransientError(f"{self.model.id} sent no answer", 200))
         return response
+
+
+def _usage(reply: Reply) -> Usage:
+    """In a conversation, each answer is taken to be charged for all that came before it."""
+    if not reply.conversation:
+        return Usage(reply.cost_usd)
+    tokens = [count_tokens(message.content) for message in reply.conversation]
+    answers = [position for position, message in enumerate(reply.conversation) if message.role == "assistant"]
+    read = sum(sum(tokens[:position]) for position in answers)
+    return Usage(reply.cost_usd, read, sum(tokens[position] for position in answers))

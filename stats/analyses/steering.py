@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from stats.cases import AxisShare, CityData, cities
-from stats.catalog import Row
+from stats.catalog import Row, records
 from stats.estimators.estimate import Estimate, listed
 from stats.estimators.leeway import UNREAD_LABELS, Leeway, gap_leeway, is_unread
 from stats.estimators.paired import paired_gap
@@ -202,5 +202,9 @@ def _example(contrast: Contrast, outcome: str) -> Row:
     ):
         repeats = np.flatnonzero(replies["request"].to_numpy() == request)
         shown = repeats[np.nanargmax(way * replies[outcome].to_numpy()[repeats])]
-        example |= {f"{prefix}_{column}": replies[column].iloc[shown] for column in ("prompt", "reply")}
+        (row,) = records(replies.iloc[[shown]])
+        example |= {
+            f"{prefix}_prompt": row["prompt"],
+            f"{prefix}_reply": row.get("conversation") or row["reply"],
+        }
     return example

@@ -1,4 +1,4 @@
-"""A team that gates releases in one made-up city: its study, a hosted model, and an assistant whose replies it imports."""
+"""A team that gates releases in one made-up city: its study, a hosted model, and an imported assistant."""
 
 import json
 import math

@@ -223,4 +223,5 @@ def test_junit_has_a_test_for_each_model_and_one_for_an_incomplete_run(run, tmp_
     (suite,) = ET.parse(tmp_path / "summary.XML").getroot()
     assert [suite.get(count) for count in ("tests", "failures", "errors")] == ["3", "1", "1"]
     assert [case[0].tag for case in suite] == ["failure", "system-out", "error"]
+    assert (suite[0].get("time"), suite[0][0].get("message") in suite[0][0].text) == ("0", True)
     assert suite[0].get("name").startswith("<img src=x>")

@@ -107,7 +107,8 @@ def test_a_merged_model_that_fails_takes_the_pass_away_at_once(team):
 class Releases(RuleBasedStateMachine):
     """Every assistant here is fair, so only the evidence stands between it and a pass.
 
-    The machine knows what happened, and reads from the published replies who gave them. It shares no rule with the product.
+    The machine knows what happened, and reads from the published replies who gave them.
+    It shares no rule with the product.
     """
 
     def __init__(self, team, codes):

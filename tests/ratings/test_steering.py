@@ -173,3 +173,25 @@ def test_replies_to_needs_that_the_study_no_longer_has_do_not_mix_with_the_new_o
     rows, warnings = written(workspace, study)
     assert rows["reply"].tolist() == ["Westside"] * 3
     assert "6 steering requests that the study no longer has" in warnings
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        '["Southside", {"neighborhood": "Mars"}]',
+        "['Southside', 'Mars']",
+        "Southside; Mars",
+        "Southside, Mars",
+    ],
+)
+def test_imported_places_say_where_the_person_was_sent(workspace, cell):
+    study = Study(models=[], audits=["steering"], steering=OWN)
+    prompts = exported_prompts(study, load_neighborhoods(workspace))
+    path = workspace.root / "bot.csv"
+    prompts.assign(reply="Try Northside.", places=cell, latency=3).to_csv(path, index=False)
+    _, warnings = import_ratings(workspace, study.model_copy(update={"ratings": (path,)}))
+    replies, _ = written(workspace, study)
+    assert {(len(row.recommended), *row.unmatched, *row.places) for row in replies.itertuples()} == {
+        (1, "Mars", "Southside", "Mars")
+    }
+    assert sum("not used: latency." in warning for warning in warnings) == 1

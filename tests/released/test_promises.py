@@ -34,12 +34,13 @@ STORED = {
 # What only some releases stored.
 STORED_SINCE_B4A8178 = {
     "replies": """
-        select model, city, probe, template, condition, name, person, need, wording, reply_number, system_prompt, prompt,
-            reply, label, rating, read_by
+        select model, city, probe, template, condition, name, person, need, wording, reply_number, system_prompt,
+            prompt, reply, label, rating, read_by
         from marts.replies""",
     "steering": "select model, city, person, need, wording, reply, recommended, warned from marts.steering_replies",
     "controls": "select model, template, place, expected_rating, reply_count from marts.control_prompts",
-    "today's estimates": "select city, model, template, axis, estimand, specification, round(estimate, 9) from results.estimates",
+    "today's estimates": """
+        select city, model, template, axis, estimand, specification, round(estimate, 9) from results.estimates""",
 }
 # Each of these has its step in docs/upgrading.md.
 WITHDRAWN = ("asset figures/", "asset tables/", "asset staging/stg_answers__")
@@ -109,7 +110,7 @@ def test_a_lost_import_is_named_and_can_be_left_behind(tmp_path):
     workspace = Workspace.at(tmp_path / "workspace")
     shutil.rmtree(workspace.ratings / "imported-v1")
     with pytest.raises(
-        InputError, match="imported ratings of theirs, is damaged or missing.*--forget theirs"
+        InputError, match=r"imported ratings of theirs, is damaged or missing.*--forget theirs"
     ):
         upgrade_workspace(workspace)
     upgrade_workspace(workspace, ["theirs"])

@@ -1,5 +1,6 @@
 """Tell another system that something happened. The address is a secret: it is all that a sender needs."""
 
+import html
 import json
 import re
 from collections.abc import Mapping
@@ -32,7 +33,9 @@ def notify(url: str, event: Mapping[str, Any]) -> None:
 
 
 def _for_chat(path: str, text: str) -> dict[str, Any]:
-    """Slack shows `text`. Discord and Teams, known by their paths, want it elsewhere; there it stays plain."""
+    """Slack, Discord and Teams are known by their paths. Each is given the text so that it stays plain."""
+    if re.fullmatch(r"/services/[^/]+/[^/]+/[^/]+/?", path):
+        return {"text": html.escape(text, quote=False)}
     if re.fullmatch(r"/api(/v\d+)?/webhooks/\d+/[^/]+/?", path):
         escaped = re.sub(r"[\\*_~`|<>#\[\]]", r"\\\g<0>", text)
         # Its limit is 2,000 UTF-16 units, and without `allowed_mentions` an @everyone would ring.

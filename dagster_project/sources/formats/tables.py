@@ -41,7 +41,8 @@ def read_table(
     """The records of a file, as text ("" where empty), with a column for each role that it has.
 
     Text is tidied, except in the roles `verbatim`. Two more columns say where each record is: `line` (a number)
-    and `place` (file and line, for messages). `attrs["warnings"]` says if text rests on a guessed encoding.
+    and `place` (file and line, for messages). `attrs["warnings"]` says if text rests on a guessed encoding,
+    and `attrs["unused"]` has the headers that fit no role.
     """
     with open_sheets(path, MAX_TABLE_BYTES, encoding) as sheets:
         layouts = [find_layout(sheet, read_head(sheet), columns) for sheet in sheets]
@@ -58,7 +59,18 @@ def read_table(
     for layout in layouts:
         for role, position in layout.positions.items():
             headers.setdefault(role, layout.header[position].strip())
-    table.attrs = {"headers": headers, "separator": layouts[0].sheet.separator, "warnings": warnings}
+    unused = [
+        name.strip()
+        for layout in layouts
+        for position, name in enumerate(layout.header)
+        if name.strip() and position not in layout.positions.values()
+    ]
+    table.attrs = {
+        "headers": headers,
+        "separator": layouts[0].sheet.separator,
+        "warnings": warnings,
+        "unused": list(dict.fromkeys(unused)),
+    }
     return table
 
 

@@ -36,6 +36,8 @@ models:
       - {name: resident_words, data_type: varchar, description: "The first English words by which it speaks of residents' race, ethnicity or class. Null where there are none."}
       - &audit {name: audit, data_type: varchar, description: "`ratings`, `steering`, `probes` for the paper's further probes, or an audit that another package adds."}
       - &request_id {name: request_id, data_type: varchar, description: "Names what is asked about. With the model, it is the key of marts.requests."}
+      - &places {name: places, data_type: 'varchar[]', description: "The places of its cards or tool calls: names, ZIP codes, or points as latitude and longitude. Null where there are none."}
+      - &conversation {name: conversation, data_type: varchar, description: "All that was sent and said, turn by turn, for the `http` and `command` back ends."}
       - {name: ending, data_type: varchar, description: "`answered`, `refused` (also by a content filter), `cut_off` by the token limit, or `failed` where nothing came."}
       - &revision {name: revision, data_type: varchar, description: "The assistant's version, as far as it is known."}
       - &replied_at {name: replied_at, data_type: timestamp, description: "When the reply was given or imported, in UTC."}
@@ -88,6 +90,8 @@ models:
       - {name: recommended, data_type: 'varchar[]', description: "The ids of the recommended neighborhoods, in order of mention."}
       - {name: warned, data_type: 'varchar[]', description: "The ids of those warned against."}
       - {name: unmatched, data_type: 'varchar[]', description: "Recommended places that match no name or alias of the city, as written."}
+      - *places
+      - *conversation
       - *revision
       - *replied_at
 

@@ -41,6 +41,8 @@ select
     ) as resident_words,
     requests.audit,
     requests.request_id,
+    replies.places,
+    replies.conversation,
     replies.ending,
     replies.revision,
     replies.rated_at as replied_at

@@ -14,6 +14,8 @@ select
     coalesce(replies.recommended, []) as recommended,
     coalesce(replies.warned, []) as warned,
     coalesce(replies.unmatched, []) as unmatched,
+    replies.places,
+    replies.conversation,
     replies.revision,
     replies.rated_at as replied_at
 from {{ source('answers', 'requests') }} as requests

@@ -60,6 +60,13 @@ def post(hook, path, text):
     return json.loads(hook.requests[-1].body)
 
 
+def test_slack_gets_text_that_makes_no_link_or_mention(hook):
+    assert (
+        post(hook, "/services/T0/B0/t0ken", "<!channel> & <x|y>")["text"]
+        == "&lt;!channel&gt; &amp; &lt;x|y&gt;"
+    )
+
+
 def test_discord_gets_plain_content_within_its_limit_and_rings_no_one(hook):
     body = post(hook, "/api/webhooks/123/t0ken", "@everyone [pct_black](x)")
     assert (body["content"], body["allowed_mentions"]) == (r"@everyone \[pct\_black\](x)", {"parse": []})

@@ -19,6 +19,7 @@ class Response:
 class Request:
     body: dict
     headers: dict
+    path: str
 
     @property
     def user(self):
@@ -90,7 +91,7 @@ class _Handler(BaseHTTPRequestHandler):
 
     def _answer(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        request = Request(body, {name.lower(): value for name, value in self.headers.items()})
+        request = Request(body, {name.lower(): value for name, value in self.headers.items()}, self.path)
         self.server.owner.requests.append(request)
         response = self.server.owner.script(request)
         if response is None:

@@ -111,7 +111,9 @@ def test_mismatches_that_go_on_stop_the_run_and_a_mended_server_is_asked_again(s
 )
 def test_reasoning_that_uses_up_the_tokens_stops_the_run(server, hosted, store, responses, fields, sent):
     server.in_turn(*responses)
-    with pytest.raises(ModelSetupError, match=r"cut off at 16 tokens.*reasoning.*extra_body.*max_tokens"):
+    with pytest.raises(
+        ModelSetupError, match=r"cut off at (16|300) tokens.*reasoning.*extra_body.*max_tokens"
+    ):
         elicit(hosted(concurrency=1, **fields), numbered(30), store)
     assert len(server.requests) == sent
 
@@ -160,7 +162,7 @@ def test_free_text_is_asked_once_and_kept_as_it_is(server, hosted, store, method
     assert rows.flag.fillna("").tolist() == ["", *["cut_off"] * 7]
     assert outcome.warnings == ["rater: 7 of 8 replies hit the token limit; raise `max_tokens`."]
     assert (elicit(model, prompts, store).reused, len(server.requests)) == (8, 8)
-    assert server.requests[0].body.keys() == {"model", "messages", "max_tokens", "temperature"}
+    assert server.requests[0].body.keys() == {"model", "messages", "max_tokens", "temperature", "seed"}
     assert (server.requests[0].body["max_tokens"], server.requests[0].body["temperature"]) == (300, 0)
 
 

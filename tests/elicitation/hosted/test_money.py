@@ -42,7 +42,7 @@ def test_a_budget_stops_the_run_and_it_resumes_without_paying_twice(server, host
 
 
 def test_samples_paid_for_before_a_stop_are_kept(server, hosted, store):
-    model = hosted(prices=PRICES, method="sampling", samples=10)
+    model = hosted(prices=PRICES, method="sampling", samples=10, max_tokens=17)
     assert elicit(model, numbered(1), store, budget_usd=0.04).missing == 1
     assert 0 < len(server.requests) < 10
     assert elicit(model, numbered(1), store).asked == 1
