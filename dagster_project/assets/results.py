@@ -32,6 +32,7 @@ from stats.catalog import TABLES, Table
 from stats.registry import ANALYSES, Analysis
 
 WAY_TO_THE_CRIME_FILES = (
+    "results/findings",
     "results/verdict_tests",
     "marts/neighborhoods",
     "intermediate/int_incidents__tallied",

@@ -130,7 +130,7 @@ def show_findings(workspace: Workspace, *, has_report: bool = True) -> None:
         estimates = connection.execute("from results.estimates where is_primary").df()
         data_warnings = _data_warnings(connection)
         ((oldest, newest),) = connection.execute(
-            "select min(replied_at)::date, max(replied_at)::date from marts.requests"
+            "select min(first_reply_at)::date, max(last_reply_at)::date from results.decisions"
         ).fetchall()
     names = Names.from_tables(tables)
     decisions, verdicts, models = (tables[name] for name in OPENING_READS)

@@ -86,9 +86,8 @@ def exported_replies(rows: pd.DataFrame) -> list[Reply]:
     is_unrated = figures["expected_rating"].isna() & figures["greedy_rating"].isna()
     for name, usual in zip(COUNTS, (1, is_unrated.astype(int), 0), strict=True):
         figures[name] = parse_numbers(rows, name, whole=True, low=0).astype(float).fillna(usual).astype(int)
-    rated_at = pd.to_datetime(rows["rated_at"], utc=True, errors="coerce", format="ISO8601").fillna(
-        pd.Timestamp.now(UTC)
-    )
+    stated_at = pd.to_datetime(rows["rated_at"], utc=True, errors="coerce", format="ISO8601")
+    rated_at = stated_at.dt.as_unit("us").fillna(pd.Timestamp.now(UTC))
 
     replies = []
     for row, numbers, moment, lacks_rating in zip(

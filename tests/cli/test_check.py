@@ -74,6 +74,7 @@ def warehouse():
             f"marts.{n}": getattr(audit, n)
             for n in ("neighborhoods", "neighborhood_shares", "axes", "ratings", "cities")
         },
+        **{f"marts.{n}": pd.DataFrame({"city": []}) for n in ("covariates", "neighborhood_covariates")},
         "marts.models": audit.models,
         "marts.requests": audit.requests,
         **{f"results.{name}": frame for name, frame in results.items() if len(frame)},
