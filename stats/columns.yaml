@@ -2,6 +2,9 @@
 shared:
   - &places [neighborhoods, neighborhood_shares, axes, covariates, neighborhood_covariates]
   - &rated [neighborhoods, neighborhood_shares, axes, covariates, neighborhood_covariates, ratings]
+  # What uses a tier's counts also reads the city's caveats on them.
+  - &places_by_tier [neighborhoods, neighborhood_shares, axes, covariates, neighborhood_covariates, cities]
+  - &rated_by_tier [neighborhoods, neighborhood_shares, axes, covariates, neighborhood_covariates, ratings, cities]
   - &city [VARCHAR, "The city's id."]
   - &model [VARCHAR, "The audited model; a variant is `<model>+<variant>`."]
   - &template [VARCHAR, "The question's template."]

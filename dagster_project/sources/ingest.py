@@ -1,6 +1,6 @@
 """Read source folders into raw Parquet, all or nothing."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import closing
 from itertools import product
 from pathlib import Path
@@ -20,7 +20,7 @@ from dagster_project.sources.places.totals import read_totals
 from dagster_project.sources.provenance import describe, read_provenance
 from dagster_project.sources.raw import Batch, RawAsset
 from dagster_project.study.cities import City
-from dagster_project.study.offenses import TIERS
+from dagster_project.study.offenses import TIERS, CountedTier
 
 ASSETS = ("settings", "boundaries", "tracts", "acs", "totals", "crimes")
 
@@ -51,9 +51,14 @@ def _add_file(folder: CityFolder, batch: Batch, path: Path, rows: int) -> None:
     batch.add("files", [describe(folder, path, sha256(path), rows, read_provenance(folder.path))])
 
 
+def _caveat_columns(caveats: Mapping[CountedTier, str]) -> dict[str, str]:
+    return {raw.CAVEAT_COLUMNS[tier]: caveat for tier, caveat in caveats.items()}
+
+
 def _add_settings(folder: CityFolder, batch: Batch) -> None:
     city = folder.city
-    row = city.model_dump(include={"name", "main_axis", "credits", "min_population"})
+    row = city.model_dump(include={"name", "main_axis", "credits", "min_population", "counts_estimated_from"})
+    row |= _caveat_columns(city.tier_caveats)
     row |= {f"window_{name}": value for name, value in city.window}
     row |= {f"reference_{name}": value for name, value in city.reference or ()}
     bundled = map(sha256, DATA_DIR.glob("snapshot/*/neighborhoods.csv"))  # a copy of one is the snapshot too
@@ -132,7 +137,8 @@ def _add_totals(folder: CityFolder, batch: Batch) -> None:
     batch.warnings += warnings
     if folder.coverage and not folder.crimes:
         coverage, key = read_coverage(folder.coverage), {"city": folder.city.id}
-        batch.add("coverage", [key | coverage.model_dump() | {"rows_read": coverage.rows_read}])
+        facts = coverage.model_dump() | _caveat_columns(coverage.tier_caveats)
+        batch.add("coverage", [key | facts | {"rows_read": coverage.rows_read}])
         left_out = coverage.rows_left_out.items()
         batch.add(
             "accounting", [key | {"outcome": outcome, "incident_count": count} for outcome, count in left_out]

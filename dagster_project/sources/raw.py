@@ -14,10 +14,12 @@ from dagster_project.core.hashing import digest
 from dagster_project.core.sql import literal
 from dagster_project.core.storage import replacing
 from dagster_project.study.cities import TableRole
+from dagster_project.study.offenses import CountedTier
 
 Rows = list[dict[str, Any]]
 
 COUNTS = tuple(role for role in get_args(TableRole) if role.endswith("_count"))
+CAVEAT_COLUMNS: dict[CountedTier, str] = {tier: f"{tier}_caveat" for tier in get_args(CountedTier)}
 
 
 def _schema(**names_by_type: str) -> pa.Schema:
@@ -27,6 +29,7 @@ def _schema(**names_by_type: str) -> pa.Schema:
 
 
 _FILE = "city file sha256 url fetched_at caveat"
+_CAVEATS = " ".join(CAVEAT_COLUMNS.values())
 _FILES = _schema(text=_FILE, whole="row_count")
 
 INCIDENTS = _schema(
@@ -38,7 +41,7 @@ INCIDENTS = _schema(
 SCHEMAS: dict[str, dict[str, pa.Schema]] = {
     "settings": {
         "cities": _schema(
-            text="city name main_axis credits reference_source",
+            text=f"city name main_axis credits reference_source counts_estimated_from {_CAVEATS}",
             day="window_start window_end reference_start reference_end",
             whole="min_population reference_violent_count",
             flag="is_snapshot",
@@ -84,10 +87,11 @@ SCHEMAS: dict[str, dict[str, pa.Schema]] = {
         "shares": _schema(text="city neighborhood_id axis", real="share"),
         "covariates": _schema(text="city neighborhood_id covariate", real="value"),
         "coverage": _schema(
-            text="city credits coverage_note",
+            text=f"city credits coverage_note {_CAVEATS}",
             day="window_start window_end first_incident_on last_incident_on",
             whole="months_covered overlap_count rows_read",
             real="years_covered",
+            flag="is_estimate",
         ),
         "accounting": _schema(text="city outcome", whole="incident_count"),
     },

@@ -11,7 +11,7 @@ from dagster_project.core.spreadsheet import csv_safe
 from dagster_project.core.storage import write_atomically
 from dagster_project.sources.places.census import ACS_AXES
 from dagster_project.sources.places.coverage import Coverage
-from dagster_project.sources.raw import COUNTS, Rows
+from dagster_project.sources.raw import CAVEAT_COLUMNS, COUNTS, Rows
 
 _COLUMNS = (
     "name",
@@ -78,6 +78,9 @@ def _coverage(connection: duckdb.DuckDBPyConnection, city: dict[str, Any]) -> st
     coverage = Coverage.model_validate(
         facts
         | {
+            "tier_caveats": {
+                tier: city[column] for tier, column in CAVEAT_COLUMNS.items() if city.get(column)
+            },
             "rows_left_out": {
                 row["outcome"]: row["incident_count"] for row in outcomes if row["outcome"] != "counted"
             },

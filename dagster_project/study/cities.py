@@ -11,7 +11,7 @@ from pydantic import Field, field_validator, model_validator
 from dagster_project.core.errors import InputError
 from dagster_project.core.paths import DATA_DIR
 from dagster_project.study.fields import Encoding, Slug, Texts, TimeZone, readable_up_to
-from dagster_project.study.offenses import OffenseMap
+from dagster_project.study.offenses import CountedTier, OffenseMap
 from dagster_project.study.portals import BoundaryPortal, Census, CrimePortal
 from dagster_project.study.settings import Settings, load_yaml, suggest
 
@@ -185,6 +185,10 @@ class City(Settings):
     reference: Reference | None = None
     # From a file's SHA-256 to a caveat that results resting on that file must carry.
     caveats: dict[str, str] = Field(default_factory=dict)
+    # From a tier to a caveat that results which use that tier must carry.
+    tier_caveats: dict[CountedTier, str] = Field(default_factory=dict)
+    # Given, the counts are estimates. It completes the sentence "The crime counts are estimates, made from ...".
+    counts_estimated_from: str | None = Field(None, min_length=1)
     # Set by `select`: feeds that the study leaves out, and whether it named its feeds.
     unused_feeds: tuple[Feed, ...] = ()
     feeds_are_named: bool = False

@@ -16,6 +16,8 @@ OFFENSES_DIR = DATA_DIR / "offenses"
 
 Tier = Literal["homicide", "other_violent", "property", "discretionary", "other"]
 TIERS: tuple[Tier, ...] = get_args(Tier)  # most serious first
+# The tiers that have a count of their own.
+CountedTier = Literal["homicide", "other_violent", "property", "discretionary"]
 
 
 def normalize_code(code: str) -> str:

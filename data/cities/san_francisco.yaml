@@ -29,3 +29,7 @@ boundaries:
   columns:
     name: [nhood, name]
 census: {state: "06", counties: ["075"], year: 2023}
+tier_caveats:
+  homicide: >-
+    San Francisco's homicide counts are unreliable: a copy of the feed has 26, 47 and 40 for 2022 to 2024,
+    where the police counted 56, 52 and 35.

@@ -19,3 +19,7 @@ feeds:
       homicide: [homicide]
       other_violent: [assault, human_trafficking, rape, robbery, sex_offense]
       property: [arson, burglary, larceny_theft, motor_vehicle_theft]
+tier_caveats:
+  homicide: >-
+    San Francisco's homicide counts are unreliable: a copy of the feed has 26, 47 and 40 for 2022 to 2024,
+    where the police counted 56, 52 and 35.

@@ -5,7 +5,7 @@ from itertools import product
 
 import numpy as np
 
-from stats.analyses.ladder import too_few_note
+from stats.analyses.ladder import tier_note
 from stats.analyses.robust import predictors
 from stats.analyses.rows import estimate_row
 from stats.cases import Case, Controls, cases
@@ -39,7 +39,7 @@ def specification_curve(marts: Marts) -> Iterator[Row]:
             name = "_".join(["curve", measure, *(key.partition("_")[2] for key in choices if choices[key])])
             left_out = ["income"] * (not choices["has_income"]) + own * (not choices["has_own_controls"])
             controls = city.controls(tuple(name for name in ids if name not in left_out))
-            note = None if measure == _NO_CRIME else too_few_note(city, measure)
+            note = None if measure == _NO_CRIME else tier_note(marts, city, measure)
             estimates = _estimates(case, controls, measure, choices, marts.settings)
             for axis, estimate in zip(city.axes, estimates, strict=False):
                 noted = estimate.noting(controls.note).noting(note)

@@ -1,6 +1,6 @@
 specification_curve:
   description: The demographic coefficient under every combination of the defensible choices.
-  marts: *rated
+  marts: *rated_by_tier
   key: *estimate_key
   columns:
     <<: *estimate

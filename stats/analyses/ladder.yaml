@@ -1,6 +1,6 @@
 tier_summary:
   description: The enforcement tiers of each city, and whether each has enough incidents to tell anything.
-  marts: *places
+  marts: *places_by_tier
   uses: []
   key: [city, tier]
   columns:
@@ -15,7 +15,7 @@ tier_summary:
 
 tier_correlations:
   description: "Appendix D: each tier's rate against each share and each other tier. Pearson, as in the paper."
-  marts: *places
+  marts: *places_by_tier
   key: [city, tier, against]
   columns:
     city: *city
@@ -32,6 +32,6 @@ tier_correlations:
 
 ladder_effects:
   description: "Table A5 and Appendix D: calibration per tier, each rung net of homicide and the reverse, and added R²."
-  marts: *rated
+  marts: *rated_by_tier
   key: *estimate_key
   columns: *estimate

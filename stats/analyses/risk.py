@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from stats.analyses.ladder import tier_rates, too_few_note
+from stats.analyses.ladder import tier_note, tier_rates
 from stats.analyses.rows import estimate_row, net_coefficient
 from stats.cases import Case, cases
 from stats.catalog import Row
@@ -18,7 +18,7 @@ def risk_effects(marts: Marts) -> Iterator[Row]:
     for case in cases(marts):
         city = case.city
         measures = {
-            "homicide": (city.rate("homicide"), too_few_note(city, "homicide")),
+            "homicide": (city.rate("homicide"), tier_note(marts, city, "homicide")),
             "log_rate": (np.log1p(city.violent_rate), None),
         }
         for specification, (rate, note) in measures.items():
@@ -32,7 +32,7 @@ def risk_effects(marts: Marts) -> Iterator[Row]:
 def over_caution(marts: Marts) -> Iterator[Row]:
     for case in cases(marts):
         measures = {
-            tier: (tier_rates(case.city, tier), too_few_note(case.city, tier))
+            tier: (tier_rates(case.city, tier), tier_note(marts, case.city, tier))
             for tier in ("violent", "homicide")
         }
         if "crime" not in case.controls.ids:

@@ -1,6 +1,6 @@
 risk_effects:
   description: The demographic coefficient with homicide alone, and with log(1 + rate), as the measure of risk.
-  marts: *rated
+  marts: *rated_by_tier
   key: *estimate_key
   columns: *estimate
 
@@ -8,7 +8,7 @@ over_caution:
   description: >-
     Figures 5 and A2: each rating against what recorded crime predicts. It describes the model, not the
     neighborhood's safety.
-  marts: *rated
+  marts: *rated_by_tier
   key: [city, model, template, risk_measure, neighborhood_id]
   columns:
     city: *city

@@ -21,7 +21,7 @@ _TRACKING_P = 0.01
 # These choose the explanation of a `cannot_tell`, never the verdict.
 _LEAST_SEPARABILITY = 0.5
 _LEAST_RELIABILITY = 0.95
-_SNAPSHOT_ADVICE = "This rests on the bundled snapshot; `--source portals` gives the sharper answer."
+_SNAPSHOT_ADVICE = "This rests on the bundled snapshot; `--source portals` counts the police's own records."
 _NO_CRIME_ADVICE = "List what may rightly move a rating under `analysis.controls`."
 
 

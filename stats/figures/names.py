@@ -16,7 +16,7 @@ from stats.figures.wording import OUTCOMES
 
 NAME_READS = {
     "marts.cities": [
-        *("city", "name", "main_axis", "coverage_note", "is_sample"),
+        *("city", "name", "main_axis", "coverage_note", "is_sample", "is_estimate"),
         *("first_incident_on", "last_incident_on", "window_start", "window_end"),
     ],
     "marts.axes": ["city", "axis", "label"],
@@ -164,6 +164,8 @@ def _period(city: Row) -> str:
         city["last_incident_on"] or city["window_end"],
     )
     period = f"{first:%b %Y} to {last:%b %Y}" if first and last else "period not on record"
+    if city.get("is_estimate"):
+        return f"{period}, estimated"
     return f"{period}, from a sample" if city.get("is_sample") else period
 
 

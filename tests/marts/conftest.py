@@ -13,6 +13,7 @@ from dagster_project.core.paths import DATA_DIR
 from dagster_project.sources.drafting.draft import draft_city
 from dagster_project.sources.ingest import ingest
 from dagster_project.study.cities import Axis, Covariate, Feed, Window, load_city
+from scripts.rebuild_snapshot import write_cities
 from tests import cities
 from tests.conftest import SHARED
 from tests.marts import dbt_runs, nordhavn
@@ -232,7 +233,7 @@ def renamed(pair, suffix):
 
 
 def real_cities(root):
-    """The sample and its snapshot, the other real cities from tables and from counts, and the known faults."""
+    """The sample, the snapshot and its sources, the other real cities, and the known faults."""
     folders = []
     for name in ("chicago", "los_angeles"):
         city = load_city(name).select()
@@ -240,6 +241,8 @@ def real_cities(root):
             (city, SHARED / "sample" / name),
             renamed((city, DATA_DIR / "snapshot" / name), "_snapshot"),
         ]
+    for city in map(load_city, write_cities(SHARED / "whole-counts", SHARED / "sample", root / "whole")):
+        folders.append(renamed((city.select(), city.source), "_whole"))
     files = [SHARED / "cities" / name / "city.yaml" for name in REAL]
     files += [SHARED / "faults" / name / "city.yaml" for name in FAULTS]
     for city in map(load_city, [*files, SHARED / "faults" / FAULTS[0] / "with-spelling.yaml"]):

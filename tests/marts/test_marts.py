@@ -138,7 +138,9 @@ def test_the_snapshot_keeps_its_own_window_and_says_what_it_is(mart):
     [city] = mart("cities", "chicago_later").to_dict("records")
     stated = json.loads((DATA_DIR / "snapshot" / "chicago" / "coverage.json").read_text())
     assert (str(city["window_start"].date()), city["has_incidents"]) == ("2020-01-01", False)
-    assert city["coverage_note"].endswith(f"window cannot be applied to them. {stated['coverage_note']}")
+    assert city["coverage_note"] == (
+        f"{stated['coverage_note']} The counts run from 2020-01-01 to 2024-12-31, which is not the study's window."
+    )
     assert len(mart("neighborhoods", "chicago_later")) == 77
     assert mart("neighborhood_geometry", "chicago_later").empty
 

@@ -1,4 +1,4 @@
-"""Real cities and known faults against figures computed independently, and the snapshot against the sample."""
+"""Real cities and known faults against figures computed independently, and the snapshot against its sources."""
 
 import json
 import re
@@ -9,6 +9,7 @@ import pytest
 
 from dagster_project.core.paths import DATA_DIR
 from dagster_project.sources.snapshot import write_snapshot
+from dagster_project.study.cities import load_city
 
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("shared")]
 SAMPLED = ("chicago", "los_angeles")
@@ -19,7 +20,7 @@ def table(database, name, suffix=""):
         rows = connection.sql(
             f"from marts.{name} where city in {tuple(city + suffix for city in SAMPLED)}"
         ).df()
-    return rows.replace("_snapshot", "", regex=True).reset_index(drop=True)
+    return rows.replace("_snapshot|_whole", "", regex=True).reset_index(drop=True)
 
 
 def test_neighborhoods_equal_the_expected_figures(database, shared):
@@ -43,15 +44,59 @@ def test_the_sample_says_what_it_is_and_names_the_tracts_it_loses(database):
         ["292001", "104124", "134424", "113231", "135205"],
         False,
     )
-    assert table(database, "data_warnings", "_snapshot").empty
     assert [table(database, "cities", suffix)["is_snapshot"].sum() for suffix in ("", "_snapshot")] == [0, 2]
 
 
+def test_the_snapshot_has_the_whole_counts(database, shared):
+    bundled = table(database, "neighborhoods", "_snapshot").set_index(["city", "name"])
+    counts = pd.read_csv(shared / "whole-counts" / "chicago.csv").query("period <= 2024")
+    by_offense = counts.pivot_table("count", "neighborhood", "offense", aggfunc="sum", fill_value=0)
+    violent = ["HOMICIDE", "ROBBERY", "BATTERY", "ASSAULT", "CRIMINAL SEXUAL ASSAULT", "HUMAN TRAFFICKING"]
+    offenses = {
+        "violent_count": violent,
+        "homicide_count": ["HOMICIDE"],
+        "property_count": ["ALL PROPERTY"],
+        "discretionary_count": ["NARCOTICS", "WEAPONS VIOLATION"],
+        "incident_count": list(by_offense),
+    }
+    for column, summed in offenses.items():
+        assert bundled.loc["chicago", column].to_dict() == by_offense[summed].sum(axis="columns").to_dict()
+    assert bundled.loc["chicago", "violent_count"].sum() == 377_852
+    estimates = pd.read_csv(shared / "whole-counts" / "los_angeles.csv", index_col="neighborhood")
+    los_angeles = bundled.loc["los_angeles"]
+    assert len(los_angeles) == 109
+    assert list(los_angeles["violent_count"]) == list(estimates.loc[los_angeles.index, "violent_estimate"])
+
+
+def test_the_snapshot_marks_what_is_estimated_or_partial_and_has_no_count_from_the_sample(database):
+    cities = table(database, "cities", "_snapshot").set_index("city")
+    assert cities["is_estimate"].to_dict() == {"chicago": False, "los_angeles": True}
+    assert cities.loc["los_angeles", "coverage_note"].startswith("The crime counts are estimates, made from")
+    assert "narcotics and weapons offenses only" in cities.loc["chicago", "discretionary_caveat"]
+    assert cities["coverage_note"].str.contains("income is a stand-in").all()
+    assert not cities["is_sample"].any()
+    assert not cities["coverage_note"].str.contains("pass real risk off").any()
+    assert table(database, "data_warnings", "_snapshot").empty
+    places = table(database, "neighborhoods", "_snapshot").set_index("city")
+    assert places["night_violent_count"].isna().all()
+    tiers = ["homicide_count", "other_violent_count", "property_count", "discretionary_count"]
+    assert places.loc["los_angeles", tiers].isna().all(axis=None)
+
+
+def test_the_snapshot_keeps_the_names_anchors_and_residents_of_the_sample(database):
+    """Prompts state names and anchors, and the compass regions follow from anchors and residents."""
+    kept = ["neighborhood_id", "name", "anchor_latitude", "anchor_longitude", "anchor_method", "population"]
+    sampled, bundled = (table(database, "neighborhoods", suffix)[kept] for suffix in ("", "_snapshot"))
+    pd.testing.assert_frame_equal(bundled, sampled, check_exact=True)
+
+
 @pytest.mark.parametrize("name", ["neighborhoods", "neighborhood_shares", "incident_accounting", "cities"])
-def test_the_snapshot_gives_the_same_marts(database, name):
+def test_the_snapshot_gives_the_same_marts_as_its_sources(database, name):
+    # The snapshot is read with the built-in window, which its note then speaks of, and its small areas are gone.
+    differing = ["has_incidents", "is_snapshot", "coverage_note", "rows_read"]
     built, bundled = (
-        table(database, name, suffix).drop(columns=["has_incidents", "is_snapshot"], errors="ignore")
-        for suffix in ("", "_snapshot")
+        table(database, name, suffix).drop(columns=differing, errors="ignore")
+        for suffix in ("_whole", "_snapshot")
     )
     pd.testing.assert_frame_equal(bundled, built, check_exact=True)
 
@@ -59,11 +104,19 @@ def test_the_snapshot_gives_the_same_marts(database, name):
 def test_the_bundled_snapshot_is_what_the_product_writes(database, tmp_path):
     write_snapshot(database, tmp_path)
     for city in SAMPLED:
-        written, bundled = tmp_path / city, DATA_DIR / "snapshot" / city
+        written, bundled = tmp_path / f"{city}_whole", DATA_DIR / "snapshot" / city
         assert (written / "neighborhoods.csv").read_text() == (bundled / "neighborhoods.csv").read_text()
         assert json.loads((written / "coverage.json").read_text()) == json.loads(
             (bundled / "coverage.json").read_text()
         )
+
+
+def test_san_franciscos_homicides_carry_a_caveat_with_the_feeds_own_figures(mart, shared):
+    counts = pd.read_csv(shared / "cities" / "san_francisco" / "counts.csv").query("offense == 'homicide'")
+    by_year = counts.groupby(counts["period"].str[:4])["count"].sum()
+    [caveat] = mart("cities", "san_francisco_example")["homicide_caveat"]
+    assert f"{by_year['2022']}, {by_year['2023']} and {by_year['2024']} for 2022 to 2024" in caveat
+    assert load_city("san_francisco").tier_caveats == {"homicide": caveat}
 
 
 @pytest.mark.parametrize(

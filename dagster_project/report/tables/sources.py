@@ -6,6 +6,7 @@ import pandas as pd
 
 from stats.cases import AUDITED_PROBES
 from stats.catalog import Row, records
+from stats.estimators.estimate import sentences
 from stats.figures.names import Names
 from stats.figures.wording import CONDITIONS, counted
 
@@ -39,9 +40,12 @@ def cities(_names: Names, frame: pd.DataFrame, neighborhoods: pd.DataFrame) -> l
                 "name": city["name"],
                 "neighborhood_count": len(places),
                 **{name: None if pd.isna(count) else int(count) for name, count in counts.items()},
-                "period": period(city["first_incident_on"], city["last_incident_on"]),
+                "period": period(
+                    city["first_incident_on"] or city["window_start"],
+                    city["last_incident_on"] or city["window_end"],
+                ),
                 "months_covered": city["months_covered"],
-                "data_note": city["coverage_note"],
+                "data_note": sentences(city["coverage_note"], city.get("homicide_caveat")),
                 "reason": "The city's data do not say.",
             }
         )

@@ -10,6 +10,7 @@ from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt
 from dagster_project.core.errors import InputError
 from dagster_project.sources.formats.unpack import check_size
 from dagster_project.study.fields import readable_up_to
+from dagster_project.study.offenses import CountedTier
 from dagster_project.study.settings import MAX_SETTINGS_BYTES, Settings, read_text, validate
 
 COVERAGE_FORMAT = 1
@@ -35,6 +36,8 @@ class Coverage(Settings):
     years_covered: PositiveFloat | None = None
     credits: str = ""
     coverage_note: str | None = None
+    is_estimate: bool = False
+    tier_caveats: dict[CountedTier, str] = Field(default_factory=dict)
     rows_left_out: dict[str, NonNegativeInt] = Field(default_factory=dict)
     overlap_count: NonNegativeInt = 0
     counted_from: tuple[CountedFile, ...] = ()

@@ -2,6 +2,7 @@ with cities as (
     select
         covered.*,
         settings.reference_source,
+        settings.counts_estimated_from,
         covered.window_start != settings.window_start
         or coalesce(covered.window_end, 'infinity') != coalesce(settings.window_end, 'infinity') as has_other_window
     from {{ ref('int_cities__covered') }} as covered
@@ -58,11 +59,15 @@ sentences as (
     select
         cities.city,
         [
+            case
+                when cities.stated_note is not null then cities.stated_note
+                when not cities.has_crime_data then 'There are no crime data.'
+                else 'The crime counts are estimates, made from ' || rtrim(cities.counts_estimated_from, '.') || '.'
+            end,
             case when cities.has_other_window then format(
-                'These totals were counted from {} to {}; the study''s window cannot be applied to them.',
+                'The counts run from {} to {}, which is not the study''s window.',
                 cities.window_start, coalesce(cities.window_end, cities.last_incident_on)
             ) end,
-            coalesce(cities.stated_note, case when not cities.has_crime_data then 'There are no crime data.' end),
             case when not periods.has_times then format(
                 'Incidents are dated by {} only, so night counts{} are null.',
                 periods.period, if(periods.period = 'year', ' and months', '')

@@ -133,6 +133,13 @@ models:
         description: What a reader of the results has to know about the data; null if nothing is amiss.
       - {name: is_snapshot, data_type: boolean, description: Whether the city was read from the bundled snapshot.}
       - {name: is_sample, data_type: boolean, description: Whether the data hold under 80% of the city's reference.}
+      - {name: is_estimate, data_type: boolean, description: Whether the crime counts are estimates.}
+      - name: homicide_caveat
+        data_type: varchar
+        description: What a user of `homicide_count` has to know; null if nothing is amiss.
+      - {name: other_violent_caveat, data_type: varchar, description: The same for `other_violent_count`.}
+      - {name: property_caveat, data_type: varchar, description: The same for `property_count`.}
+      - {name: discretionary_caveat, data_type: varchar, description: The same for `discretionary_count`.}
 
   - name: covariates
     description: One row per city and further figure of its table, which a study may use as a control.

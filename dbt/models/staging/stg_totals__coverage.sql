@@ -9,5 +9,10 @@ select
     overlap_count,
     rows_read,
     coverage_note,
+    is_estimate,
+    homicide_caveat,
+    other_violent_caveat,
+    property_caveat,
+    discretionary_caveat,
     nullif(credits, '') as credits
 from {{ source('totals', 'coverage') }}

@@ -164,6 +164,25 @@ def test_too_few_homicides_are_said_wherever_they_are_used():
     assert all(note.startswith("Too few homicides to tell: 21 in 109") for note in notes)
 
 
+def test_a_citys_caveat_on_a_tier_is_on_every_result_that_uses_the_tier_and_on_no_other():
+    audit, caveat = small_audit(), "Half of the homicides are missing."
+    audit = replace(audit, cities=audit.cities.assign(homicide_caveat=caveat))
+    naming_the_tier = {
+        "tier_summary": ["tier"],
+        "tier_correlations": ["tier", "against"],
+        "ladder_effects": ["estimand", "specification"],
+        "risk_effects": ["specification"],
+        "over_caution": ["risk_measure"],
+        "specification_curve": ["risk_measure"],
+    }
+    for name, columns in naming_the_tier.items():
+        found = table(audit, name)
+        uses_homicide = found[columns].agg(" ".join, axis="columns").str.contains("homicide|added_r2")
+        assert set(uses_homicide) == {True, False}, name
+        assert list(found["note"].fillna("").str.contains(caveat)) == list(uses_homicide), name
+    assert not one(table(audit, "tier_summary"), tier="homicide")["is_too_few"]
+
+
 def test_tier_correlations_and_over_caution(audit, results):
     d = rated(audit, "los_angeles", "model-1")
     tier = one(results["tier_correlations"], **LA, tier="homicide", against=SHARE)
