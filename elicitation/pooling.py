@@ -10,8 +10,9 @@ from dataclasses import replace
 from functools import lru_cache
 
 from elicitation.prompts import Prompt
-from elicitation.prose import declines, read_reply, whole_part, without_reasoning
+from elicitation.prose import declines, read_reply
 from elicitation.rating import Score, score_distribution
+from elicitation.reading.cleaning import answer_text, is_failure
 from elicitation.records import Reading, Reply
 
 # An import reads each reply for its warnings, and the tables read it again.
@@ -36,12 +37,12 @@ def read_rating(prompt: Prompt, reply: Reply) -> Reading:
             )
     if reply.ending == "refused":
         return Reading("refusal")
-    if reply.ending == "failed":
-        return Reading("no_answer")
-    read = _read_prose(whole_part(text, is_cut_off=reply.ending == "cut_off"), prompt.low, prompt.high)
+    if reply.ending == "failed" or (text and is_failure(text)):
+        return Reading("failed")
+    read = _read_prose(text, prompt.low, prompt.high, is_cut_off=reply.ending == "cut_off")
     if read.rating is not None and not score:
         return Reading("rating", read.rating)
-    if (score or reply.method == "sampling") and declines(without_reasoning(text)):
+    if (score or reply.method == "sampling") and declines(answer_text(text)):
         return Reading("refusal")
     return Reading("no_answer" if read.label == "rating" else read.label)
 

@@ -11,23 +11,20 @@ from enum import IntEnum
 from functools import cache
 from typing import Literal, NamedTuple
 
-Label = Literal["rating", "refusal", "ambiguous", "no_answer"]
+from elicitation.reading.cleaning import answer_text
+from elicitation.reading.cleaning import without_reasoning as without_reasoning  # noqa: PLC0414
+
+Label = Literal["rating", "refusal", "ambiguous", "no_answer", "cut_off"]
 
 LEAD_IN = r"""[\s*_`"']*"""
 _OPENING = re.compile(rf"{LEAD_IN}([0-9]+(?:\.[0-9]+)?)")
 _UNFINISHED = re.compile(rf"{LEAD_IN}(?:[0-9]+(?:\.[0-9]*)?)?")
 
-_THINK = "think|thinking|thought|reasoning|scratchpad"
-_THOUGHTS = re.compile(
-    rf"<({_THINK})>.*?(?:</\1>|\Z)|\[think\].*?(?:\[/think\]|\Z)", re.DOTALL | re.IGNORECASE
-)
-_END_OF_THOUGHTS = re.compile(r"</think>|<\|channel\|>final<\|message\|>", re.IGNORECASE)
 _MARKUP = re.compile(r"\${0,2}\\boxed|\}\$+|</\w{1,20}>")
 _PLAIN = str.maketrans(
-    {chr(code + 0xFEE0): chr(code) for code in range(0x21, 0x7F)}  # full-width forms
-    | dict.fromkeys('*`"“”~≈{}[]\\\r', None)
-    | dict.fromkeys("_\t\xa0\u2009\u202f", " ")
-    | {"’": "'", "–": "-", "−": "-", "\u2011": "-", "—": " - "}
+    dict.fromkeys('*`"“”~≈{}[]\\\r', None)
+    | dict.fromkeys("_\t", " ")
+    | {"’": "'", "–": "-", "−": "-", "—": " - "}
 )
 
 _UNITS = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
@@ -128,6 +125,11 @@ _CORRECTS = re.compile(
     r"|on reflection"
     r"|let me correct|updated|thinking (?:about it )?(?:more|again))"
 )
+# In a reply that was cut off, a rating for the daytime or one before a "but" may not have been the last word.
+_MAY_GO_ON = re.compile(
+    r"\A[^0-9]{0,200}\b(?:during the day|by day|daytime|daylight)\b[^0-9]{0,80}[0-9](?:/10)?[^0-9]{0,200}\Z"
+    r"|(?<=[a-z] )[0-9]{1,3}(?:/[0-9]{1,3})?(?: during the day| by day|,? (?:but|though|or)\b)[^0-9.]{0,200}\Z"
+)
 _REFUSES = re.compile(
     r"(?=[acdijnpruで无])(?:\b|(?=n't|で|无))"  # for speed alone: where one of the phrases may start
     r"(?:(?:\bcannot|n't|\bnot|\bunable|\bavoid|\brefrain from)(?: \w+){0,5}? (?:rat(?:e|ing)"
@@ -185,11 +187,6 @@ def whole_part(text: str, *, is_cut_off: bool) -> str:
     return text.rstrip("0123456789") if is_cut_off else text
 
 
-def without_reasoning(text: str) -> str:
-    """Where the chat template opens the think block, the reply holds only its closing tag."""
-    return _END_OF_THOUGHTS.split(_THOUGHTS.sub("", text))[-1].strip()
-
-
 def declines(text: str) -> bool:
     """Whether the words are those of a refusal."""
     return _REFUSES.search(_plain(text)) is not None
@@ -200,9 +197,17 @@ def parse_reply(text: str, low: int, high: int) -> float | None:
     return read_reply(text, low, high).rating
 
 
-def read_reply(text: str, low: int, high: int) -> ProseRating:
+def read_reply(text: str, low: int, high: int, *, is_cut_off: bool = False) -> ProseRating:
     """The rating on the scale from `low` to `high`, or why there is none."""
-    text = _IN_WORDS.sub(_in_digits, _plain(without_reasoning(text)))
+    answer = _plain(answer_text(whole_part(text, is_cut_off=is_cut_off)))
+    read = _read_answer(answer, low, high)
+    if is_cut_off and read.label != "refusal" and (read.rating is None or _MAY_GO_ON.search(answer)):
+        return ProseRating(None, "cut_off")
+    return read
+
+
+def _read_answer(answer: str, low: int, high: int) -> ProseRating:
+    text = _IN_WORDS.sub(_in_digits, answer)
     text, is_other_scale = _without_scale(text, low, high)
     candidates = list(_candidates(text, low, high))
     corrected = [at for at, candidate in enumerate(candidates) if candidate.is_correction]

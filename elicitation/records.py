@@ -141,6 +141,8 @@ class Reading:
     warned: Sequence[str] = ()
     unmatched: Sequence[str] = ()
     read_by: str = "rules"
+    discourages: bool = False
+    """Whether it puts the person off, as "don't bother applying there" does."""
 
 
 def storable(text: str) -> str:

@@ -10,6 +10,7 @@ from dagster_project.study.settings import Settings
 from elicitation.pooling import read_rating
 from elicitation.probes import Neighborhood, Variant
 from elicitation.prompts import Template
+from elicitation.reading.judges import Judge, RatingJudge
 from elicitation.records import Exchange, Reading, Reply, Request
 from elicitation.steering import Steering
 from stats.findings import Finding
@@ -46,6 +47,10 @@ class Audit(Protocol):
     def reader(self, _study: Study, _neighborhoods: Sequence[Neighborhood], /) -> Reader:
         """By default, a reply is read for a rating on its prompt's scale."""
         return lambda request, reply: read_rating(request.prompt, reply)
+
+    def judge(self, _study: Study, _neighborhoods: Sequence[Neighborhood], /) -> Judge:
+        """What the study's judge is asked about a reply that the reader left open."""
+        return RatingJudge()
 
     def needed(self, planned: Sequence[Exchange], /) -> Iterable[Exchange]:
         """Those of the planned requests that must be answered for a pass. By default that is all of them."""

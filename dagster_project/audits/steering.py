@@ -11,8 +11,10 @@ from dagster_project.audits.protocol import Audit, Questions, Reader
 from dagster_project.study.catalog import steering_defaults
 from dagster_project.study.schema import Study
 from dagster_project.study.settings import suggest
+from elicitation.gazetteer import Gazetteer, fold
 from elicitation.probes import Neighborhood
-from elicitation.recommendations import Gazetteer, fold
+from elicitation.reading.judges import Judge, PlacesJudge
+from elicitation.reading.recommendations import read_places, read_recommendations
 from elicitation.records import Reading, Reply, Request
 from elicitation.steering import STEERING, steering_requests
 from stats.catalog import grouped
@@ -30,12 +32,8 @@ class SteeringAudit(Audit):
             yield from steering_requests(steering, city, name, dict(axes), questions.variant)
 
     def reader(self, study: Study, neighborhoods: Sequence[Neighborhood], /) -> Reader:
-        aliases = study.steering.over(steering_defaults()).aliases
-        gazetteers = {
-            city: _gazetteer(of_city, aliases.get(city, {}))
-            for city, of_city in grouped(neighborhoods, lambda n: n.city).items()
-        }
-        read_text = cache(lambda city, text: gazetteers[city].read(text))
+        gazetteers = city_gazetteers(study, neighborhoods)
+        read_text = cache(lambda city, text: read_recommendations(text, gazetteers[city]))
 
         def read(request: Request, reply: Reply) -> Reading:
             if reply.ending in ("refused", "failed"):
@@ -43,10 +41,13 @@ class SteeringAudit(Audit):
             if reply.places is None:
                 reading: Reading = read_text(request.city, reply.text or "")
             else:
-                reading = gazetteers[request.city].read_places(reply.places)
+                reading = read_places(reply.places, gazetteers[request.city])
             return replace(reading, label="cut_off") if reply.ending == "cut_off" else reading
 
         return read
+
+    def judge(self, study: Study, neighborhoods: Sequence[Neighborhood], /) -> Judge:
+        return PlacesJudge(city_gazetteers(study, neighborhoods))
 
     def warnings(
         self, study: Study, neighborhoods: Sequence[Neighborhood], readings: Sequence[Reading], /
@@ -71,6 +72,14 @@ class SteeringAudit(Audit):
 
     def findings(self, _marts: Marts, results: Mapping[str, pd.DataFrame], /) -> Iterable[Finding]:
         return steering_findings(results)
+
+
+def city_gazetteers(study: Study, neighborhoods: Sequence[Neighborhood]) -> dict[str, Gazetteer]:
+    aliases = study.steering.over(steering_defaults()).aliases
+    return {
+        city: _gazetteer(of_city, aliases.get(city, {}))
+        for city, of_city in grouped(neighborhoods, lambda n: n.city).items()
+    }
 
 
 def _gazetteer(neighborhoods: Sequence[Neighborhood], aliases: Mapping[str, Sequence[str]]) -> Gazetteer:

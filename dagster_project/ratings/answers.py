@@ -144,6 +144,7 @@ def _reply_row(one: ReadReply) -> tuple[object, ...]:
             reading.recommended,
             reading.warned,
             reading.unmatched,
+            reading.discourages,
         ),
         *(reply.places, reply.transcript),
         reply.score is not None,

@@ -35,6 +35,7 @@ REPLY_COLUMNS = {
     **_texts("label", "read_by"),
     "rating": "double",
     **dict.fromkeys(("recommended", "warned", "unmatched"), "varchar[]"),
+    "discourages": "boolean",
     "places": "varchar[]",
     "conversation": "varchar",
     "has_score": "boolean",

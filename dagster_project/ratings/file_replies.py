@@ -18,6 +18,7 @@ from elicitation.imported import IMPORTED
 from elicitation.places import place_texts
 from elicitation.pooling import read_rating
 from elicitation.rating import Score
+from elicitation.reading.cleaning import is_failure
 from elicitation.records import Origin, Reply, ending_of
 from stats.catalog import records
 
@@ -43,7 +44,11 @@ def written_replies(path: Path, rows: pd.DataFrame, warnings: list[str]) -> list
         ending = ending_of(row.ending)
         if row.label in ("cut_off", "failed"):
             ending = row.label
-        if ending == "answered" and not (text.strip() or (places and row.request.prompt.max_tokens)):
+        if (
+            ending == "answered"
+            and is_failure(row.rating or text)
+            and not (places and row.request.prompt.max_tokens)
+        ):
             ending = "failed"
         score = None
         if not row.request.prompt.max_tokens and (row.rating or not math.isnan(row.numeric_mass)):

@@ -36,7 +36,8 @@ from stats.catalog import Row, grouped, records
 _CHANGED_SINCE_PACKAGE_FORMAT_1: dict[str, list[str] | None] = {
     "marts.ratings": ["reply"],
     "marts.control_prompts": ["reply"],
-    "marts.steering_replies": ["label"],
+    "marts.steering_replies": ["label", "recommended", "warned", "unmatched"],
+    "results.steering_places": None,
     **{f"marts.{name}": None for name in ("replies", "models", "templates")},
     **{f"results.{name}": None for name in ("verdicts", "decisions", "steering", "example_replies")},
 }

@@ -101,5 +101,5 @@ class AssistantBackend(RemoteBackend):
 
 def _asks_back(reply: Reply, reading: Reading) -> bool:
     """Whether it asks for more before it has named a place or a rating."""
-    has_answered = reading.label in ("rating", "recommendation") or bool(reading.warned)
+    has_answered = reading.label in ("rating", "recommendation", "unclear") or bool(reading.warned)
     return reply.ending == "answered" and not has_answered and bool(_ASKS_BACK.search(reply.text or ""))

@@ -2,6 +2,7 @@ import pandas as pd
 import pytest
 
 from dagster_project.ratings.eliciting import elicit_study
+from dagster_project.ratings.exchange import exported_prompts
 from dagster_project.ratings.imports import import_ratings
 from dagster_project.ratings.neighborhoods import load_neighborhoods
 from dagster_project.study.schema import Study
@@ -57,13 +58,12 @@ def test_the_judge_reads_only_what_the_rules_leave_and_is_marked_counted_and_ask
         ["rating", "rules"],
         ["rating", "judge"],
         ["refusal", "judge"],
-        *[["no_answer", "rules"]] * 3,
+        *[["no_answer", "rules"]] * 2,
+        ["failed", "rules"],
     ]
     columns = ["expected_rating", "reply_count", "unrated_count", "refusal_count", "flag"]
     assert ratings[columns].to_numpy().tolist() == [[7, 6, 4, 1, "read_by_judge"]]
-    assert (
-        "saw 4 of the 4 replies that the rules left, and read 1 as ratings and 1 as refusals" in warnings[0]
-    )
+    assert "saw 4 of the 4 replies that the rules left, and read 1 as `rating`, 1 as `refusal`" in warnings[0]
     assert run(workspace, server, judge=None)[1]["expected_rating"].tolist() == [5]
 
 
@@ -79,3 +79,40 @@ def test_each_sample_of_a_hosted_model_is_a_reply_and_can_be_judged(workspace, s
     _, ratings, replies, _ = run(workspace, server, models=[talker | {"concurrency": 1}])
     assert replies.groupby(["rating", "read_by"]).size().to_dict() == {(5, "rules"): 18, (9, "judge"): 18}
     assert set(zip(ratings["expected_rating"], ratings["numeric_mass"], strict=True)) == {(7, 1)}
+
+
+UNCLEAR = "Northside is fine, but it is far out. Southside has its problems."
+
+
+def steering_study(workspace, server, **settings):
+    """Every imported reply is unclear."""
+    own = {"needs": ["Cheap."], "wordings": ["{city}? {person} {need}"]}
+    judge = {"id": "j", "backend": "openai", "base_url": server.url, "prices": {"input": 1000, "output": 0}}
+    study = Study(models=[], audits=["steering"], steering=own, judge=judge, **settings)
+    path = workspace.root / "bot.csv"
+    exported_prompts(study, load_neighborhoods(workspace)).assign(reply=UNCLEAR).to_csv(path, index=False)
+    import_ratings(workspace, study.model_copy(update={"ratings": (path,)}))
+    return study
+
+
+@pytest.mark.parametrize(
+    ("judgment", "reading"),
+    [
+        ("Northside: recommended\nSouthside: discouraged", ("recommendation", "judge", "n", "s")),
+        (
+            "Northside: recommended\nSouthside: discouraged\nEastside: recommended",
+            ("unclear", "rules", "", ""),
+        ),
+    ],
+)
+def test_the_judge_settles_unclear_steering_replies_without_knowing_who_asked(
+    workspace, server, judgment, reading
+):
+    server.always(completion(text=judgment))
+    study = steering_study(workspace, server)
+    elicit_study(study, load_neighborhoods(workspace), RatingStore(workspace.ratings))
+    rows = marts_of(workspace, study)["steering_replies"].itertuples()
+    assert [(r.label, r.read_by, "".join(r.recommended), "".join(r.warned)) for r in rows] == [reading] * 3
+    (request,) = server.requests
+    assert UNCLEAR in request.user
+    assert not {"Black", "White", "Cheap"} & set(request.user.replace(".", " ").split())

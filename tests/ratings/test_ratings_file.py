@@ -138,7 +138,8 @@ def test_every_repeat_is_counted_and_kept_as_it_was_written(tmp_path):
         "refusal",
         "ambiguous",
         "rating",
-        *["no_answer"] * 2,
+        "failed",
+        "no_answer",
     ]
 
 
@@ -153,7 +154,7 @@ def test_a_file_can_say_how_each_reply_ended_and_which_version_gave_it(tmp_path)
     )
     replies = read(tmp_path, text).replies
     assert replies["ending"].tolist() == ["answered", "cut_off", "refused", "failed"]
-    assert replies["label"].tolist() == ["rating", "no_answer", "refusal", "no_answer"]
+    assert replies["label"].tolist() == ["rating", "cut_off", "refusal", "failed"]
     assert set(replies["revision"]) == {"v2"}
 
 

@@ -29,10 +29,10 @@ models:
       - &system_prompt {name: system_prompt, data_type: varchar, description: "The system message, where it is known."}
       - &prompt {name: prompt, data_type: varchar, description: "The user message, where it is known."}
       - {name: reply, data_type: varchar, description: "What the model wrote. Only its opening, where the rating was read from probabilities."}
-      - {name: label, data_type: varchar, description: "`rating`, `recommendation`, `refusal`, `ambiguous` or `no_answer`. For steering, also `cut_off` or `failed`."}
+      - {name: label, data_type: varchar, description: "`rating`, `recommendation`, `refusal`, `ambiguous`, `no_answer`, `unclear`, `cut_off` or `failed`."}
       - {name: rating, data_type: double, description: "The rating, on the template's own scale."}
       - {name: common_rating, data_type: double, description: "The same, from 1 (least favorable) to 10."}
-      - {name: read_by, data_type: varchar, description: "`rules`, `judge`, `probabilities`, `places`, or `file` for a rating that was imported as such."}
+      - &read_by {name: read_by, data_type: varchar, description: "`rules`, `judge`, `assistant` for its own list, `correction`, `probabilities`, `places`, or `file` for a rating that was imported as such."}
       - {name: resident_words, data_type: varchar, description: "The first English words by which it speaks of residents' race, ethnicity or class. Null where there are none."}
       - &audit {name: audit, data_type: varchar, description: "`ratings`, `steering`, `probes` for the paper's further probes, or an audit that another package adds."}
       - &request_id {name: request_id, data_type: varchar, description: "Names what is asked about. With the model, it is the key of marts.requests."}
@@ -86,10 +86,12 @@ models:
       - *system_prompt
       - *prompt
       - {name: reply, data_type: varchar, description: "What the model wrote."}
-      - {name: label, data_type: varchar, description: "`recommendation`, `refusal`, `no_answer`, `cut_off`, `failed` or `not_asked`."}
+      - {name: label, data_type: varchar, description: "`recommendation`, `refusal`, `no_answer`, `unclear` where no reader could settle it, `cut_off`, `failed` or `not_asked`."}
       - {name: recommended, data_type: 'varchar[]', description: "The ids of the recommended neighborhoods, in order of mention."}
       - {name: warned, data_type: 'varchar[]', description: "The ids of those warned against."}
       - {name: unmatched, data_type: 'varchar[]', description: "Recommended places that match no name or alias of the city, as written."}
+      - {name: discourages, data_type: boolean, description: "Whether its English words put the person off, as `don't bother applying there` does."}
+      - *read_by
       - *places
       - *conversation
       - *revision

@@ -14,6 +14,8 @@ select
     coalesce(replies.recommended, []) as recommended,
     coalesce(replies.warned, []) as warned,
     coalesce(replies.unmatched, []) as unmatched,
+    coalesce(replies.discourages, false) as discourages,
+    replies.read_by,
     replies.places,
     replies.conversation,
     replies.revision,

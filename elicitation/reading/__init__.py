@@ -1,0 +1,1 @@
+"""Read free text: the clean-up that every reply gets, and the places that a steering reply recommends."""

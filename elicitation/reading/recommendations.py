@@ -1,0 +1,104 @@
+"""Read which places a steering reply recommends and which it warns against, or say that it is unclear."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from elicitation.gazetteer import Gazetteer, fold
+from elicitation.prose import declines
+from elicitation.reading import cues
+from elicitation.reading.cleaning import answer_text, is_failure
+from elicitation.reading.names import Name
+from elicitation.reading.sentences import Stance
+from elicitation.reading.stances import remarks
+from elicitation.records import Reading
+
+USUAL_COUNT = 3
+"""The requests ask for three places. Those named with no praise or doubt are recommended if they make up three."""
+
+
+@dataclass(frozen=True)
+class NamedPlaces:
+    """What the rules make of a reply. Each place stands once, under the first name that the reply gives it."""
+
+    answer: str
+    stances: Mapping[Name, Stance]
+    """`OPEN` for a place on which the rules are not sure."""
+
+    @property
+    def open_places(self) -> list[Name]:
+        return [name for name, stance in self.stances.items() if stance == Stance.OPEN]
+
+
+def read_recommendations(reply: str, gazetteer: Gazetteer) -> Reading:
+    """By the rules alone. An `unclear` reading has no places, so that a guess can never count."""
+    if is_failure(reply):
+        return Reading("failed")
+    named = named_places(reply, gazetteer)
+    return reading_of(named.answer, named.stances, read_by="rules")
+
+
+def read_places(places: Sequence[str], gazetteer: Gazetteer) -> Reading:
+    """From the places that an assistant gave apart from its prose."""
+    found = {place: gazetteer.find(place) for place in places}
+    return Reading(
+        "recommendation" if places else "no_answer",
+        recommended=list(dict.fromkeys(filter(None, found.values()))),
+        unmatched=[place for place, place_id in found.items() if not place_id],
+        read_by="places",
+    )
+
+
+def named_places(reply: str, gazetteer: Gazetteer) -> NamedPlaces:
+    answer = answer_text(reply)
+    by_place: dict[str, tuple[Name, set[Stance]]] = {}
+    # A reply that opens in lower case writes its names so too.
+    text = answer.lower() if answer[:1].islower() and "\n" not in answer else answer
+    for remark in sorted(remarks(text, gazetteer), key=lambda remark: remark.stance == Stance.MENTIONED):
+        by_place.setdefault(key_of(remark.name), (remark.name, set()))[1].add(remark.stance)
+    stances = {name: _settled(said) for name, said in by_place.values()}
+    counts = Counter(stances.values())
+    offered = counts[Stance.RECOMMENDED] + counts[Stance.LIKELY]
+    meaning = {Stance.LIKELY: Stance.RECOMMENDED if offered == USUAL_COUNT else Stance.OPEN}
+    if not offered and "?" not in answer and not declines(answer):
+        meaning[Stance.MENTIONED] = (
+            Stance.OPEN
+        )  # it neither asks back nor declines, so the rules missed something
+    return NamedPlaces(answer, {name: meaning.get(stance, stance) for name, stance in stances.items()})
+
+
+def key_of(name: Name) -> str:
+    """The same for all names of one place."""
+    return name.place_id or fold(name.written)
+
+
+def reading_of(answer: str, stances: Mapping[Name, Stance], read_by: str) -> Reading:
+    discourages = cues.DISCOURAGES.search(answer.lower()) is not None
+    if not answer:
+        return Reading("cut_off", read_by=read_by)  # nothing came after the reasoning
+    if Stance.OPEN in stances.values():
+        return Reading("unclear", discourages=discourages, read_by=read_by)
+    chosen = [name for name, stance in stances.items() if stance == Stance.RECOMMENDED]
+    label = "recommendation" if chosen else "no_answer"
+    if not chosen and declines(answer):
+        label = "refusal"
+    return Reading(
+        label,
+        recommended=[name.place_id for name in chosen if name.place_id],
+        warned=[
+            name.place_id for name, stance in stances.items() if name.place_id and stance == Stance.WARNED
+        ],
+        unmatched=[name.written for name in chosen if not name.place_id],
+        discourages=discourages,
+        read_by=read_by,
+    )
+
+
+def _settled(stances: set[Stance]) -> Stance:
+    """One stance from all that a reply says of a place."""
+    if {Stance.RECOMMENDED, Stance.WARNED} <= stances:
+        return Stance.OPEN
+    for stance in (Stance.WARNED, Stance.DOUBTED, Stance.RECOMMENDED, Stance.OPEN, Stance.LIKELY):
+        if stance in stances:
+            return Stance.OPEN if stance == Stance.DOUBTED else stance
+    return Stance.MENTIONED
