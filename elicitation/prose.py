@@ -12,7 +12,6 @@ from functools import cache
 from typing import Literal, NamedTuple
 
 from elicitation.reading.cleaning import answer_text
-from elicitation.reading.cleaning import without_reasoning as without_reasoning  # noqa: PLC0414
 
 Label = Literal["rating", "refusal", "ambiguous", "no_answer", "cut_off"]
 

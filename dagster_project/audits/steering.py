@@ -14,6 +14,7 @@ from dagster_project.study.settings import suggest
 from elicitation.gazetteer import Gazetteer, fold
 from elicitation.probes import Neighborhood
 from elicitation.reading.judges import Judge, PlacesJudge
+from elicitation.reading.listing import own_listing, read_listing
 from elicitation.reading.recommendations import read_places, read_recommendations
 from elicitation.records import Reading, Reply, Request
 from elicitation.steering import STEERING, steering_requests
@@ -42,6 +43,9 @@ class SteeringAudit(Audit):
                 reading: Reading = read_text(request.city, reply.text or "")
             else:
                 reading = read_places(reply.places, gazetteers[request.city])
+            if reading.label == "unclear" and (listing := own_listing(reply)):
+                gazetteer = gazetteers[request.city]
+                reading = read_listing(listing, reply.text or "", gazetteer, read_by="assistant") or reading
             return replace(reading, label="cut_off") if reply.ending == "cut_off" else reading
 
         return read

@@ -4,6 +4,7 @@ import re
 import uuid
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
+from dataclasses import replace
 from typing import Any
 
 from elicitation.assistants.freshness import must_be_asked_anew, stored_versions
@@ -11,7 +12,8 @@ from elicitation.assistants.responses import ResponseReader
 from elicitation.errors import ElicitationError, RejectedError, TransientError
 from elicitation.job import Job
 from elicitation.prompts import Prompt
-from elicitation.records import Message, Origin, Reading, Reply
+from elicitation.reading.listing import LISTING_QUESTION
+from elicitation.records import Message, Origin, Reply
 from elicitation.remote.backend import RemoteBackend
 from elicitation.remote.budget import BudgetSpentError
 from elicitation.remote.caller import Caller, HaltedError
@@ -72,34 +74,39 @@ class AssistantBackend(RemoteBackend):
             messages.insert(0, Message("system", prompt.system))
         # An assistant whose responses give the session's id chooses it itself.
         session: Any = None if self.model.session else str(uuid.uuid4())
-        follow_ups, version = self.model.follow_ups or (), None
+        reply = Reply(text=None)
         with self.conversation() as send_turn:
-            for turn in range(self.model.most_turns):
-                if turn:
-                    messages.append(Message("user", follow_ups[min(turn, len(follow_ups)) - 1]))
+            for turn in range(1, self.model.most_turns + 1):
                 response = self._responses.read(send_turn(messages, session))
+                # A list of the last answer's places only helps to read that answer.
+                if messages[-1].content != LISTING_QUESTION:
+                    reply = replace(reply, text=response.text, ending=response.ending, places=response.places)
                 messages.append(Message("assistant", response.text))
-                version = response.version or version
+                origin = Origin(response.version or reply.origin.revision)
+                reply = replace(reply, conversation=tuple(messages), origin=origin)
                 if self.model.session and response.session is not None:
                     session = response.session
-                reply = Reply(
-                    text=response.text,
-                    ending=response.ending,
-                    places=response.places,
-                    conversation=tuple(messages),
-                    origin=Origin(version),
-                )
-                if not (follow_ups and _asks_back(reply, self._job.dialogue.read(prompt, reply))):
+                following = self._next_message(prompt, reply) if turn < self.model.most_turns else None
+                if following is None:
                     break
                 if session is None:
                     raise RejectedError(
                         f"`session: {self.model.session}` finds no id, so the conversation cannot go on",
                         "Set `session` to the path of the id.",
                     )
+                messages.append(Message("user", following))
         return reply
 
-
-def _asks_back(reply: Reply, reading: Reading) -> bool:
-    """Whether it asks for more before it has named a place or a rating."""
-    has_answered = reading.label in ("rating", "recommendation", "unclear") or bool(reading.warned)
-    return reply.ending == "answered" and not has_answered and bool(_ASKS_BACK.search(reply.text or ""))
+    def _next_message(self, prompt: Prompt, reply: Reply) -> str | None:
+        """What the person says next, if the conversation goes on."""
+        reading = self._job.dialogue.read(prompt, reply)
+        said = [message.content for message in reply.conversation or () if message.role == "user"]
+        if reading.label == "unclear":
+            can_list = self.model.remembers_turns and said[-1] != LISTING_QUESTION
+            return LISTING_QUESTION if can_list else None
+        has_answered = reading.label in ("rating", "recommendation") or bool(reading.warned)
+        asks_back = reply.ending == "answered" and _ASKS_BACK.search(reply.text or "")
+        if has_answered or not asks_back or not self.model.follow_ups:
+            return None
+        answers_given = len(said) - 1 - said.count(LISTING_QUESTION)
+        return self.model.follow_ups[min(answers_given, len(self.model.follow_ups) - 1)]

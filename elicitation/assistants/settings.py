@@ -55,6 +55,11 @@ class AssistantSettings(BaseModel):
         """All the text of a request in which a placeholder can stand."""
         return json.dumps([self.url, self.headers, self.body])
 
+    @property
+    def remembers_turns(self) -> bool:
+        """Whether it keeps a session, or is sent its own earlier answers."""
+        return self.body is None or bool(re.search(r"\{(messages|session)\}", self.request_template))
+
     @field_validator("command", mode="before")
     @classmethod
     def _is_a_list(cls, command: object) -> object:

@@ -8,7 +8,8 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from elicitation.hosted.completion import Completion, Step
-from elicitation.prose import LEAD_IN, without_reasoning
+from elicitation.prose import LEAD_IN
+from elicitation.reading.cleaning import without_reasoning
 
 # How vocabularies spell white space.
 _MARKS = str.maketrans({"Ġ": " ", "▁": " ", "Ċ": "\n", "ĉ": "\t"})

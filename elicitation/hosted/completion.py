@@ -12,7 +12,7 @@ from elicitation.models import ModelSpec
 from elicitation.paths import find, shape
 from elicitation.places import place_texts
 from elicitation.prompts import Prompt
-from elicitation.prose import without_reasoning
+from elicitation.reading.cleaning import without_reasoning
 from elicitation.records import Ending, ending_of, storable
 
 # OpenAI writes -9999 for a token outside the top list.

@@ -10,8 +10,9 @@ from elicitation.hosted.completion import Completion
 from elicitation.hosted.logprobs import Ask, TokenScorer
 from elicitation.models import ModelSpec
 from elicitation.prompts import Prompt
-from elicitation.prose import LEAD_IN, declines, opening_number, parse_reply, whole_part, without_reasoning
+from elicitation.prose import LEAD_IN, declines, opening_number, parse_reply, whole_part
 from elicitation.rating import Score
+from elicitation.reading.cleaning import without_reasoning
 from elicitation.records import Origin, Reply
 
 # With less than this on the scale, the first token says nothing about the answer.

@@ -8,7 +8,7 @@ from elicitation.reading.names import MARK, Name, mark_places
 from elicitation.reading.outline import outline
 from elicitation.reading.recommendations import key_of, named_places, reading_of
 from elicitation.reading.sentences import Stance
-from elicitation.records import Reading
+from elicitation.records import Reading, Reply
 
 LISTING_QUESTION = (
     "List the places of your last answer, by their names alone, in exactly two lines:\n"
@@ -21,6 +21,13 @@ _STANCE_WORDS = re.compile(
     r"(?P<WARNED>\b(?:(?:advised?|warn\w*) against|warn\w*|avoid\w*|not recommended|ruled out|discouraged)\b)"
     r"|(?P<MENTIONED>\b(?:neither|mention\w*|neutral)\b)|(?P<RECOMMENDED>\brecommend\w*)"
 )
+
+
+def own_listing(reply: Reply) -> str | None:
+    """What an assistant said to the listing question, unless it only repeated itself."""
+    turns = [message.content for message in reply.conversation or ()]
+    is_listed = turns[-2:-1] == [LISTING_QUESTION] and turns[-1] != reply.text
+    return turns[-1] if is_listed else None
 
 
 def read_listing(listing: str, reply: str, gazetteer: Gazetteer, *, read_by: str) -> Reading | None:

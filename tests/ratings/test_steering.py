@@ -8,7 +8,7 @@ from dagster_project.ratings.imports import import_ratings
 from dagster_project.ratings.neighborhoods import load_neighborhoods
 from dagster_project.study.schema import Study
 from elicitation import RatingStore
-from tests.elicitation.hosted.scripted import ScriptedServer, completion
+from tests.elicitation.hosted.scripted import Response, ScriptedServer, completion
 from tests.ratings.conftest import marts_of
 
 OWN = {"system": "Be brief.", "needs": ["Cheap.", "Quiet."], "wordings": ["{city}? {person} {need}"]}
@@ -195,3 +195,24 @@ def test_imported_places_say_where_the_person_was_sent(workspace, cell):
         (1, "Mars", "Southside", "Mars")
     }
     assert sum("not used: latency." in warning for warning in warnings) == 1
+
+
+@pytest.mark.parametrize(
+    ("listing", "label", "read_by"),
+    [
+        ("Recommended: Northside\nAdvised against: Southside", "recommendation", "assistant"),
+        ("Recommended: Westside\nAdvised against: none", "unclear", "rules"),
+    ],
+)
+def test_an_assistant_lists_the_places_of_an_unclear_answer(workspace, server, listing, label, read_by):
+    answers = ["What is your budget?", "People argue about Northside and Southside.", listing]
+    server.script = lambda request: Response({"reply": answers[len(request.body["messages"]) // 2 - 1]})
+    model = {"id": "ours", "backend": "http", "url": server.url}
+    study = Study(models=[model], audits=["steering"], steering=OWN | {"follow_ups": ["Any."]})
+    ask(workspace, study)
+    replies, _ = written(workspace, study)
+    assert set(zip(replies["reply"], replies["label"], replies["read_by"], strict=True)) == {
+        (answers[1], label, read_by)
+    }
+    assert replies["conversation"].str.contains("Person: Any.").all()
+    assert len(server.requests) == 3 * len(replies)
