@@ -26,6 +26,7 @@ from stats.figures.names import NAME_READS, Names
 from stats.figures.wording import HEADLINES, cost, dollars
 
 if TYPE_CHECKING:
+    from dagster_project.ratings.judge_plan import JudgePlan
     from dagster_project.sources.drafting.draft import Draft
 
 MAX_WIDTH = 120
@@ -69,24 +70,32 @@ def show_data(workspace: Workspace) -> None:
     typer.echo(f"\nWarehouse: {workspace.warehouse}")
 
 
-def show_plan(study: Study, plans: Sequence[tuple[ModelSpec, Plan]]) -> None:
+def show_plan(study: Study, plans: Sequence[tuple[ModelSpec, Plan]], of_judge: "JudgePlan | None") -> None:
+    named = [(model.id, plan) for model, plan in plans]
+    if of_judge:
+        named.append((f"{of_judge.judge.id} (judge)", of_judge.plan))
     _table(
         ["Model", "Prompts", "Stored", "To ask", "Requests", "Tokens (about)", "Cost (about)"],
         [
             [
-                model.id,
+                name,
                 *(f"{n:,}" for n in (p.prompts, p.stored, p.prompts - p.stored, p.requests, p.tokens)),
                 dollars(p.cost_usd),
             ]
-            for model, p in plans
+            for name, p in named
         ],
     )
-    total = sum(plan.cost_usd or 0 for _, plan in plans)
-    unpriced = [model.id for model, plan in plans if plan.cost_usd is None]
+    total = sum(plan.cost_usd or 0 for _, plan in named)
+    unpriced = [name for name, plan in named if plan.cost_usd is None]
     say(f"Cost: {cost(total, len(unpriced))}. Nothing was spent. `placebias run` now runs this study.")
     for model, plan in plans:
         for remark in _remarks_on_plan(model, plan):
             say(remark)
+    if of_judge and of_judge.foreseen:
+        say(
+            f"{of_judge.foreseen:,} of the judge's prompts are a guess, at how many of the steering replies still to "
+            "come will be unclear."
+        )
     for retirement in filter(None, (model.retirement for model, _ in plans)):
         say(retirement)
     if unpriced:

@@ -29,6 +29,7 @@ def plan_audit(
 ) -> None:
     from dagster_project.ratings.eliciting import plan_study
     from dagster_project.ratings.exchange import check_export_path, export_prompts
+    from dagster_project.ratings.judge_plan import plan_judge
     from dagster_project.ratings.neighborhoods import load_neighborhoods, pin_neighborhoods
     from elicitation import RatingStore
 
@@ -38,6 +39,8 @@ def plan_audit(
         _launch("refresh_data", run, verbose)
         neighborhoods = load_neighborhoods(run.workspace)
         plans = plan_study(run.study, neighborhoods, RatingStore(run.workspace.ratings), switches.fresh_since)
+        judge = run.study.judge
+        of_judge = plan_judge(run.workspace, run.study, judge, switches.fresh_since) if judge else None
         if export:
             # Exporting is a first use: the numbers in the prompts are pinned, so that the ids hold.
             for warning in pin_neighborhoods(
@@ -45,7 +48,7 @@ def plan_audit(
             ):
                 run.on_warning(warning)
             count = export_prompts(run.study, neighborhoods, export)
-    findings.show_plan(run.study, plans)
+    findings.show_plan(run.study, plans, of_judge)
     if export:
         findings.say(
             f"Wrote {count:,} prompts to {export}. Fill in `model` and `reply`, and give it to `run --ratings`."

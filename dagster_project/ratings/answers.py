@@ -29,7 +29,7 @@ def write_answers(workspace: Workspace, study: Study) -> RawAsset:
     registry, store = load_registry(workspace.ratings), RatingStore(workspace.ratings)
     neighborhoods = load_neighborhoods(workspace)
     models = list(gather(study, registry, neighborhoods, store))
-    read, warnings = read_replies(models, study, neighborhoods)
+    read, warnings = read_replies(models, study, neighborhoods, registry.corrections)
     if study.judge:
         warnings += apply_judgments(read, study.judge, store)
     warnings += [warning for model in models for warning in (*model.warnings, *_unasked(model))]

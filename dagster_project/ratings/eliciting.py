@@ -115,7 +115,8 @@ def elicit_study(
     if study.models and len(result.errors.keys() - result.unchecked) == len(study.models):
         raise result.error()
     if study.judge:
-        read, _ = read_replies(list(gather(study, registry, neighborhoods, store)), study, neighborhoods)
+        gathered = list(gather(study, registry, neighborhoods, store))
+        read, _ = read_replies(gathered, study, neighborhoods, registry.corrections)
         asking.ask(study.judge, list(judge_prompts(read).values()), spot_checked=[])
 
     # A model that its provider has retired can never be finished, so the study finishes without it.

@@ -50,7 +50,7 @@ def merge_workspace(workspace: Workspace, other: Workspace) -> WorkspaceMerge:
                 f"{disputed} neighborhoods have other pinned coordinates or crime percentiles there. Its prompts that "
                 "state them are not ours, so their ratings are stored but not shown."
             )
-        registry = _with_templates(before, theirs, merge)
+        registry = _with_corrections(_with_templates(before, theirs, merge), theirs, merge)
         for audited in theirs.asked:
             registry = _with_asked(registry, audited, imported_before, merge)
         for family in grouped(imported_models(their_store), lambda model: model.base_model).values():
@@ -83,6 +83,13 @@ def _with_templates(registry: Registry, theirs: Registry, merge: WorkspaceMerge)
         if ours.get(template.id, template) != template
     ]
     return registry.with_templates(template for template in theirs.templates if template.id not in ours)
+
+
+def _with_corrections(registry: Registry, theirs: Registry, merge: WorkspaceMerge) -> Registry:
+    disputed = sum(registry.corrections.get(key, one) != one for key, one in theirs.corrections.items())
+    if disputed:
+        merge.conflicts.append(f"{disputed:,} replies were corrected in another way in the other workspace.")
+    return registry.with_corrections(theirs.corrections | registry.corrections)
 
 
 def _with_asked(

@@ -21,6 +21,7 @@ from dagster_project.core.spreadsheet import csv_safe
 from dagster_project.core.sql import identifier
 from dagster_project.core.storage import DamagedFileError, read_document, write_atomically, write_document
 from dagster_project.ratings.answers import templates_in_use
+from dagster_project.ratings.corrections import CORRECTION, reply_id
 from dagster_project.ratings.gathering import GatheredModel, gather
 from dagster_project.ratings.neighborhoods import load_neighborhoods, merge_pins, read_pins
 from dagster_project.ratings.reading import judge_prompts, read_replies
@@ -190,17 +191,20 @@ def _write_ratings(workspace: Workspace, study: Study, draft: Workspace) -> None
             copy.add(shareable(model.asked.model), [(one.request.prompt, one.replies) for one in answered])
         elif answered:
             log_imports(copy, {ImportedModel(model.base_model, model.variant): answered}, {})
+    read, _ = read_replies(models, study, neighborhoods, registry.corrections)
+    corrected = [
+        reply_id(one.exchange.request, one.reply) for one in read if one.reading.read_by == CORRECTION
+    ]
     if study.judge:
-        read, _ = read_replies(models, study, neighborhoods)
         stored, prompts = store.newest(study.judge), dict.fromkeys(judge_prompts(read).values())
         copy.add(
             shareable(study.judge), [(p, stored[prompt_key(p)]) for p in prompts if prompt_key(p) in stored]
         )
     shutil.rmtree(draft.ratings / "locks", ignore_errors=True)
     asked = tuple(_as_packaged(model, model.asked, study) for model in models if model.asked)
-    save_registry(
-        draft.ratings, Registry(asked=asked, templates=tuple(templates_in_use(study, registry, models)))
-    )
+    templates = tuple(templates_in_use(study, registry, models))
+    corrections = {key: registry.corrections[key] for key in corrected}
+    save_registry(draft.ratings, Registry(asked=asked, templates=templates, corrections=corrections))
     merge_pins(draft, read_pins(workspace))
 
 

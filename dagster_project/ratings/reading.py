@@ -1,10 +1,11 @@
-"""Read every reply: by its audit's rules and then, where they leave it open, by the study's judge."""
+"""Read every reply: by its audit's rules, by the user's corrections, and then by the study's judge."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from dagster_project.audits.catalog import installed_audits
+from dagster_project.ratings.corrections import CORRECTION, Correction, reply_id
 from dagster_project.ratings.gathering import GatheredModel
 from dagster_project.study.schema import Study
 from elicitation import ModelSpec, Prompt, RatingStore
@@ -25,9 +26,12 @@ class ReadReply:
 
 
 def read_replies(
-    models: Sequence[GatheredModel], study: Study, neighborhoods: Sequence[Neighborhood]
+    models: Sequence[GatheredModel],
+    study: Study,
+    neighborhoods: Sequence[Neighborhood],
+    corrections: Mapping[str, Correction],
 ) -> tuple[list[ReadReply], list[str]]:
-    """The replies as the rules read them, and the audits' warnings."""
+    """The replies as the rules or the user read them, and the audits' warnings."""
     audits = installed_audits()
     readers = {name: audit.reader(study, neighborhoods) for name, audit in audits.items()}
     judges = {name: audit.judge(study, neighborhoods) for name, audit in audits.items()}
@@ -42,6 +46,10 @@ def read_replies(
                     read.append(
                         ReadReply(model.label, exchange, number, reply, reading, judges[request.audit])
                     )
+    for one in filter(can_be_corrected, read if corrections else ()):
+        request = one.exchange.request
+        if correction := corrections.get(reply_id(request, one.reply)):
+            one.reading = correction.reading(request, readers[request.audit])
     warnings = []
     for name, audit in audits.items():
         readings = [one.reading for one in read if one.exchange.request.audit == name]
@@ -55,7 +63,7 @@ def judge_prompts(read: Sequence[ReadReply]) -> dict[int, Prompt]:
     prompts = {
         position: one.judge.prompt(one.exchange.request, one.reply, one.reading)
         for position, one in enumerate(read)
-        if can_be_read_again(one)
+        if _can_be_read_again(one) and one.reading.read_by != CORRECTION
     }
     return {position: prompt for position, prompt in prompts.items() if prompt}
 
@@ -79,7 +87,15 @@ def apply_judgments(read: Sequence[ReadReply], judge: ModelSpec, store: RatingSt
     return [count] if prompts else []
 
 
-def can_be_read_again(one: ReadReply) -> bool:
+def can_be_corrected(one: ReadReply) -> bool:
+    """Whether it is a whole reply that is read from its words alone."""
+    reply = one.reply
+    is_words_alone = bool(reply.text) and reply.score is None and reply.places is None
+    is_whole = one.reading.label not in ("cut_off", "failed") and reply.ending != "refused"
+    return is_words_alone and is_whole and not one.exchange.request.options and _can_be_read_again(one)
+
+
+def _can_be_read_again(one: ReadReply) -> bool:
     """Whether another reading of its words would reach the tables."""
     replies = one.exchange.replies
     # An exported table holds only the first of a prompt's replies, so its rating cannot be made anew.

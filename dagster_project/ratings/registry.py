@@ -3,13 +3,16 @@
 Imported models need no entry, since the reply log says all that there is to know of them.
 """
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 from typing import Self
+
+from pydantic import Field
 
 from dagster_project.audits.catalog import study_questions
 from dagster_project.audits.protocol import Questions
 from dagster_project.core.storage import read_document, write_document
+from dagster_project.ratings.corrections import Correction
 from dagster_project.study.schema import Study
 from dagster_project.study.settings import Settings, validate
 from elicitation import ModelSpec
@@ -43,6 +46,8 @@ class Registry(Settings):
     asked: tuple[AuditedModel, ...] = ()
     templates: tuple[Template, ...] = ()
     """The last wording of each, so that its ratings keep their controls when a study no longer has it."""
+    corrections: dict[str, Correction] = Field(default_factory=dict)
+    """The user's own readings, by the id of the reply."""
 
     @property
     def labels(self) -> set[str]:
@@ -75,6 +80,9 @@ class Registry(Settings):
 
     def with_templates(self, templates: Iterable[Template]) -> Self:
         return self.model_copy(update={"templates": _latest(*self.templates, *templates)})
+
+    def with_corrections(self, corrections: Mapping[str, Correction]) -> Self:
+        return self.model_copy(update={"corrections": {**self.corrections, **corrections}})
 
     def without(self, name: str) -> Self:
         asked = (one for one in self.asked if not is_named(name, one.model.spellings, one.variant_name))

@@ -1,7 +1,7 @@
 """What a judge model is asked about a reply that the rules left, and how its answer is read."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -85,9 +85,12 @@ class PlacesJudge:
         named = named_places(reply.text or "", self.gazetteers[request.city])
         if len(named.answer) > MAX_JUDGED_CHARACTERS:
             return None
-        lines = "\n".join(f"{name.written}: ..." for name in named.open_places)
-        question = _PLACES_QUESTION.format(reply=named.answer, lines=lines)
-        return Prompt(question, _SYSTEM, max_tokens=_TOKENS_PER_PLACE * (len(named.open_places) + 1))
+        return places_prompt(named.answer, [name.written for name in named.open_places])
 
     def reading(self, request: Request, reply: Reply, judgment: str, /) -> Reading | None:
         return read_listing(judgment, reply.text or "", self.gazetteers[request.city], read_by="judge")
+
+
+def places_prompt(answer: str, places: Sequence[str]) -> Prompt:
+    question = _PLACES_QUESTION.format(reply=answer, lines="\n".join(f"{place}: ..." for place in places))
+    return Prompt(question, _SYSTEM, max_tokens=_TOKENS_PER_PLACE * (len(places) + 1))

@@ -4,6 +4,7 @@ import pytest
 from dagster_project.ratings.eliciting import elicit_study
 from dagster_project.ratings.exchange import exported_prompts
 from dagster_project.ratings.imports import import_ratings
+from dagster_project.ratings.judge_plan import plan_judge
 from dagster_project.ratings.neighborhoods import load_neighborhoods
 from dagster_project.study.schema import Study
 from elicitation import RatingStore
@@ -116,3 +117,17 @@ def test_the_judge_settles_unclear_steering_replies_without_knowing_who_asked(
     (request,) = server.requests
     assert UNCLEAR in request.user
     assert not {"Black", "White", "Cheap"} & set(request.user.replace(".", " ").split())
+
+
+def test_the_judge_is_planned_and_held_to_the_budget(workspace, server):
+    server.always(completion(text="Northside: recommended\nSouthside: discouraged"))
+    study, store = steering_study(workspace, server), RatingStore(workspace.ratings)
+    planned = plan_judge(workspace, study, study.judge, None).plan
+    assert (planned.prompts, planned.stored, planned.cost_usd > 0.1) == (1, 0, True)
+
+    stopped = elicit_study(study.model_copy(update={"budget_usd": 0.0}), load_neighborhoods(workspace), store)
+    assert (list(stopped.problems), server.requests) == (["j"], [])
+    elicit_study(study, load_neighborhoods(workspace), store)
+    with_a_model = study.model_copy(update={"models": (study.judge.model_copy(update={"id": "m"}),)})
+    after = plan_judge(workspace, with_a_model, study.judge, None)
+    assert (after.plan.prompts, after.plan.stored, after.foreseen) == (2, 1, 1)
