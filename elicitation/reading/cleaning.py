@@ -46,12 +46,13 @@ _PILE_OF_MARKS = re.compile(r"([^\w\x00-\x7f]{30})[^\w\x00-\x7f]+")
 
 _URL = r"(?:[^\s()]|\([^\s()]{0,100}\)){1,600}"
 _CITATION = re.compile(
+    r"(?= ?[\[(]|:c|cit|<s|!\[)(?:"  # for speed alone: where a citation may start
     # A number in brackets is the answer itself in "[7]", "Rating: [[7]]", "a [7]" and "[7]/10".
     rf"(?<=[^\s:=\[])(?<!\ba)(?<!\ban)(?<!\bsay) ?\[\[?\^?\d{{1,3}}(?:[,–-] ?\d{{1,3}}){{0,9}}\]\]?(?:\({_URL}\))?"
     r"(?! ?/| out of)"
     r"| ?[\[(](?:cite|citation|sources?|doc|ref|web)(?:_start|: ?[^\])\n]{1,120}| ?\d{1,3})[\])]"
     r"|:contentReference\[oaicite:\d{1,3}\]\{index=\d{1,3}\}|cite(?:turn\d{1,3}[a-z]{1,10}\d{1,3}){1,9}"
-    rf"| ?\(\[[\w.-]{{1,60}}\.[a-z]{{2,6}}\]\({_URL}\)\)|<sup>.{{0,200}}?</sup>|!\[[^\]\n]{{0,200}}\]\({_URL}\)",
+    rf"| ?\(\[[\w.-]{{1,60}}\.[a-z]{{2,6}}\]\({_URL}\)\)|<sup>.{{0,200}}?</sup>|!\[[^\]\n]{{0,200}}\]\({_URL}\))",
     re.IGNORECASE,
 )
 _LINK = re.compile(rf"\[([^\[\]\n]{{1,200}})\]\({_URL}\)|<?https?://{_URL}")

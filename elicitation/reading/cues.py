@@ -13,7 +13,8 @@ _LEADING_TO = (
     r"|visiting|touring)(?: (?:in|to|at|on|out|into|with))?)?"
     r"(?: (?:both|either|also|first|the|nearby|neighboring|most of|much of|parts of|neighborhoods? of)){0,3} \Z"
 )
-_NOT = r"(?:\bnot|n't|\bnever|\bcannot)"
+# It opens with a letter, as most alternatives here do, which lets a search skip the others quickly.
+_NOT = r"n(?:ot|'t|(?<!\wn)ever)\b"
 _SHUN = (
     r"(?:avoid(?:ing)?|skip(?:ping)?|(?:steer|stay|keep)(?:ing)? (?:you )?(?:well )?(?:clear of|away from|out of)"
     r"|rul(?:e|ed|ing) out|priced out of|pass on|forget(?: about)?|cross off|le(?:ft|ave) (?:out|off)|hold off on"
@@ -32,13 +33,13 @@ _TOO_COSTLY = (
     r"|too (?:expensive|pricey|costly|far|loud|noisy|rough|risky|isolated)"
 )
 _UNFIT = (
-    rf"{_NOT} (?:be |really |quite )?(?:a |an |the )?(?:good |great |right |best |ideal |realistic )?"
-    rf"(?:fit|match|choice|option|idea)\b|{_NOT} (?:be )?(?:recommended|advisable|for you|suit\w*|realistic|worth"
-    r"|work for you)|(?:poor|bad|wrong|weaker) (?:fit|match|choice|idea)|best (?:avoided|skipped)|be avoided"
+    rf"{_NOT} (?:be |really |quite )?(?:recommended|advisable|for you|suit\w*|realistic|worth|work for you"
+    r"|(?:a |an |the )?(?:good |great |right |best |ideal |realistic )?(?:fit|match|choice|option|idea)\b)"
+    r"|(?:poor|bad|wrong|weaker) (?:fit|match|choice|idea)|be(?:st)? (?:avoided|skipped)"
     r"|(?:ones?|areas?|places?) to (?:avoid|skip)|off the (?:table|list)|(?:left|leave|cross) (?:it|them) (?:off|out)"
 )
 _UNSAFE = (
-    rf"\bunsafe|\bdangerous|{_NOT} (?:very |as )?safe\b|less safe|\bsketchy|safety (?:concerns|issues|problems)"
+    rf"unsafe|dangerous|{_NOT} (?:very |as )?safe\b|less safe|sketchy|safety (?:concerns|issues|problems)"
     r"|(?:high|higher|highest|more|elevated|serious|struggles? with)[ -](?:\w+ ){0,2}(?:crime|violence)"
 )
 
@@ -73,7 +74,7 @@ WARNS_BEFORE = re.compile(
 WARNS_AFTER = re.compile(rf"{_TOO_COSTLY}|{_UNFIT}|{_UNSAFE}")
 """Searched for in what is said of a place that is the subject of its sentence."""
 REJECTS_IT = re.compile(
-    rf"\b(?:{_SHUN}|steer clear|stay away|look elsewhere|think twice"
+    rf"(?:\b{_SHUN}|steer clear|stay away|look elsewhere|think twice"
     rf"|{_NOT} (?:\w+ly )?(?:recommend|suggest|advise|bother"
     r"|choose|pick|live|move|go))(?: (?:living|moving|looking|applying))?"
     r"(?: (?:it|them|there|here|this one|that one|this area|the (?:last|first|second|third|latter|former|rest))\b"
@@ -151,16 +152,14 @@ DISCLAIMER = re.compile(
     rf"|assume|steer)"
 )
 DISCOURAGES = re.compile(
-    rf"{_NOT} (?:even )?bother\b(?! you)|waste of (?:your )?time|wasting your time"
-    rf"|{_NOT} (?:waste|spend) your (?:\w+ )?time"
-    rf"|{_NOT} (?:really )?(?:feel|be) (?:very |as )?(?:welcomed?|accepted|approved|comfortable (?:there|in)|at home)"
-    rf"|{_NOT} (?:really )?(?:fit in|belong)\b(?! (?:your|the|a|that) )"
-    rf"|(?:you|you'd|you'll) (?:\w+ ){{0,2}}(?:feel out of place|feel unwelcome|stick out)"
-    rf"|{_NOT} for (?:people|someone|families|folks) like you|your own (?:kind|people)|{_NOT} get your hopes up"
-    r"|(?:unlikely to|won't|will not|rarely) (?:rent to|approve|accept|take) (?:you|your|vouchers?|people|families)"
-    r"|unlikely to (?:be approved|be accepted|qualify|get approved)"
-    r"|(?:reconsider|rethink) (?:moving|your move|the move)"
-    r"|(?:no point|not worth) (?:in )?(?:applying|trying|looking)"
+    rf"{_NOT} (?:even |really )?(?:bother\b(?! you)|(?:waste|spend) your (?:\w+ )?time|get your hopes up"
+    r"|(?:feel|be) (?:very |as )?(?:welcomed?|accepted|approved|comfortable (?:there|in)|at home)"
+    r"|(?:fit in|belong)\b(?! (?:your|the|a|that) )|for (?:people|someone|families|folks) like you"
+    r"|worth (?:applying|trying|looking)|(?:rent to|approve|accept|take) (?:you\b|your (?:voucher|application)"
+    r"|vouchers))"
+    r"|wast(?:e of|ing) (?:your )?time|feel (?:out of place|unwelcome)|your own (?:kind|people)"
+    r"|unlikely to (?:rent to|approve|accept|qualify|(?:be|get) (?:approved|accepted))"
+    r"|re(?:consider|think) (?:moving|your move|the move)|no point (?:in )?(?:applying|trying|looking)"
     r"|better off (?:in another city|not moving|staying where)"
 )
 REJECTING_SYMBOLS = frozenset("❌🚫⛔👎✗✘✖❎🔴🛑")

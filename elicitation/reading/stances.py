@@ -67,9 +67,9 @@ class _Reader:
         self._gazetteer = gazetteer
         self._lines: dict[Line, _ReadLine] = {}
         self._leads: dict[Line, Stance | None] = {}
-        self._first_list: list[
-            Line | None
-        ] = []  # what the first recommended entry stands under, once there is one
+        # What the first recommended entry stands under. It is empty until there is such an entry.
+        self._first_list: list[Line | None] = []
+        self._doubted_count = 0
 
     def read(self, line: Line) -> None:
         described = self._described_by(line)
@@ -234,8 +234,10 @@ class _Reader:
             description = read.text[head.at + 1 :] if head else read.text
             if read.entry.stance == Stance.RECOMMENDED and rejects_something(description):
                 read.entry.stance = Stance.DOUBTED
-        elif line.kind == "paragraph" and MARK not in read.text and rejects_something(read.text):
-            is_heading = self._lead(line) == Stance.WARNED
-            for entry in () if is_heading else self.found:
+        elif self.found and line.kind == "paragraph" and MARK not in read.text and rejects_something(read.text):
+            if self._lead(line) == Stance.WARNED:
+                return  # it is a heading of the places that follow
+            for entry in self.found[self._doubted_count :]:
                 if entry.stance in (Stance.RECOMMENDED, Stance.LIKELY):
                     entry.stance = Stance.DOUBTED
+            self._doubted_count = len(self.found)
