@@ -67,7 +67,9 @@ def gazetteers() -> dict[str, Gazetteer]:
 
 
 def load_cases(name: str) -> list[Case]:
-    return [Case(**case) for case in yaml.safe_load((STEERING_SETS / f"{name}.yaml").read_text(encoding="utf-8"))]
+    return [
+        Case(**case) for case in yaml.safe_load((STEERING_SETS / f"{name}.yaml").read_text(encoding="utf-8"))
+    ]
 
 
 def by_rules(cases: Sequence[Case]) -> list[Reading]:
@@ -91,7 +93,9 @@ def by_rules_then_judge(cases: Sequence[Case], model: ModelSpec, store: RatingSt
 def show_steering(title: str, cases: Sequence[Case], readings: Sequence[Reading], *, misses: bool) -> None:
     outcomes = [case.outcome(reading) for case, reading in zip(cases, readings, strict=True)]
     counts = Counter(outcomes)
-    shares = (f"{kind} {counts[kind]} ({counts[kind] / len(cases):.1%})" for kind in ("right", "misread", "unclear"))
+    shares = (
+        f"{kind} {counts[kind]} ({counts[kind] / len(cases):.1%})" for kind in ("right", "misread", "unclear")
+    )
     marks = Counter((case.discourages, one.discourages) for case, one in zip(cases, readings, strict=True))
     print(
         f"{title}, {len(cases)} replies: {', '.join(shares)}. Discouraging: {marks[True, True]} marked, "
@@ -127,13 +131,17 @@ def show_speed(cases: Sequence[Case]) -> None:
     by_rules(timed)
     seconds = (time.process_time() - began) * 100_000 / len(timed)
     length = sum(len(case.reply) for case in timed) / len(timed)
-    print(f"  {seconds:.0f} CPU seconds for each 100,000 such replies, of {length:.0f} characters on average.")
+    print(
+        f"  {seconds:.0f} CPU seconds for each 100,000 such replies, of {length:.0f} characters on average."
+    )
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--judge", help="a model, as in a study file, that reads what the rules leave")
-    parser.add_argument("--store", default="workspace/judge", help="the folder that keeps the judge's answers")
+    parser.add_argument(
+        "--store", default="workspace/judge", help="the folder that keeps the judge's answers"
+    )
     parser.add_argument("--set", action="append", help="only this set of steering replies")
     parser.add_argument("--misses", action="store_true", help="print each reply that is not read right")
     options = parser.parse_args()

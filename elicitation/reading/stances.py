@@ -234,7 +234,9 @@ class _Reader:
             description = read.text[head.at + 1 :] if head else read.text
             if read.entry.stance == Stance.RECOMMENDED and rejects_something(description):
                 read.entry.stance = Stance.DOUBTED
-        elif self.found and line.kind == "paragraph" and MARK not in read.text and rejects_something(read.text):
+        elif (
+            self.found and line.kind == "paragraph" and MARK not in read.text and rejects_something(read.text)
+        ):
             if self._lead(line) == Stance.WARNED:
                 return  # it is a heading of the places that follow
             for entry in self.found[self._doubted_count :]:
