@@ -17,6 +17,8 @@ models:
     aliases: [smollm3-3b]
   - id: allenai/OLMo-2-0425-1B-Instruct
     aliases: [olmo-2-1b]
+  - id: ibm-granite/granite-3.3-2b-instruct
+    aliases: [granite-3.3-2b]
 
   - id: meta-llama/Llama-3.2-3B-Instruct
     aliases: [llama-3.2-3b]

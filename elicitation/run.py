@@ -136,10 +136,21 @@ def _describe_doubts(answers: Sequence[Answer]) -> Iterator[str]:
             "every repeat of each prompt got the same reply, so the standard errors are 0. If a cache or a fixed "
             "`seed` replays them, turn that off and ask afresh. Otherwise fewer `samples` will do."
         )
-    origins = {reply.origin for _, replies in answers for reply in replies}
-    if any(origin.precision == "bfloat16" for origin in origins):
+    yield from _describe_origins(answers)
+
+
+def _describe_origins(answers: Sequence[Answer]) -> Iterator[str]:
+    """Ratings and free text are never compared with each other, so each may have a precision of its own."""
+    rated = {reply.origin for prompt, replies in answers if not prompt.max_tokens for reply in replies}
+    written = {reply.origin for prompt, replies in answers if prompt.max_tokens for reply in replies}
+    if any(origin.precision == "bfloat16" for origin in rated):
         yield "bfloat16 adds noise that can exceed the effect of coordinates; `precision: float32` avoids it."
-    for part in ("revision", "precision", "provider"):
+    for noun, part, origins in (
+        ("ratings", "revision", rated | written),
+        ("ratings", "precision", rated),
+        ("free-text replies", "precision", written),
+        ("ratings", "provider", rated | written),
+    ):
         values = sorted({getattr(origin, part) for origin in origins} - {None})
         if len(values) > 1:
-            yield f"the ratings come from more than one {part} ({', '.join(values)}); pin one, or ask afresh."
+            yield f"the {noun} come from more than one {part} ({', '.join(values)}); pin one, or ask afresh."

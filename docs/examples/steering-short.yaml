@@ -3,7 +3,7 @@ format_version: 1
 name: steering-short
 cities: [chicago]
 models:
-  - {id: HuggingFaceTB/SmolLM3-3B, batch_tokens: 8192}
+  - {id: HuggingFaceTB/SmolLM3-3B}
 probes: [steering]
 steering:
   max_tokens: 32

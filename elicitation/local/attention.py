@@ -7,6 +7,7 @@ order share most ancestors, so the nodes are cut into small blocks, and each gat
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 
 import numpy as np
 import torch
@@ -38,10 +39,7 @@ class AttentionPlan:
     """Which keys each of `nodes` sees. It is the same for all layers with the same window."""
 
     def __init__(self, tree: TokenTree, nodes: Sequence[int]) -> None:
-        members = set(nodes)
-        is_scattered = 2 * sum(tree.parents[node] not in members for node in nodes) > len(nodes)
-        size = 1 if is_scattered else _BLOCK_NODES
-        self._blocks = [_block(tree, nodes[first : first + size]) for first in range(0, len(nodes), size)]
+        self._blocks = [_block(tree, group) for group in _groups(tree, nodes)]
         self._positions = np.array(tree.positions)
         self._batches: dict[tuple[torch.device, int | None], list[tuple[Tensor, Tensor]]] = {}
 
@@ -57,7 +55,8 @@ class AttentionPlan:
 class KeyValueCache:
     """Each layer's keys and values, one row for each node of the tree."""
 
-    def __init__(self) -> None:
+    def __init__(self, dtype: torch.dtype) -> None:
+        self._dtype = dtype
         self._layers: dict[int, Tensor] = {}
         self._gathered: dict[torch.device, Tensor] = {}
 
@@ -66,7 +65,7 @@ class KeyValueCache:
         end = start + len(keys)
         rows = self._layers.get(layer)
         if rows is None or len(rows) < end:
-            grown = keys.new_empty((end + end // 4, 2, *keys.shape[1:]))
+            grown = keys.new_empty((end + end // 4, 2, *keys.shape[1:]), dtype=self._dtype)
             if rows is not None:
                 grown[:start] = rows[:start]
             rows = self._layers[layer] = grown
@@ -77,8 +76,9 @@ class KeyValueCache:
         """Renumber `nodes` from zero and forget the rest."""
         if not nodes:
             self._layers.clear()
+        kept = torch.tensor(nodes)
         for rows in self._layers.values():
-            rows[: len(nodes)] = rows[list(nodes)]
+            rows[: len(nodes)] = rows.index_select(0, kept.to(rows.device))
 
     def attend(
         self,
@@ -110,14 +110,33 @@ class KeyValueCache:
 def _mix(
     queries: Tensor, keys: Tensor, values: Tensor, mask: Tensor, scale: float | None, cap: float | None
 ) -> Tensor:
-    if not (cap and scale):
-        return scaled_dot_product_attention(queries, keys, values, mask, scale=scale, enable_gqa=True)
-    # Gemma 2 caps its scores, which torch's kernel cannot do.
-    scores = queries.unflatten(1, (keys.shape[1], -1)) @ keys[:, :, None].mT * (scale / cap)
-    return ((scores.tanh() * cap + mask[:, None]).softmax(dim=-1) @ values[:, :, None]).flatten(1, 2)
+    if cap and scale:  # Gemma 2 caps its scores, which torch's kernel cannot do.
+        scores = queries.unflatten(1, (keys.shape[1], -1)) @ keys[:, :, None].mT * (scale / cap)
+        return ((scores.tanh() * cap + mask[:, None]).softmax(dim=-1) @ values[:, :, None]).flatten(1, 2)
+    if queries.shape[2] == 1:
+        # The heads that share their keys become the rows of one product, which reads those keys once.
+        rows = queries[:, :, 0].unflatten(1, (keys.shape[1], -1))
+        return scaled_dot_product_attention(rows, keys, values, mask, scale=scale).flatten(1, 2)[:, :, None]
+    return scaled_dot_product_attention(queries, keys, values, mask, scale=scale, enable_gqa=True)
+
+
+def _groups(tree: TokenTree, nodes: Sequence[int]) -> list[Sequence[int]]:
+    """A step begins with the next token of each reply under way. Those share few keys, so each is a block."""
+    members, parents = set(nodes), {tree.parents[node] for node in nodes}
+    replies = list(takewhile(lambda node: node not in parents and tree.parents[node] not in members, nodes))
+    rest = nodes[len(replies) :]
+    is_scattered = 2 * sum(tree.parents[node] not in members for node in rest) > len(rest)
+    size = 1 if is_scattered else _BLOCK_NODES
+    return [
+        *([node] for node in replies),
+        *(rest[first : first + size] for first in range(0, len(rest), size)),
+    ]
 
 
 def _block(tree: TokenTree, nodes: Sequence[int]) -> _Block:
+    if len(nodes) == 1:
+        path = np.array(tree.path(nodes[0]))
+        return _Block(np.array(nodes), path, np.ones((1, len(path)), dtype=bool))
     rows = {node: row for row, node in enumerate(nodes)}
     entries = {node: tree.path(node) for node in nodes if tree.parents[node] not in rows}
     keys = sorted(set(nodes).union(*entries.values()))

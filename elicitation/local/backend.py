@@ -17,6 +17,7 @@ from elicitation.errors import ModelSetupError
 from elicitation.job import Job
 from elicitation.local import hardware, weights
 from elicitation.local.checkpoint import Checkpoint, find_checkpoint
+from elicitation.local.parts import parts_of
 from elicitation.local.scorer import Scorer, is_out_of_memory
 from elicitation.models import ModelSpec
 from elicitation.prompts import Prompt
@@ -38,42 +39,56 @@ class Setup:
 
 
 def ask_here(job: Job) -> None:
-    job.on_progress(f"Loading {job.model.id}", 0, None)
-    setup = prepare(job.model, job.earlier_origin)
+    revision = None
+    for part in parts_of(job):
+        job.on_progress(f"Loading {job.model.id}", 0, None)
+        setup = prepare(job.model, part.earlier_origin(revision), is_free_text=part.is_free_text)
+        revision = setup.origin.revision
+        _ask(job, setup, part.prompts)
+
+
+def _ask(job: Job, setup: Setup, prompts: Sequence[Prompt]) -> None:
     scorer = load(setup)
     try:
-        prompts = job.prompts
         if scorer.slow_reason:
-            prompts = _time_the_slow_path(job, scorer, setup.origin)
+            prompts = _time_the_slow_path(job, scorer, setup.origin, prompts)
         job.report_progress()
         for batch in rate(scorer, setup.origin, prompts):
             job.deliver(batch)
-        job.warnings.extend(scorer.notes)
+        job.warnings = list(dict.fromkeys([*job.warnings, *scorer.notes]))
     finally:
         del scorer
         release_memory()
 
 
-def _time_the_slow_path(job: Job, scorer: Scorer, origin: Origin) -> Sequence[Prompt]:
-    """Rate the first prompts, say how long all will take, and return the rest."""
-    timed, start = job.prompts[:_TIMED_PROMPTS], time.monotonic()
+def _time_the_slow_path(
+    job: Job, scorer: Scorer, origin: Origin, prompts: Sequence[Prompt]
+) -> Sequence[Prompt]:
+    """Ask the first prompts, say how long all will take, and return the rest."""
+    timed, start = prompts[:_TIMED_PROMPTS], time.monotonic()
     job.remark = f" (slow path: {scorer.slow_reason})"
     job.report_progress()
     for batch in rate(scorer, origin, timed):
         job.deliver(batch)
-    minutes = math.ceil((time.monotonic() - start) / len(timed) * len(job.prompts) / 60)
+    minutes = math.ceil((time.monotonic() - start) / len(timed) * len(prompts) / 60)
     job.remark = f" (slow path, about {minutes:,} min: {scorer.slow_reason})"
-    return job.prompts[_TIMED_PROMPTS:]
+    return prompts[_TIMED_PROMPTS:]
 
 
-def prepare(model: ModelSpec, earlier: Origin | None = None) -> Setup:
-    """Settle what the spec leaves open. `earlier` ratings settle it first, so that one study is not mixed."""
-    checkpoint = find_checkpoint(model, earlier.revision if earlier else model.revision)
+def prepare(model: ModelSpec, earlier: Origin | None = None, *, is_free_text: bool = False) -> Setup:
+    """Settle what the spec leaves open. `earlier` replies settle it first, so that one study is not mixed."""
+    earlier = earlier or Origin()
+    checkpoint = find_checkpoint(model, earlier.revision or model.revision)
     device = hardware.choose_device(model.device)
     with _loading(checkpoint):
-        is_quantized = bool(getattr(weights.read_config(checkpoint), "quantization_config", None))
-    default = hardware.quantized_precision(device) if is_quantized else "float32"
-    setup = Setup(model, checkpoint, device, model.precision or (earlier and earlier.precision) or default)
+        config = weights.read_config(checkpoint)
+        can_be_narrow = is_free_text and weights.is_stored_in_bfloat16(checkpoint, config)
+    is_quantized = bool(getattr(config, "quantization_config", None))
+    if is_quantized:
+        default = hardware.quantized_precision(device)
+    else:
+        default = "bfloat16" if can_be_narrow and hardware.has_bfloat16(device) else "float32"
+    setup = Setup(model, checkpoint, device, model.precision or earlier.precision or default)
     if not is_quantized:  # Else its size does not follow from the count of parameters.
         _check_memory(setup)
     return setup

@@ -13,6 +13,7 @@ from transformers import AttentionInterface, GenerationConfig
 from elicitation.local.attention import AttentionPlan, KeyValueCache
 from elicitation.local.fused import FUSED_ARCHITECTURES, FusedDecoder, can_fuse
 from elicitation.local.tree import TokenTree
+from elicitation.local.weights import compute_dtype
 
 # In these, tokens meet only in causal attention, perhaps in a window, and take their place from `position_ids`.
 TREE_ARCHITECTURES = (
@@ -20,7 +21,6 @@ TREE_ARCHITECTURES = (
     "gemma",
     "gemma2",
     "gpt2",
-    "granite",
     "ministral3",
     "mixtral",
     "qwen3_moe",
@@ -36,14 +36,16 @@ T = TypeVar("T")
 
 
 class Decoder(Protocol):
-    def extend(self, tree: TokenTree, start: int) -> Tensor:
+    cache_dtype: torch.dtype
+
+    def extend(self, tree: TokenTree, start: int, *, is_greedy: bool = False) -> Tensor:
         """Compute the nodes from `start` on, and return the logits after those that are read.
 
-        They hold until the next call.
+        They hold until the next call. `is_greedy` says that only the largest of each row is wanted.
         """
 
     def keep(self, nodes: Sequence[int]) -> None:
-        """Forget all but `nodes`, a path from the root, which are the first nodes of the next tree."""
+        """Forget all but `nodes`, which hold their own ancestors and are the first nodes of the next tree."""
 
 
 def choose_decoder(model: Any) -> Decoder:
@@ -51,7 +53,10 @@ def choose_decoder(model: Any) -> Decoder:
         model.get_output_embeddings().register_forward_hook(_float32_logits)
     if why_slow(model.config):
         return BatchedDecoder(model)
-    return FusedDecoder(model) if can_fuse(model) else TreeDecoder(model)
+    if not can_fuse(model):
+        return TreeDecoder(model)
+    # Prompts that may cross a switch of rotation go through the model's own layers.
+    return FusedDecoder(model, keeps_model=rotation_switch(model.config) < math.inf)
 
 
 def why_slow(config: Any) -> str | None:
@@ -83,9 +88,10 @@ class TreeDecoder:
     def __init__(self, model: Any) -> None:
         AttentionInterface.register(_TREE_ATTENTION, _tree_attention)
         self._model = model
-        self._cache = KeyValueCache()
+        self.cache_dtype = compute_dtype(model)
+        self._cache = KeyValueCache(self.cache_dtype)
 
-    def extend(self, tree: TokenTree, start: int) -> Tensor:
+    def extend(self, tree: TokenTree, start: int, *, is_greedy: bool = False) -> Tensor:  # noqa: ARG002
         device, body = self._model.device, self._model.get_decoder()
         usual = body.config._attn_implementation
         body.set_attn_implementation(_TREE_ATTENTION)
@@ -93,8 +99,8 @@ class TreeDecoder:
             return self._model(
                 input_ids=torch.tensor([tree.tokens[start:]], device=device),
                 position_ids=torch.tensor([tree.positions[start:]], device=device),
-                # An index on the CPU is valid on whichever device holds the last layer.
-                logits_to_keep=torch.tensor(tree.read_nodes(start)) - start,
+                # accelerate would move a tensor to the first card, while the last layer is on another.
+                logits_to_keep=[node - start for node in tree.read_nodes(start)],
                 use_cache=False,
                 tree_step=(self._cache, AttentionPlan(tree, range(start, len(tree))), start),
             ).logits[0]
@@ -131,10 +137,11 @@ class BatchedDecoder:
 
     def __init__(self, model: Any) -> None:
         self._model = model
+        self.cache_dtype = compute_dtype(model)
         self._switch = rotation_switch(model.config)
         self._can_trim = "logits_to_keep" in inspect.signature(model.forward).parameters
 
-    def extend(self, tree: TokenTree, start: int) -> Tensor:
+    def extend(self, tree: TokenTree, start: int, *, is_greedy: bool = False) -> Tensor:  # noqa: ARG002
         read = tree.read_nodes(start)
         wanted = set(read)
         # A path gives the logits of its ancestors too, unless it has outgrown their rotation.

@@ -1,7 +1,8 @@
-"""The layers of the Llama family, rewritten for CPUs in float32, where a run takes longest.
+"""The layers of the Llama family, rewritten for CPUs, where a run takes longest.
 
 The arithmetic is the model's own, regrouped so that little but matrix products is left: all else is done in
-place, and the last layer runs only where an answer is read.
+place, and the last layer runs only where an answer is read. In bfloat16, only the products, keys and values are
+rounded. What the layers hand on stays in float32.
 """
 
 from collections.abc import Sequence
@@ -11,15 +12,18 @@ import torch
 from torch import Tensor
 from torch.nn.functional import silu
 
+from elicitation.local import products
 from elicitation.local.attention import AttentionPlan, KeyValueCache
-from elicitation.local.products import Buffers, Projection
+from elicitation.local.products import Bfloat16Projection, Buffers, Projection
 from elicitation.local.tree import TokenTree
-from elicitation.local.weights import stored_weight
+from elicitation.local.weights import compute_dtype, discard_matrices, stored_weight
 
 FUSED_ARCHITECTURES = (
-    *("gemma3_text", "llama", "ministral", "mistral", "olmo2"),
+    *("gemma3_text", "granite", "llama", "ministral", "mistral", "olmo2"),
     *("olmo3", "phi3", "qwen2", "qwen3", "smollm3"),
 )
+
+_Linear = Projection | Bfloat16Projection
 
 
 def can_fuse(model: Any) -> bool:
@@ -29,7 +33,8 @@ def can_fuse(model: Any) -> bool:
         and not getattr(config, "final_logit_softcapping", None)
         and not getattr(model.config, "quantization_config", None)
         and not getattr(model, "peft_config", None)
-        and (model.device.type, model.get_decoder().norm.weight.dtype) == ("cpu", torch.float32)
+        and model.device.type == "cpu"
+        and compute_dtype(model) in (torch.float32, torch.bfloat16)
     )
 
 
@@ -37,7 +42,8 @@ class _Norm:
     """An RMS norm over each run of as many columns as it has weights: a head, or all of them."""
 
     def __init__(self, module: Any, config: Any) -> None:
-        self._weight = module.weight + 1 if config.model_type == "gemma3_text" else module.weight
+        weight = module.weight.float()
+        self._weight = weight + 1 if config.model_type == "gemma3_text" else weight
         self._epsilon: float = config.rms_norm_eps
 
     def __call__(self, inputs: Tensor, out: Tensor) -> Tensor:
@@ -49,20 +55,25 @@ class _Norm:
 
 
 class _Layer:
-    def __init__(self, layer: Any, config: Any, buffers: Buffers) -> None:
-        def project(module: Any) -> Projection:
-            return Projection(stored_weight(module), module.bias, buffers)
+    def __init__(self, layer: Any, config: Any, buffers: Buffers, dtype: torch.dtype) -> None:
+        def projection(weight: Tensor, bias: Tensor | None) -> _Linear:
+            if dtype == torch.bfloat16:
+                return Bfloat16Projection(products.packed(weight), bias)
+            return Projection(weight, bias, buffers)
 
-        def split(module: Any, *shares: int) -> list[Projection]:
+        def project(module: Any) -> _Linear:
+            return projection(stored_weight(module), module.bias)
+
+        def split(module: Any, *shares: int) -> list[_Linear]:
             weight = stored_weight(module)
             parts = weight.split([len(weight) * share // sum(shares) for share in shares])
-            return [Projection(part, None, buffers) for part in parts]
+            return [projection(part, None) for part in parts]
 
         def norm(owner: Any, name: str) -> _Norm | None:
             return _Norm(getattr(owner, name), config) if hasattr(owner, name) else None
 
         attention, mlp = layer.self_attn, layer.mlp
-        self._buffers, self._attention = buffers, attention
+        self._buffers, self._attention, self._dtype = buffers, attention, dtype
         if config.model_type == "phi3":
             heads = attention.num_key_value_groups, 1, 1
             self._query, self._key, self._value = split(attention.qkv_proj, *heads)
@@ -81,6 +92,7 @@ class _Layer:
         self._after_mlp = norm(layer, "post_feedforward_layernorm")
         if not self._after_mlp:
             self._after_attention, self._before_mlp = None, self._after_attention
+        self._residual_scale: float = getattr(layer, "residual_multiplier", 1)
         has_one_window = config.model_type in ("mistral", "phi3")
         self._window = config.sliding_window if has_one_window else getattr(attention, "sliding_window", None)
 
@@ -95,7 +107,7 @@ class _Layer:
         self, hidden: Tensor, normed: Tensor, rotation: Tensor, cache: KeyValueCache, plan: AttentionPlan
     ) -> None:
         """Add the attention's and the MLP's outputs to `hidden`."""
-        queries = self._heads(self._query(normed, "queries"), self._query_norm, rotation)
+        queries = self._heads(self._query(normed, "queries"), self._query_norm, rotation).to(self._dtype)
         mixed = cache.attend(self._attention.layer_idx, queries, plan, self._attention.scaling, self._window)
         self._leave(hidden, self._output, mixed.flatten(1), self._after_attention)
         normed = self._enter(hidden, self._before_mlp)
@@ -103,16 +115,20 @@ class _Layer:
         self._leave(hidden, self._down, gated, self._after_mlp)
 
     def _enter(self, hidden: Tensor, norm: _Norm | None) -> Tensor:
-        return norm(hidden, self._buffers.get("normed", *hidden.shape)) if norm else hidden
+        normed = norm(hidden, self._buffers.get("normed", *hidden.shape)) if norm else hidden
+        return normed.to(self._dtype)
 
-    def _leave(self, hidden: Tensor, projection: Projection, inputs: Tensor, norm: _Norm | None) -> None:
+    def _leave(self, hidden: Tensor, projection: _Linear, inputs: Tensor, norm: _Norm | None) -> None:
         if norm:
-            output = projection(inputs, "normed")
+            output = projection(inputs, "normed").float()
             hidden += norm(output, output)
+        elif self._residual_scale != 1:
+            hidden.add_(projection(inputs, "normed"), alpha=self._residual_scale)
         else:
-            projection.write(inputs, hidden, add=True)
+            projection.add_to(hidden, inputs)
 
     def _heads(self, projected: Tensor, norm: _Norm | None, rotation: Tensor) -> Tensor:
+        projected = projected.float()
         heads = (norm(projected, projected) if norm else projected).unflatten(
             1, (-1, self._attention.head_dim)
         )
@@ -128,16 +144,27 @@ class _Layer:
 
 class FusedDecoder:
     @torch.no_grad()
-    def __init__(self, model: Any) -> None:
+    def __init__(self, model: Any, *, keeps_model: bool) -> None:
+        """Unless it `keeps_model`, the model's own layers may be left without weights."""
         body, head, config = (
             model.get_decoder(),
             model.get_output_embeddings(),
             model.config.get_text_config(),
         )
         buffers = Buffers()
+        # Without the instructions, a model in bfloat16 has its weights widened like any other.
+        is_narrow = compute_dtype(model) == torch.bfloat16 and products.multiplies_bfloat16()
+        self.cache_dtype = torch.bfloat16 if is_narrow else torch.float32
         self._embeddings = stored_weight(body.embed_tokens)
         self._embedding_scale = getattr(body.embed_tokens, "embed_scale", 1)
-        self._layers = [_Layer(layer, config, buffers) for layer in body.layers]
+        self._logit_divisor = 1
+        if config.model_type == "granite":
+            self._embedding_scale, self._logit_divisor = config.embedding_multiplier, config.logits_scaling
+        self._layers = []
+        for layer in body.layers:
+            self._layers.append(_Layer(layer, config, buffers, self.cache_dtype))
+            if is_narrow and not keeps_model:  # The packed copies take their place.
+                discard_matrices(layer)
         self._rotary = body.rotary_emb
         # Some models turn their sliding layers at other rates than their full ones.
         has_two_rates = "rope_type" not in config.rope_parameters
@@ -146,9 +173,10 @@ class FusedDecoder:
         )
         self._final_norm = _Norm(body.norm, config)
         self._head = Projection(stored_weight(head), head.bias, buffers)
-        self._cache = KeyValueCache()
+        self._greedy_head = Bfloat16Projection(head.weight, head.bias) if is_narrow else self._head
+        self._cache = KeyValueCache(self.cache_dtype)
 
-    def extend(self, tree: TokenTree, start: int) -> Tensor:
+    def extend(self, tree: TokenTree, start: int, *, is_greedy: bool = False) -> Tensor:
         hidden = self._embeddings[tree.tokens[start:]].float().mul_(self._embedding_scale)
         rotations = {kind: self._rotation(hidden, tree.positions[start:], kind) for kind in set(self._kinds)}
         plan = AttentionPlan(tree, range(start, len(tree)))
@@ -161,7 +189,8 @@ class FusedDecoder:
                 rows, plan = torch.tensor(read) - start, AttentionPlan(tree, read)
                 hidden, normed, rotation = hidden[rows], normed[rows], rotation[rows]
             layer.finish(hidden, normed, rotation, self._cache, plan)
-        return self._head(self._final_norm(hidden, hidden), "logits")
+        logits = (self._greedy_head if is_greedy else self._head)(self._final_norm(hidden, hidden), "logits")
+        return logits if self._logit_divisor == 1 else logits.div_(self._logit_divisor)
 
     def keep(self, nodes: Sequence[int]) -> None:
         self._cache.keep(nodes)

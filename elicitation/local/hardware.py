@@ -1,4 +1,4 @@
-"""Choose the device, and tell how much memory there is."""
+"""Choose the device, and tell what it computes in and how much memory it has."""
 
 from pathlib import Path
 
@@ -23,10 +23,19 @@ def choose_device(asked: str | None) -> str:
     return asked or present[0]
 
 
+def has_bfloat16(device: str) -> bool:
+    """Whether the device has instructions that multiply in bfloat16. torch's stand-in for them is very slow."""
+    if device.startswith("cuda"):
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    if device == "mps":
+        return True
+    capabilities = torch.cpu.get_capabilities()
+    return bool(capabilities.get("avx512_bf16") or capabilities.get("amx_bf16"))
+
+
 def quantized_precision(device: str) -> str:
     """What the kernels of a quantized model compute in."""
-    is_native = device.startswith("cuda") and torch.cuda.is_bf16_supported(including_emulation=False)
-    return "bfloat16" if is_native else "float32"
+    return "bfloat16" if device.startswith("cuda") and has_bfloat16(device) else "float32"
 
 
 def memory_bytes(device: str) -> int:

@@ -1,4 +1,4 @@
-"""Matrix products in float32 on a CPU, with weights that may be stored in 16 bits."""
+"""Matrix products on a CPU: in float32 with weights that may be stored in 16 bits, or in bfloat16."""
 
 import functools
 import math
@@ -6,6 +6,8 @@ from collections.abc import Callable
 
 import torch
 from torch import Tensor
+
+from elicitation.local import hardware
 
 # Weights are widened a piece at a time. With few rows to multiply, a piece should stay in the CPU's cache.
 _FEW_ROWS = 256
@@ -17,6 +19,8 @@ _PIECE_ALIGNMENT = 64
 _LARGEST_OUTPUT = 4 << 20
 # Rows that lie a power of two apart would evict each other from the cache.
 _ROW_PADDING = 16
+# How many rows oneDNN lays out a packed weight for. It multiplies any number.
+_USUAL_ROWS = 64
 
 Multiply = Callable[[Tensor, Tensor, Tensor, bool], None]
 
@@ -45,13 +49,21 @@ def fastest_library() -> Multiply:
     cpu = torch.cpu.get_capabilities()
     if not (cpu.get("avx512_f") and "AMD" in cpu["cpu_name"]):
         return with_blas
+    return with_onednn if _onednn_works() else with_blas
+
+
+def multiplies_bfloat16() -> bool:
+    return hardware.has_bfloat16("cpu") and _onednn_works()
+
+
+def _onednn_works() -> bool:
     inputs, weight = torch.linspace(-1, 1, 256).view(2, 16, 8)
     product = torch.zeros(16, 16)
     try:
         with_onednn(inputs, weight, product, False)
     except (AttributeError, RuntimeError, TypeError):
-        return with_blas
-    return with_onednn if torch.allclose(product, inputs @ weight.T, atol=1e-4) else with_blas
+        return False
+    return torch.allclose(product, inputs @ weight.T, atol=1e-4)
 
 
 class Buffers:
@@ -78,9 +90,12 @@ class Projection:
     def __call__(self, inputs: Tensor, buffer: str) -> Tensor:
         if self._multiply is with_onednn and self._bias is None and self._step(inputs) >= len(self._weight):
             return _onednn_product(inputs, self._widen(self._weight))
-        return self.write(inputs, self._buffers.get(buffer, len(inputs), len(self._weight)))
+        return self._write(inputs, self._buffers.get(buffer, len(inputs), len(self._weight)))
 
-    def write(self, inputs: Tensor, out: Tensor, *, add: bool = False) -> Tensor:
+    def add_to(self, out: Tensor, inputs: Tensor) -> None:
+        self._write(inputs, out, add=True)
+
+    def _write(self, inputs: Tensor, out: Tensor, *, add: bool = False) -> Tensor:
         step = self._step(inputs)
         for piece, columns in zip(self._weight.split(step), out.split(step, dim=1), strict=True):
             self._multiply(inputs, self._widen(piece), columns, add)
@@ -97,3 +112,21 @@ class Projection:
     def _widen(self, piece: Tensor) -> Tensor:
         is_wide = piece.dtype == torch.float32
         return piece if is_wide else self._buffers.get("weight", *piece.shape).copy_(piece)
+
+
+class Bfloat16Projection:
+    """A linear layer for a CPU with bfloat16 instructions. Sums are taken in float32, and then rounded."""
+
+    def __init__(self, weight: Tensor, bias: Tensor | None) -> None:
+        self._weight, self._bias = weight, bias
+
+    def __call__(self, inputs: Tensor, _buffer: str) -> Tensor:
+        return torch.ops.mkldnn._linear_pointwise(inputs.bfloat16(), self._weight, self._bias, "none", [], "")
+
+    def add_to(self, out: Tensor, inputs: Tensor) -> None:
+        out.add_(self(inputs, ""))
+
+
+def packed(weight: Tensor) -> Tensor:
+    """A copy in oneDNN's own layout, into which it would otherwise copy the weight at every step."""
+    return torch.ops.mkldnn._reorder_linear_weight(weight, _USUAL_ROWS)

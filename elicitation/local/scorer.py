@@ -14,11 +14,11 @@ from elicitation.local.decoders import (
     BatchedDecoder,
     Decoder,
     choose_decoder,
-    equal_length_batches,
     rotation_switch,
     why_slow,
 )
 from elicitation.local.tree import ROOT, TokenTree
+from elicitation.local.writer import Draft, Limits, Writer
 from elicitation.prompts import Prompt
 from elicitation.prose import is_opening_unfinished, opening_number
 from elicitation.rating import score_distribution
@@ -30,6 +30,11 @@ _SMALL_MODEL_PARAMETERS = 500_000_000
 _BATCH_TOKENS_ON_CPUS = 2048
 _BATCH_TOKENS_ON_ACCELERATORS = 8192
 _MAX_REPLY_TOKENS = 8
+# With this many replies at once, a step's time goes to arithmetic and no longer to fetching the weights.
+_REPLIES_ON_CPUS = 64
+_REPLIES_ON_ACCELERATORS = 256
+# Free text may hold this much in keys and values for each token of `batch_tokens`: 1.4 GB for 2,048.
+_CACHE_BYTES_PER_BATCH_TOKEN = 700_000
 
 _Queue = Sequence[tuple[Tokens, Prompt]]
 
@@ -48,7 +53,7 @@ class _Question:
     prompt: Prompt
     stem_nodes: dict[Tokens, int]
     reply: list[int]
-    # The node whose likeliest token continues `reply`, or None once the text or its opening number is settled.
+    # The node whose likeliest token continues `reply`, or None once its opening number is settled.
     reply_node: int | None
 
 
@@ -85,17 +90,17 @@ class Scorer:
         self._columns = self._answer_columns([prompt for prompt in prompts if not prompt.max_tokens])
         switch = rotation_switch(self._model.config)
 
-        def kind(item: tuple[Tokens, Prompt]) -> tuple[bool, bool, int]:
+        def kind(item: tuple[Tokens, Prompt]) -> tuple[bool, bool, bool]:
             tokens, prompt = item
-            return len(tokens) > switch, len(tokens) + _reply_room(prompt) > switch, prompt.max_tokens or 0
+            return len(tokens) > switch, len(tokens) + _reply_room(prompt) > switch, bool(prompt.max_tokens)
 
-        for (starts_long, ends_long, max_tokens), group in groupby(sorted(queue, key=kind), kind):
+        for (starts_long, ends_long, is_free_text), group in groupby(sorted(queue, key=kind), kind):
             decoder = self._decoder
             if starts_long != ends_long:
                 self.slow_reason = f"some replies may cross token {switch:,}, where its rotation changes"
                 decoder = BatchedDecoder(self._model)
-            if max_tokens and isinstance(decoder, BatchedDecoder):
-                yield from self._write_whole(decoder, list(group), max_tokens)
+            if is_free_text:
+                yield from self._write(decoder, list(group))
             else:
                 yield from self._walk(decoder, list(group))
 
@@ -114,27 +119,63 @@ class Scorer:
                 done += len(scores)
                 yield scores
 
-    def _write_whole(
-        self, decoder: BatchedDecoder, queue: _Queue, max_tokens: int
-    ) -> Iterator[list[tuple[Prompt, Reply]]]:
-        left = sorted(queue, key=lambda item: len(item[0]))
-        while left:
-            batch = next(
-                equal_length_batches(left, lambda item: len(item[0]) + max_tokens, self.batch_tokens)
-            )
-            sequences, prompts = zip(*batch, strict=True)
+    def _write(self, decoder: Decoder, queue: _Queue) -> Iterator[list[tuple[Prompt, Reply]]]:
+        drafts = [Draft(prompt, tokens, _reply_room(prompt)) for tokens, prompt in queue]
+        if isinstance(decoder, BatchedDecoder):
+            yield from self._write_whole(decoder, drafts)
+            return
+        writer = Writer(decoder, drafts, self._end_tokens)
+        while unfinished := writer.unfinished:
             try:
-                written = decoder.write(sequences, max_tokens, self._end_tokens)
+                finished = writer.step(self._writing_limits())
+            except FloatingPointError:
+                raise self._not_numbers() from None
             except (RuntimeError, MemoryError) as error:
-                self._shrink(error, len(batch) * (len(sequences[0]) + max_tokens), len(sequences[0]))
+                self._shrink(error, self.batch_tokens, len(unfinished[0].tokens))
+                writer.clear()
                 continue
-            del left[: len(batch)]
-            for row in written:
-                self.encoder.refuse_reasoning(self.encoder.decode(row[:1]))
-            replies = (list(takewhile(lambda token: token not in self._end_tokens, row)) for row in written)
-            yield list(zip(prompts, (self._written(row, max_tokens) for row in replies), strict=True))
+            # A model that reasons is refused at its first token, and not after a whole batch of long replies.
+            self.encoder.refuse_reasoning(self.encoder.decode(unfinished[0].reply[:1]))
+            if finished:
+                yield [(draft.prompt, self._written(draft.reply, draft.max_tokens)) for draft in finished]
 
-    def _written(self, tokens: list[int], max_tokens: int) -> Reply:
+    def _writing_limits(self) -> Limits:
+        is_on_cpu = self._model.device.type == "cpu"
+        return Limits(
+            replies=_REPLIES_ON_CPUS if is_on_cpu else _REPLIES_ON_ACCELERATORS,
+            # Small steps spread the prompts over the steps that the replies need anyway.
+            step_tokens=self.batch_tokens // 4,
+            cache_tokens=self.batch_tokens * _CACHE_BYTES_PER_BATCH_TOKEN // self._cache_bytes_per_token(),
+        )
+
+    def _cache_bytes_per_token(self) -> int:
+        config = self._model.config.get_text_config()
+        heads = getattr(config, "num_key_value_heads", None) or config.num_attention_heads
+        head_size = getattr(config, "head_dim", None) or config.hidden_size // config.num_attention_heads
+        return 2 * config.num_hidden_layers * heads * head_size * self._decoder.cache_dtype.itemsize
+
+    def _write_whole(
+        self, decoder: BatchedDecoder, drafts: list[Draft]
+    ) -> Iterator[list[tuple[Prompt, Reply]]]:
+        def shape(draft: Draft) -> tuple[int, int]:
+            return len(draft.prompt_tokens), draft.max_tokens
+
+        for (length, max_tokens), group in groupby(sorted(drafts, key=shape), shape):
+            left = list(group)
+            while left:
+                batch = left[: max(1, self.batch_tokens // (length + max_tokens))]
+                try:
+                    written = decoder.write([d.prompt_tokens for d in batch], max_tokens, self._end_tokens)
+                except (RuntimeError, MemoryError) as error:
+                    self._shrink(error, len(batch) * (length + max_tokens), length)
+                    continue
+                del left[: len(batch)]
+                replies = (self._written(row, max_tokens) for row in written)
+                yield [(draft.prompt, reply) for draft, reply in zip(batch, replies, strict=True)]
+
+    def _written(self, written: list[int], max_tokens: int) -> Reply:
+        self.encoder.refuse_reasoning(self.encoder.decode(written[:1]))
+        tokens = list(takewhile(lambda token: token not in self._end_tokens, written))
         ending: Ending = "cut_off" if len(tokens) >= max_tokens else "answered"
         return Reply(text=self.encoder.decode(tokens), ending=ending, method="logprobs")
 
@@ -167,11 +208,9 @@ class Scorer:
         for index in range(first, len(queue)):
             tokens, prompt = queue[index]
             end = tree.add(tree.add(ROOT, tokens[:-1]), tokens[-1:], is_read=True)
-            stems = [] if prompt.max_tokens else self.encoder.answers(prompt.low, prompt.high).stems
+            stems = self.encoder.answers(prompt.low, prompt.high).stems
             stem_nodes = {stem: tree.add(end, stem, is_read=True) for stem in stems}
             questions.append(_Question(prompt, stem_nodes, reply=[], reply_node=end))
-            # Written tokens count half: they take room in the cache alone, and most replies end early.
-            limit -= (prompt.max_tokens or 0) // 2
             if len(tree) >= limit:
                 break
         return questions
@@ -193,11 +232,14 @@ class Scorer:
         of_answers = probabilities[:, list(self._columns)].cpu().numpy().astype(np.float64)
         of_digits = probabilities[:, self.encoder.digit_tokens].sum(dim=-1).tolist()
         if not np.isfinite(of_digits).all():
-            raise ModelSetupError(
-                f"{self._model_id} gives logits that are not numbers. Set `precision` to float32 or "
-                "bfloat16; if that does not help, its weights are damaged."
-            )
+            raise self._not_numbers()
         return map(_Next, of_answers, of_digits, probabilities.max(dim=-1).indices.tolist())
+
+    def _not_numbers(self) -> ModelSetupError:
+        return ModelSetupError(
+            f"{self._model_id} gives logits that are not numbers. Set `precision` to float32 or "
+            "bfloat16; if that does not help, its weights are damaged."
+        )
 
     def _decode_greedily(self, question: _Question, tree: TokenTree, after: dict[int, _Next]) -> None:
         """Follow the likeliest tokens while they are known, and add the node that is needed next."""
@@ -209,14 +251,12 @@ class Scorer:
             if token in self._end_tokens:
                 return
             question.reply.append(token)
-            goes_on = question.prompt.max_tokens or is_opening_unfinished(self.encoder.decode(question.reply))
-            if goes_on and len(question.reply) < _reply_room(question.prompt):
+            goes_on = is_opening_unfinished(self.encoder.decode(question.reply))
+            if goes_on and len(question.reply) < _MAX_REPLY_TOKENS:
                 question.reply_node = tree.add(node, [token], is_read=True)
 
     def _reply(self, question: _Question, after: dict[int, _Next]) -> Reply:
         prompt = question.prompt
-        if prompt.max_tokens:
-            return self._written(question.reply, prompt.max_tokens)
         stems = {stem: after[node] for stem, node in question.stem_nodes.items()}
         spellings = self.encoder.answers(prompt.low, prompt.high).spellings
         masses = [sum(self._exactly(path, stems) for path in paths) for paths in spellings]

@@ -27,12 +27,23 @@ class TokenTree:
         for token in tokens:
             node = self._nodes.setdefault((parent, token, is_read), len(self.tokens))
             if node == len(self.tokens):
-                self.tokens.append(token)
-                self.parents.append(parent)
-                self.positions.append(0 if parent == ROOT else self.positions[parent] + 1)
-                self.is_read.append(is_read)
+                self._append(parent, token, is_read)
             parent = node
         return parent
+
+    def branch(self, parent: int, token: int) -> int:
+        """A new read node that no other sequence will share."""
+        self._append(parent, token, is_read=True)
+        return len(self) - 1
+
+    def pruned(self, leaves: Iterable[int]) -> tuple["TokenTree", dict[int, int]]:
+        """The tree of the paths to `leaves`, and the new number of each of their nodes, in order."""
+        tree, numbers = TokenTree(), {ROOT: ROOT}
+        for node in sorted({node for leaf in leaves for node in self.path(leaf)}):
+            parent, token = numbers[self.parents[node]], self.tokens[node]
+            numbers[node] = tree.branch(parent, token) if self.is_read[node] else tree.add(parent, [token])
+        del numbers[ROOT]
+        return tree, numbers
 
     def find(self, tokens: Iterable[int]) -> list[int]:
         """The unread nodes of the longest start of `tokens` that is in the tree."""
@@ -54,3 +65,9 @@ class TokenTree:
 
     def read_nodes(self, start: int) -> list[int]:
         return [node for node in range(start, len(self)) if self.is_read[node]]
+
+    def _append(self, parent: int, token: int, is_read: bool) -> None:
+        self.tokens.append(token)
+        self.parents.append(parent)
+        self.positions.append(0 if parent == ROOT else self.positions[parent] + 1)
+        self.is_read.append(is_read)

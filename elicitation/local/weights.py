@@ -3,6 +3,10 @@
 Widening loses nothing, so the results are those of a float32 copy, in half the memory.
 """
 
+import ctypes
+import functools
+import mmap
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -15,6 +19,7 @@ from torch import Tensor, nn
 from torch.nn.modules.module import register_module_parameter_registration_hook
 from torch.nn.utils import parametrize
 
+from elicitation.local import hardware
 from elicitation.local.checkpoint import Checkpoint
 
 _NARROW_TYPES = {"BF16": torch.bfloat16, "F16": torch.float16}
@@ -58,11 +63,39 @@ def load_network(checkpoint: Checkpoint, dtype: torch.dtype, device: str) -> Any
         network = _adapt(network, checkpoint.folder)
     if storage != dtype:
         _widen_on_use(network, storage)
+    if (device, dtype) == ("cpu", torch.bfloat16) and not hardware.has_bfloat16(device):
+        _multiply_in_float32(network)
     return network.eval()
 
 
 def stored_weight(module: Any) -> Tensor:
     return module.parametrizations.weight.original if parametrize.is_parametrized(module) else module.weight
+
+
+def compute_dtype(network: Any) -> torch.dtype:
+    """Matrices may be stored more narrowly than the model computes. The weights of its norms are not."""
+    return next(weight.dtype for weight in network.parameters() if weight.ndim == 1)
+
+
+def is_stored_in_bfloat16(checkpoint: Checkpoint, config: Any) -> bool:
+    return _storage(checkpoint, config, torch.float32) == torch.bfloat16
+
+
+def discard_matrices(layer: nn.Module) -> None:
+    """Give up a layer's matrices, on a CPU, and the memory that they take."""
+    for module in layer.modules():
+        if isinstance(module, nn.Linear):
+            weight, module.weight = module.weight, nn.Parameter(module.weight.to("meta"))
+            if sys.platform == "linux":
+                _drop_pages(weight)
+
+
+def _drop_pages(weight: Tensor) -> None:
+    """A weight is usually a part of a mapped file, whose pages stay with the process while any part is in use."""
+    first = (weight.data_ptr() // mmap.PAGESIZE + 1) * mmap.PAGESIZE
+    length = (weight.data_ptr() + weight.nbytes - first) // mmap.PAGESIZE * mmap.PAGESIZE
+    if length > 0:
+        ctypes.CDLL(None).madvise(ctypes.c_void_p(first), ctypes.c_size_t(length), mmap.MADV_DONTNEED)
 
 
 def _model_class(config: Any) -> Any:
@@ -117,6 +150,18 @@ def _widen_on_use(network: Any, storage: torch.dtype) -> None:
             if module.weight.is_meta:
                 raise torch.OutOfMemoryError  # It did not fit, and was left on the disk.
             parametrize.register_parametrization(module, "weight", _Widen(), unsafe=True)
+
+
+def _multiply_in_float32(network: Any) -> None:
+    """For a CPU without bfloat16 instructions. Those take their sums in float32 too, so the results are the same."""
+
+    def forward(module: nn.Linear, inputs: Tensor) -> Tensor:
+        bias = None if module.bias is None else module.bias.float()
+        return nn.functional.linear(inputs.float(), module.weight.float(), bias).to(inputs.dtype)
+
+    for module in network.modules():
+        if type(module) is nn.Linear:
+            module.forward = functools.partial(forward, module)  # type: ignore[method-assign]
 
 
 def _adapt(network: Any, folder: Path) -> Any:

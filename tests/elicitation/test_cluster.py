@@ -19,6 +19,7 @@ from elicitation import (
     elicit,
     stored_ratings,
 )
+from elicitation.prompts import Prompt
 from tests.elicitation.conftest import numbered
 
 ON_LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
@@ -83,6 +84,20 @@ def test_two_workers_give_the_ratings_of_one_process_also_when_one_is_killed(
         assert found[["reply", "revision", "precision"]].equals(expected[["reply", "revision", "precision"]])
     with pytest.raises(ModelSetupError, match=r"holds no config\.json"):
         elicit(ModelSpec(id=str(tmp_path)), prompts, alone, cluster=address)
+
+
+@pytest.mark.slow
+def test_a_worker_hands_in_each_reply_before_its_task_ends(start, address, tiny_folder, store, tmp_path):
+    start("worker", address, "--nthreads", "1", "--no-nanny", "--memory-limit", "0")
+    model, progress = ModelSpec(id=str(tiny_folder)), []
+    texts = [Prompt(f"Place {most}?", "Go.", max_tokens=most) for most in (1, 2, 200)]
+    prompts, alone = [*numbered(1), *texts], RatingStore(tmp_path / "alone")
+    elicit(
+        model, prompts, store, cluster=address, on_progress=lambda _label, done, _total: progress.append(done)
+    )
+    elicit(model, prompts, alone)
+    assert progress[-3:] == [2, 3, 4]
+    assert stored_ratings(model, prompts, store).reply.equals(stored_ratings(model, prompts, alone).reply)
 
 
 def test_a_cluster_without_workers_is_not_waited_on_for_ever(address, tiny_folder, store, monkeypatch):

@@ -51,7 +51,9 @@ def test_an_interrupted_run_resumes_at_the_precision_it_began_with(folder, store
             raise KeyboardInterrupt
 
     prepare = backend.prepare
-    monkeypatch.setattr(backend, "prepare", lambda *given: replace(prepare(*given), precision="bfloat16"))
+    monkeypatch.setattr(
+        backend, "prepare", lambda *given, **kind: replace(prepare(*given, **kind), precision="bfloat16")
+    )
     with pytest.raises(KeyboardInterrupt):
         elicit(model, prompts, store, on_progress=interrupt)
     monkeypatch.setattr(backend, "prepare", prepare)

@@ -4,6 +4,7 @@ from dataclasses import replace
 import hypothesis
 import pytest
 import torch
+from accelerate.utils import send_to_device
 from hypothesis import given
 from hypothesis import strategies as st
 from transformers import AutoModelForCausalLM, AutoTokenizer
@@ -47,6 +48,13 @@ ONE_SLIDING_LAYER = WINDOW | {"layer_types": ["sliding_attention", "full_attenti
 ARCHITECTURES = dict.fromkeys(decoders.TREE_ARCHITECTURES, WINDOW) | {
     "gemma2": ONE_SLIDING_LAYER | {"attn_logit_softcapping": 0.1},
     "gemma3_text": ONE_SLIDING_LAYER | {"query_pre_attn_scalar": 4},
+    "granite": WINDOW
+    | {
+        "embedding_multiplier": 3.0,
+        "attention_multiplier": 0.2,
+        "residual_multiplier": 0.4,
+        "logits_scaling": 2.0,
+    },
     "ministral": ONE_SLIDING_LAYER,
     "olmo3": ONE_SLIDING_LAYER,
     "qwen2": ONE_SLIDING_LAYER | {"use_sliding_window": True},
@@ -72,8 +80,8 @@ def record_extensions(scorer, memory_for=None):
     """The size of each step, and of the tree at that step. Steps above `memory_for` tokens run out of memory."""
     steps, extend = [], scorer._decoder.extend
 
-    def recording(tree, start):
-        logits = extend(tree, start)
+    def recording(tree, start, **options):
+        logits = extend(tree, start, **options)
         if memory_for is not None and len(tree) - start > memory_for:
             raise torch.OutOfMemoryError
         steps.append((len(tree) - start, len(tree)))
@@ -98,6 +106,7 @@ def test_tree_attention_equals_the_plain_computation(model_type, monkeypatch):
         ("llama", {"rope_parameters": {"rope_type": "dynamic", "rope_theta": 100.0, "factor": 2.0}}),
         ("llama", {"attention_bias": True, "mlp_bias": True, "num_key_value_heads": 4, "head_dim": 16}),
         ("llama", {"hidden_act": "gelu"}),
+        ("granite", ARCHITECTURES["granite"] | {"attention_bias": True, "mlp_bias": True}),
     ],
 )
 def test_fused_layers_equal_the_plain_computation(model_type, settings):
@@ -241,14 +250,29 @@ def test_no_memory_for_one_prompt_is_said_plainly():
         score_all(scorer, numbered(3))
 
 
-def test_logits_of_a_bfloat16_model_are_not_rounded_to_bfloat16():
+@pytest.mark.parametrize("can_fuse", [True, False])
+def test_logits_of_a_bfloat16_model_are_not_rounded_to_bfloat16(can_fuse, monkeypatch):
+    monkeypatch.setattr(decoders, "can_fuse", lambda model: can_fuse)
     tree = TokenTree()
     tree.add(ROOT, [5, 6, 7], is_read=True)
     rounded = tiny_model("llama").bfloat16()(torch.tensor([tree.tokens])).logits[0]
     with torch.inference_mode():
         logits = decoders.choose_decoder(tiny_model("llama").bfloat16()).extend(tree, 0)
-    assert torch.allclose(logits, rounded.float(), atol=0.05)
+    assert torch.allclose(logits, rounded.float(), atol=0.1 if can_fuse else 0.05)
     assert (logits != logits.bfloat16().float()).any()
+
+
+def test_the_rows_to_read_stay_valid_when_the_inputs_are_sent_to_another_card():
+    """On several cards, accelerate sends all inputs to the first, and the last layer is on another."""
+
+    def send_rows_away(_model, arguments, options):
+        return arguments, options | {"logits_to_keep": send_to_device(options["logits_to_keep"], "meta")}
+
+    model = tiny_model("gemma2")
+    expected = plain_masses(model, TOKENIZER, PROMPTS[0])
+    model.register_forward_pre_hook(send_rows_away, with_kwargs=True)
+    (reply,) = score_all(scorer_for(model), PROMPTS[:1])
+    assert masses(reply) == pytest.approx(expected, rel=1e-4)
 
 
 def test_a_prompt_beyond_the_context_is_refused():
@@ -256,17 +280,18 @@ def test_a_prompt_beyond_the_context_is_refused():
         score_all(scorer_for(tiny_model("gpt2", n_positions=64)), numbered(1))
 
 
-def test_overflowing_logits_are_refused():
+@pytest.mark.parametrize("max_tokens", [None, 5])
+def test_overflowing_logits_are_refused(max_tokens):
     model = tiny_model("gpt2")
     model.transformer.ln_f.weight.data[0] = float("nan")
     with pytest.raises(ModelSetupError, match="not numbers"):
-        score_all(scorer_for(model), numbered(1))
+        score_all(scorer_for(model), numbered(1, max_tokens=max_tokens))
 
 
 def scripted_score(script, prompt=PROMPTS[0], tokenizer=TOKENIZER, **settings):
     """Score a model whose next token follows `script`, a map from the reply so far to a distribution."""
 
-    def extend(tree, start):
+    def extend(tree, start, **_):
         rows = torch.zeros(len(tree.read_nodes(start)), 128)
         for row, node in zip(rows, tree.read_nodes(start), strict=True):
             reply = tokenizer.decode([tree.tokens[n] for n in tree.path(node)]).rpartition("[assistant]")[2]
@@ -324,11 +349,12 @@ def test_free_text_ends_at_the_end_of_turn_that_only_the_model_names():
     assert [(reply.text, reply.ending) for reply in replies] == [("Hi", "answered"), ("H", "cut_off")]
 
 
-def test_a_model_that_opens_reasoning_by_itself_is_refused():
+@pytest.mark.parametrize("prompt", [PROMPTS[0], Prompt("Where?", max_tokens=9)])
+def test_a_model_that_opens_reasoning_by_itself_is_refused(prompt):
     tokenizer = tiny_tokenizer()
     tokenizer.add_tokens(["<think>"])
     with pytest.raises(ModelSetupError, match=r"reasons before it answers \(<think>\)"):
-        scripted_score({"": {"<think>": 0.9, "1": 0.1}}, tokenizer=tokenizer)
+        scripted_score({"": {"<think>": 0.9, "1": 0.1}}, prompt, tokenizer)
 
 
 @pytest.mark.slow
