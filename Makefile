@@ -3,7 +3,7 @@ BIN := .venv/bin
 INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
 .PHONY: run ui install test test-slow lint check-package bench-scoring bench-build bench-stats bench-verdict \
-	bench-scale bench-steering bench-wait constraints
+	bench-scale bench-steering bench-wait bench-writing constraints
 
 # Options go in ARGS: make run ARGS="--model smollm2-1.7b"
 # Without them, a new workspace also gets SmolLM3-3B's recorded ratings.
@@ -39,6 +39,9 @@ check-package: .venv/installed-dev
 bench-scoring: .venv/installed-bench
 	$(INSTALL) --no-deps lm-eval
 	$(BIN)/python -m benchmarks.scoring $(ARGS)
+
+bench-writing: .venv/installed-bench
+	$(BIN)/python -m benchmarks.writing $(ARGS)
 
 bench-build: install
 	$(BIN)/python -m benchmarks.build_speed $(ARGS)

@@ -32,13 +32,13 @@ def convert(model: str, target: Path, converter: Path = CONVERTER) -> Path:
 
 
 @contextmanager
-def serve(gguf: Path, *options: str) -> Iterator[str]:
+def serve(gguf: Path, *options: str, binary: str | None = None) -> Iterator[str]:
     """Yields the server's URL once it is ready."""
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
     command = [
-        find_binary(),
+        binary or find_binary(),
         "--model",
         gguf,
         "--jinja",
