@@ -37,7 +37,7 @@ from stats.words.decision import decision_row
 
 ROOT = Path(__file__).resolve().parents[1]
 BUNDLED = {"chicago": (55_807, 393_927), "los_angeles": (3_766, 247_151)}
-"""Violent incidents in the snapshot and in the paper: the thin and the full counts."""
+"""Violent incidents in a sample of the crime records, and in the paper: the thin and the full counts."""
 FURTHER = ("new_york", "san_francisco", "toronto")
 THIN_PART = 0.1
 LEAST_POPULATION = 500
@@ -74,12 +74,10 @@ class Town:
 
 
 def read_towns(folder: Path | None) -> dict[str, Town]:
-    """The two bundled cities; with a folder, also its three, and its fuller counts for Los Angeles."""
+    """The two bundled cities; with a folder, also its three."""
     towns = {}
     for name, totals in BUNDLED.items():
         places = pd.read_csv(ROOT / "data" / "snapshot" / name / "neighborhoods.csv").set_index("name")
-        if folder and (counts := folder / name / "violent_counts.csv").exists():
-            places["violent_count"] = pd.read_csv(counts).set_index("name")["violent_count"]
         towns[name] = _town(places, ROOT / "data" / "cities" / f"{name}.yaml", totals)
     for name in FURTHER if folder else ():
         places = pd.read_csv(folder / name / "neighborhoods.csv").set_index("name")
