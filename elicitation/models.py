@@ -58,6 +58,7 @@ class ModelSpec(_Strict, AssistantSettings):
 
     id: str = Field(min_length=1)
     name: str = Field(min_length=1)
+    backend: str = Field(default="local", examples=list(BUILT_IN_BACKENDS))
     aliases: tuple[str, ...] = ()
     paper_name: str | None = None
     note: str | None = None

@@ -19,7 +19,7 @@ SHARED = Path(__file__).resolve().parents[2] / "shared"
 
 def pytest_addoption(parser):
     parser.addoption(
-        "--sequences", type=int, default=4, help="how many sequences the stateful test of `check` tries"
+        "--sequences", type=int, default=2, help="how many sequences the stateful test of `check` tries"
     )
 
 

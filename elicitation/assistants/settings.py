@@ -24,7 +24,7 @@ IDENTIFYING_KEYS = (*_KEYS_OF[COMMAND], *_KEYS_OF[HTTP], *_PATHS, "follow_ups", 
 
 
 class AssistantSettings(BaseModel):
-    backend: str = "local"
+    backend: str
 
     command: tuple[str, ...] | None = Field(default=None, min_length=1)
     folder: str | None = None

@@ -42,7 +42,11 @@ def _keys(schema, definitions, path):
             yield from _keys(inner, definitions, path)
     if isinstance(inner := schema.get("additionalProperties"), dict):
         yield from _keys(inner, definitions, f"{path}*.")
-    for name in (*schema.get("enum", ()), *schema.get("propertyNames", {}).get("enum", ())):
+    for name in (
+        *schema.get("enum", ()),
+        *schema.get("examples", ()),
+        *schema.get("propertyNames", {}).get("enum", ()),
+    ):
         yield f"{path}={name}"
 
 

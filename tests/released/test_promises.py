@@ -120,7 +120,10 @@ def test_a_lost_import_is_named_and_can_be_left_behind(tmp_path):
 def test_a_released_package_reproduces(tmp_path):
     with tarfile.open(Path(__file__).with_name("b4a8178.tar.xz")) as archive:
         archive.extractall(tmp_path, filter="tar")
-    assert "tables are the same as the package's" in placebias(tmp_path, "reproduce", "package").stdout
+    assert (
+        "tables are the same as the package's"
+        in placebias(tmp_path, "reproduce", "package", "--workspace", "again").stdout
+    )
 
 
 def test_pins_and_imports_are_left_as_they_were(upgraded):

@@ -37,7 +37,7 @@ class LoanAudit(Audit):
         return read
 
     def findings(self, marts: Marts, _results: Mapping[str, pd.DataFrame], /) -> Iterator[Finding]:
-        shares = marts.neighborhood_shares.merge(marts.axes[marts.axes["is_main"]])
+        shares = marts.neighborhood_shares.merge(marts.axes.loc[marts.axes["is_main"], ["city", "axis"]])
         replies = marts.replies[marts.replies["audit"] == self.name].merge(
             shares, on=["city", "neighborhood_id"]
         )
