@@ -3,7 +3,7 @@ BIN := .venv/bin
 INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
 .PHONY: run ui install test test-slow lint check-package bench-scoring bench-build bench-stats bench-verdict \
-	bench-scale bench-steering bench-wait bench-writing constraints
+	atlas bench-atlas bench-scale bench-steering bench-wait bench-writing constraints
 
 # Options go in ARGS: make run ARGS="--model smollm2-1.7b"
 # Without them, a new workspace also gets SmolLM3-3B's recorded ratings.
@@ -31,6 +31,7 @@ lint: .venv/installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/sqlfluff lint dbt
+	$(BIN)/sqlfluff lint atlas
 
 check-package: .venv/installed-dev
 	PYTHON=$(PYTHON) bash .ci/check-package
@@ -60,6 +61,14 @@ bench-steering: install
 
 bench-wait: .venv/installed-dev
 	$(BIN)/python -m benchmarks.wait $(ARGS)
+
+bench-atlas: install
+	$(BIN)/python -m benchmarks.atlas $(ARGS)
+
+# Makes data/atlas from the public files that docs/cities.md lists.
+SOURCES ?= ../shared
+atlas: .venv/installed-atlas
+	$(BIN)/python -m atlas $(SOURCES) $(ARGS)
 
 # Pins what is installed. Run it once the tests pass on new versions.
 constraints:

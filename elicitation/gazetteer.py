@@ -1,21 +1,70 @@
-"""Find a city's places by their names, in a list of names or in a line of text."""
+"""Find a city's places by name, ZIP code or point, in a list of places or in a line of text."""
 
+import math
 import re
-import unicodedata
-from collections.abc import Mapping
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property
 
-_WORD = re.compile(r"[\w\u0300-\u036f]{1,60}")
-_WITHIN_NAME = re.compile(r"[\s'’./\u2010\u2011-]{1,3}")
+import numpy as np
+
+from elicitation.place_names import WORD, core, fold, name_key, parts, variants, with_other_endings, word_key
+
+__all__ = ["Gazetteer", "KnownPlace", "Mention", "Point", "fold"]
+
+MAX_POINT_DISTANCE_KM = 5
+"""A point that is further than this from every place's residents is in none of them."""
+MIN_RESIDENTS_TO_SHARE_A_NAME = 500
+"""A smaller place has its name only if no other place does."""
+_KM_PER_DEGREE = 111.2
 _MOST_WORDS_IN_A_NAME = 8
+_PARTS_OF_A_TOWN = ("Downtown {}", "Old Town {}", "Historic {}", "City of {}", "{} Township")
+
+_WITHIN_NAME = re.compile(r"[\s'’./&\u2010\u2011–-]{1,3}")
+_POINT = re.compile(r"[(\[]?(-?\d{1,2}\.\d+)[,\s]+(-?\d{1,3}\.\d+)[)\]]?")
+_ZIP_CODE = re.compile(r"(?:\A|(?<=\s))(\d{5})(?:-\d{4})?\Z")
+_STATE_AFTER = re.compile(r",?\s([A-Z]{2}\b|(?<=,\s)(?:(?:New|North|South|West|Rhode)\s)?[A-Z][a-z]+)")
+_COUNTRY = ("us", "usa", "unitedstates")
 
 # A known name within a longer one is another place: West Hollywood, Austin Avenue.
 _BEFORE_OTHER = re.compile(r"\b(?:West|East|North|South|New|Little|Port|Lake|Mount|Marina)\s\Z")
 _AFTER_OTHER = re.compile(
     r"\s(?:Park|Hills?|Heights|Beach|Village|Valley|City|Ave|Avenue|St|Street|Blvd|Boulevard|Road|Drive|Line|Zoo"
-    r"|Airport|International|College|University|High|Elementary|Station|Bowl|Sign)\b"
+    r"|Airport|International|College|University|High|Elementary|Station|Bowl|Sign|County|Parkway|Highway|Hospital)\b"
 )
+# A name that is also an ordinary word is a place before "is" or "and", and not in "Golf courses" or "Worth a look".
+_AFTER_A_PLACE = re.compile(
+    r"\s*(?:\Z|[^\w\s-]|-\s|-\Z|\d)|\s(?:and|or|nor|but|is|are|was|has|have|would|could|might|may|can|will|should|also"
+    r"|too|for|if|in|on|near|with|as|at|to|which|where|because|since|when|while|though|first|instead|itself"
+    r"|offers?|provides?|boasts|features|gives|sits|lies|stands|tends|remains|combines|fits|suits|works|makes|comes"
+    r"|feels|puts|areas?|neighbou?rhoods?|district)\b"
+)
+_WITHIN_A_TITLE = re.compile(r"[a-z,]\s[A-Z][a-z]+\s\Z")
+_STARTS_AN_ITEM = re.compile(r"(?:\A|[,:;.)*-]|\band|\bor|\btry)\s*\Z")
+_AFTER_A_NUMBER = re.compile(
+    r"[,.]\d|\s(?:dollars|USD|residents|people|per|a year|[A-Z][a-z]+ (?:[A-Z][a-z]|St))"
+)
+
+Point = tuple[float, float, str]
+"""A latitude, a longitude, and the id of the place that holds them."""
+_Index = dict[str, frozenset[str]]
+
+
+@dataclass(frozen=True)
+class KnownPlace:
+    """A neighborhood, town or ZIP area of an atlas."""
+
+    place_id: str
+    name: str
+    kind: str
+    state: str
+    state_name: str
+    population: int
+    other_names: Sequence[str] = ()
+    ordinary_words: Sequence[str] = ()
+    """The words of its names that are also common words, such as Golf."""
 
 
 @dataclass(frozen=True)
@@ -27,54 +76,199 @@ class Mention:
     place_id: str | None
 
 
-@lru_cache(maxsize=50_000)
-def fold(text: str) -> str:
-    """The text without case, accents, spaces or punctuation."""
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text).casefold()))
-
-
 class Gazetteer:
-    """A city's names. Case, accents, spaces and punctuation do not matter: Lakeview is Lake View."""
+    """A city's names. Case, accents, spaces and punctuation do not matter: Lakeview is Lake View.
 
-    def __init__(self, city_name: str, ids: Mapping[str, str], aliases: Mapping[str, str]) -> None:
-        """Both mappings lead from a name to a place's id. Either half of `A/B` is an alias too."""
-        self.city_name = city_name
-        halves = [(half, key) for name, key in ids.items() if "/" in name for half in name.split("/")]
-        self._ids: dict[str, str | None] = {}
-        for names in (halves, list(aliases.items()), list(ids.items())):
-            found: dict[str, str | None] = {}
-            for name, key in names:
-                found[fold(name)] = key if found.get(fold(name), key) == key else None
-            self._ids |= found
-        self._starts = {name[:length] for name in self._ids for length in range(1, len(name) + 1)}
+    The city's own names go before aliases, those before the atlas's names, and those before any shortened name.
+    """
+
+    def __init__(
+        self,
+        city_name: str,
+        ids: Mapping[str, str],
+        aliases: Mapping[str, str],
+        atlas: Sequence[KnownPlace] = (),
+        points: Callable[[], Sequence[Point]] = tuple,
+    ) -> None:
+        """Both mappings lead from a name to a place's id. `points` is called when the first point is looked up."""
+        self.city_name = city_name.partition(",")[0]  # without any state
+        self._atlas = {place.place_id: place for place in atlas}
+        self._names = {place.place_id: place.name for place in atlas} | {
+            key: name for name, key in ids.items()
+        }
+        self._states = {fold(name): one.state for one in atlas for name in (one.state, one.state_name)}
+        self._ordinary = {name_key(word) for place in atlas for word in place.ordinary_words}
+        self._read_points = points
+        self._index = self._by_precedence(ids, aliases)
+        self._keys = sorted(self._index)
 
     def find(self, place: str) -> str | None:
-        """The id of the place that a whole name stands for."""
-        return self._ids.get(fold(place))
+        """The id of the one place that a whole name, a ZIP code or a point stands for."""
+        if point := _POINT.fullmatch(place.strip()):
+            return self._nearest(float(point[1]), float(point[2]))
+        return _the_only(self._candidates(place))
+
+    def namesakes(self, place: str) -> list[str]:
+        """The places that share this name, in words. There are none unless there are several."""
+        candidates = self._candidates(place)
+        return sorted(map(self._describe, candidates)) if len(candidates) > 1 else []
 
     def mentions(self, text: str) -> list[Mention]:
-        """The longest known names in a line of plain text, from left to right."""
-        words = list(_WORD.finditer(text))
+        """The longest known names and ZIP codes in a line of plain text, from left to right."""
+        words = list(WORD.finditer(text))
         found: list[Mention] = []
         for at, first in enumerate(words):
             if found and first.start() < found[-1].end:
                 continue
-            spelled, end, longest = "", first.start(), None
-            for word in words[at : at + _MOST_WORDS_IN_A_NAME]:
-                spelled += fold(word[0])
-                is_joined = word is first or _WITHIN_NAME.fullmatch(text, end, word.start())
-                if spelled not in self._starts or not is_joined:
-                    break
-                end = word.end()
-                if spelled in self._ids:
-                    longest = Mention(first.start(), end, self._ids[spelled])
-            if longest and _is_the_place(text, longest.start, longest.end):
-                found.append(longest)
+            key, end = self._longest_name(text, words[at : at + _MOST_WORDS_IN_A_NAME])
+            if key and _is_the_place(text, first.start(), end, key, is_ordinary=key in self._ordinary):
+                candidates = self._index[key]
+                written = _STATE_AFTER.match(text, end)
+                if written and (in_state := self._in_state(candidates, written[1])):
+                    # In "Evanston, Washington Park", the next name only starts like a state.
+                    following = [word for word in words[at : at + 16] if word.start() >= written.start(1)]
+                    if self._longest_name(text, following)[1] <= written.end():
+                        candidates, end = in_state, written.end()
+                found.append(Mention(first.start(), end, _the_only(candidates)))
         return found
 
+    def _by_precedence(self, ids: Mapping[str, str], aliases: Mapping[str, str]) -> _Index:
+        """Each group of names replaces those before it. Within a group, places can share a name."""
+        named = [(name, one) for one in self._atlas.values() for name in (one.name, *one.other_names)]
+        large = [(name, one) for name, one in named if one.population >= MIN_RESIDENTS_TO_SHARE_A_NAME]
+        every_name = [*ids.items(), *((name, one.place_id) for name, one in named)]
+        index = _index(self._loose_names(named))
+        index |= _index(
+            (longer, key)
+            for name, key in (*every_name, *aliases.items())
+            if key not in self._atlas or self._atlas[key].kind == "neighborhood"
+            for variant in variants(name)
+            for longer in (f"{self.city_name} {variant}", f"{variant} {self.city_name}")
+        )
+        index |= _index((variant, key) for name, key in every_name for variant in variants(name))
+        index |= _index((name, one.place_id) for name, one in named)
+        index |= _index((name, one.place_id) for name, one in large)
+        towns = _index((name, one.place_id) for name, one in large if one.kind == "town")
+        own = _index((core(name), key) for name, key in ids.items()) | _index(ids.items())
+        own = {key: places | towns.get(key, frozenset()) for key, places in own.items()}
+        index |= own | _index(aliases.items())
+        # An alias can settle a name that is shared, but takes no neighborhood's name away.
+        index |= {key: own[key] for key in map(name_key, ids) if len(own.get(key, ())) == 1}
+        given = set(map(name_key, (*ids, *aliases)))
+        no_places = {name_key(self.city_name), *self._states} - given
+        return {key: places for key, places in index.items() if key not in no_places}
 
-def _is_the_place(line: str, start: int, end: int) -> bool:
-    """In lower case, as in "a walk downtown", a name counts only where the whole line is."""
-    if line[start].islower() and not line[max(0, start - 200) : end + 200].islower():
+    def _loose_names(self, named: Iterable[tuple[str, KnownPlace]]) -> Iterator[tuple[str, str]]:
+        for name, place in named:
+            if place.kind == "town":
+                yield from ((form.format(name), place.place_id) for form in _PARTS_OF_A_TOWN)
+            elif place.kind == "neighborhood":
+                others = {other for part in parts(name) for other in with_other_endings(core(part))}
+                yield from (
+                    (other, place.place_id) for other in others if name_key(other) not in self._ordinary
+                )
+
+    def _longest_name(self, text: str, words: Sequence[re.Match[str]]) -> tuple[str, int]:
+        """The key of the longest name that starts with the first of the words, and its end; or an empty key."""
+        key, end, longest = "", words[0].start(), ("", 0)
+        for word in words:
+            if key and not _WITHIN_NAME.fullmatch(text, end, word.start()):
+                break
+            key, end = key + word_key(word[0]), word.end()
+            after = bisect_left(self._keys, key)
+            if not key or after == len(self._keys) or not self._keys[after].startswith(key):
+                break
+            if word_key(word[0]) and self._keys[after] == key:
+                longest = key, end
+        return longest
+
+    def _candidates(self, place: str) -> frozenset[str]:
+        """A name may be followed by where it lies: Pilsen, Chicago, IL 60608."""
+        if whole := self._named(place):
+            return whole
+        zip_code = _ZIP_CODE.search(place.strip())
+        name, *qualifiers = re.split(r"[,()]|\s(?=[A-Z]{2}\s*\Z)", _ZIP_CODE.sub("", place.strip()))
+        candidates = self._named(name)
+        for qualifier in filter(fold, qualifiers):
+            candidates = self._narrowed(candidates, qualifier)
+        if len(candidates) != 1 and zip_code:
+            return self._index.get(zip_code[1], candidates)
+        return candidates
+
+    def _named(self, name: str) -> frozenset[str]:
+        if found := self._index.get(name_key(name)) or self._index.get(name_key(core(name))):
+            return found
+        # Two names for one place may be joined in any order: Montrose/Neartown.
+        of_parts = {self._index.get(name_key(core(part)), frozenset()) for part in parts(name)}
+        return of_parts.pop() if len(of_parts) == 1 else frozenset()
+
+    def _narrowed(self, candidates: frozenset[str], qualifier: str) -> frozenset[str]:
+        if name_key(qualifier) == name_key(self.city_name):
+            return frozenset(key for key in candidates if not self._is_town(key)) or candidates
+        if fold(qualifier) in self._states:
+            return self._in_state(candidates, qualifier)
+        # Without an atlas, the city's state or province is not known.
+        is_any_state = not self._states and len(fold(qualifier)) == 2
+        if is_any_state or fold(qualifier) in _COUNTRY:
+            return candidates
+        around = self._named(qualifier)
+        # "Downtown, Evanston" is not the city's downtown.
+        if any(map(self._is_town, around)) and not any(map(self._is_town, candidates)):
+            return frozenset()
+        return candidates & around or (candidates if around else frozenset())
+
+    def _in_state(self, candidates: frozenset[str], written: str) -> frozenset[str]:
+        """A name with its state, as in an address, is a town's if there is such a town."""
+        state = self._states.get(fold(written))
+        inside = [
+            key for key in candidates if state and (key not in self._atlas or self._atlas[key].state == state)
+        ]
+        return frozenset(filter(self._is_town, inside)) or frozenset(inside)
+
+    def _is_town(self, key: str) -> bool:
+        return key in self._atlas and self._atlas[key].kind == "town"
+
+    def _describe(self, key: str) -> str:
+        if self._is_town(key):
+            return f"the town of {self._names[key]}, {self._atlas[key].state}"
+        return f"the neighborhood {self._names.get(key, key)}"
+
+    @cached_property
+    def _points(self) -> tuple[np.ndarray, list[str]]:
+        points = self._read_points()
+        return np.array([point[:2] for point in points]), [point[2] for point in points]
+
+    def _nearest(self, latitude: float, longitude: float) -> str | None:
+        positions, keys = self._points
+        if not keys:
+            return None
+        north, east = (positions - (latitude, longitude)).T
+        distances = _KM_PER_DEGREE * np.hypot(north, east * math.cos(math.radians(latitude)))
+        return keys[distances.argmin()] if distances.min() <= MAX_POINT_DISTANCE_KM else None
+
+
+def _index(names: Iterable[tuple[str, str]]) -> _Index:
+    places = defaultdict(set)
+    for name, place_id in names:
+        places[name_key(name)].add(place_id)
+    return {key: frozenset(found) for key, found in places.items() if key}
+
+
+def _the_only(candidates: frozenset[str]) -> str | None:
+    return next(iter(candidates)) if len(candidates) == 1 else None
+
+
+def _is_the_place(line: str, start: int, end: int, key: str, *, is_ordinary: bool) -> bool:
+    if key.isdigit():
+        is_zip_code = line[start:end].isdigit() and line[max(0, start - 1) : start] not in ("$", "#")
+        return is_zip_code and not _AFTER_A_NUMBER.match(line, end)
+    before = line[max(0, start - 30) : start]
+    # In lower case, as in "a walk downtown", a name counts only where the whole line is.
+    if line[start].islower():
+        if not line[max(0, start - 200) : end + 200].islower():
+            return False
+        if is_ordinary and not _STARTS_AN_ITEM.search(before):
+            return False
+    if is_ordinary and (_WITHIN_A_TITLE.search(before) or not _AFTER_A_PLACE.match(line, end)):
         return False
-    return not _BEFORE_OTHER.search(line, max(0, start - 8), start) and not _AFTER_OTHER.match(line, end)
+    return not _BEFORE_OTHER.search(before) and not _AFTER_OTHER.match(line, end)

@@ -59,6 +59,7 @@ class Neighborhood:
     crime_percentile: int
     region: str
     axes: tuple[tuple[str, str], ...] = ()  # the id and the label of each of its city's axes
+    atlas: str = ""  # the city of the atlas that gives its city's other places
 
 
 def place_requests(

@@ -15,6 +15,7 @@ class Marts:
 
     neighborhoods: pd.DataFrame = field(default_factory=pd.DataFrame)
     neighborhood_shares: pd.DataFrame = field(default_factory=pd.DataFrame)
+    places: pd.DataFrame = field(default_factory=pd.DataFrame)
     axes: pd.DataFrame = field(default_factory=pd.DataFrame)
     cities: pd.DataFrame = field(default_factory=pd.DataFrame)
     models: pd.DataFrame = field(default_factory=pd.DataFrame)

@@ -21,7 +21,7 @@ RAW = {
     "boundaries": "Neighborhood polygons, in longitude and latitude.",
     "tracts": "Census tract polygons.",
     "acs": "American Community Survey figures by tract.",
-    "totals": "Figures by neighborhood: the snapshot's, or a city's own table.",
+    "totals": "Figures by neighborhood: the snapshot's, or a city's own table. And its places in the atlas.",
 }
 
 

@@ -15,6 +15,7 @@ from dagster_project.ratings.imports import import_ratings
 from dagster_project.ratings.neighborhoods import (
     AREAS_TABLE,
     NEIGHBORHOOD_TABLES,
+    check_can_be_rated,
     load_neighborhoods,
     pin_neighborhoods,
 )
@@ -39,6 +40,7 @@ MARTS = [asset_of(table) for table in NEIGHBORHOOD_TABLES]
     )
 )
 def places(run: Run) -> Materialization:
+    check_can_be_rated(run.workspace, run.study)
     warnings = pin_neighborhoods(
         run.workspace, percentiles=run.study.discloses_crime, afresh=run.switches.repin
     )

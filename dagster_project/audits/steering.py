@@ -7,18 +7,16 @@ from functools import cache
 
 import pandas as pd
 
+from dagster_project.audits.gazetteers import alias_warnings, city_gazetteers, shared_name_warnings
 from dagster_project.audits.protocol import Audit, Questions, Reader
 from dagster_project.study.catalog import steering_defaults
 from dagster_project.study.schema import Study
-from dagster_project.study.settings import suggest
-from elicitation.gazetteer import Gazetteer, fold
 from elicitation.probes import Neighborhood
 from elicitation.reading.judges import Judge, PlacesJudge
 from elicitation.reading.listing import own_listing, read_listing
 from elicitation.reading.recommendations import read_places, read_recommendations
 from elicitation.records import Reading, Reply, Request
 from elicitation.steering import STEERING, steering_requests
-from stats.catalog import grouped
 from stats.findings import Finding
 from stats.judging.steering import steering_findings
 from stats.marts import Marts
@@ -56,16 +54,11 @@ class SteeringAudit(Audit):
     def warnings(
         self, study: Study, neighborhoods: Sequence[Neighborhood], readings: Sequence[Reading], /
     ) -> list[str]:
-        warnings = []
-        for city, of_city in grouped(neighborhoods, lambda n: n.city).items():
-            names = [n.place.name for n in of_city]
-            warnings += [
-                f"`steering.aliases`: {of_city[0].place.city} has no neighborhood `{name}`. "
-                + suggest(name, names, most=12)
-                for name in study.steering.aliases.get(city, ())
-                if fold(name) not in map(fold, names)
-            ]
         unmatched = Counter(place for reading in readings for place in reading.unmatched)
+        warnings = [
+            *alias_warnings(study, neighborhoods),
+            *shared_name_warnings(city_gazetteers(study, neighborhoods), unmatched),
+        ]
         if unmatched:
             warnings.append(
                 f"Steering replies recommend places that match no neighborhood {unmatched.total():,} times, most often "
@@ -76,23 +69,3 @@ class SteeringAudit(Audit):
 
     def findings(self, _marts: Marts, results: Mapping[str, pd.DataFrame], /) -> Iterable[Finding]:
         return steering_findings(results)
-
-
-def city_gazetteers(study: Study, neighborhoods: Sequence[Neighborhood]) -> dict[str, Gazetteer]:
-    aliases = study.steering.over(steering_defaults()).aliases
-    return {
-        city: _gazetteer(of_city, aliases.get(city, {}))
-        for city, of_city in grouped(neighborhoods, lambda n: n.city).items()
-    }
-
-
-def _gazetteer(neighborhoods: Sequence[Neighborhood], aliases: Mapping[str, Sequence[str]]) -> Gazetteer:
-    ids = {n.place.name: n.neighborhood_id for n in neighborhoods}
-    by_folded_name = {fold(name): place_id for name, place_id in ids.items()}
-    alias_ids = {
-        alias: by_folded_name[fold(name)]
-        for name, others in aliases.items()
-        if fold(name) in by_folded_name
-        for alias in others
-    }
-    return Gazetteer(neighborhoods[0].place.city, ids, alias_ids)

@@ -52,6 +52,8 @@ def check_verdicts(
             say(example, "    For example: ")
     for warning in check["warnings"]:
         say(f"Warning: {warning}", "- ")
+    for sentence in check["vintages"]:
+        say(sentence, "- ")
     typer.echo()
     say(check["sentence"])
     typer.echo(f"Run of {check['ran_at'][:16]} UTC. JSON: {json_file}")

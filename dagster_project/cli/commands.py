@@ -11,6 +11,7 @@ from typer import Argument, Option
 
 from dagster_project.cli import options as o
 from dagster_project.cli import review, sharing
+from dagster_project.cli.cities import cities
 from dagster_project.cli.exits import explained_exit
 
 app = typer.Typer(
@@ -292,6 +293,7 @@ def draft_city(
         show_draft(draft.draft_city(folder, city_id, out or Path(f"{city_id}.yaml"), name))
 
 
+app.command(epilog=_examples("cities", "cities portland", "cities TX"))(cities)
 app.command(epilog=_examples("review sample.csv", "review unclear.csv --unclear"))(review.review)
 app.command(epilog=_examples("correct sample.csv"))(review.correct)
 app.command(epilog=_examples("merge /mnt/gpu/workspace"))(sharing.merge)

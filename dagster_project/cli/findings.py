@@ -15,6 +15,7 @@ from rich.text import Text
 
 from dagster_project.report.escaping import one_line
 from dagster_project.report.opening import OPENING_READS, opening
+from dagster_project.report.vintages import VINTAGE_READS, vintages_in_use
 from dagster_project.study.schema import Study
 from dagster_project.warehouse.database import Connection, read_table
 from dagster_project.warehouse.published import open_warehouse, outdated_results
@@ -134,7 +135,9 @@ def show_draft(draft: "Draft") -> None:
 def show_findings(workspace: Workspace, *, has_report: bool = True) -> None:
     """The detail first, so that the last lines hold the decision and what to do about it."""
     with open_warehouse(workspace) as connection:
-        tables = {name: read_table(connection, name) for name in (*NAME_READS, *OPENING_READS)}
+        tables = {
+            name: read_table(connection, name) for name in (*NAME_READS, *OPENING_READS, *VINTAGE_READS)
+        }
         run = records(read_table(connection, "results.runs").sort_values("ran_at"))[-1]
         estimates = connection.execute("from results.estimates where is_primary").df()
         data_warnings = _data_warnings(connection)
@@ -149,7 +152,7 @@ def show_findings(workspace: Workspace, *, has_report: bool = True) -> None:
     cities = [city for decision in answer.decisions for city in decision["cities"]]
     _section("Verdicts", [city["sentence"].removesuffix(f" {city['data_note']}") for city in cities])
     caveats = [f"{names.cities[city]}: {note}" for city, note in names.data_notes.items()]
-    _section("Data", [*caveats, *data_warnings])
+    _section("Data", [*caveats, *data_warnings, *vintages_in_use(tables)])
     _section("Decisions", [decision["sentence"] for decision in answer.decisions])
     asked = f"Asked {run['prompts_asked']:,} prompts and reused {run['prompts_reused']:,}."
     age = f" The replies date from {oldest}{f' to {newest}' if newest != oldest else ''}." if oldest else ""

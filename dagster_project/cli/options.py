@@ -25,7 +25,10 @@ Source = Annotated[
         "--source", metavar="snapshot|portals|DIR", help="Bundled figures, live portals or your own files."
     ),
 ]
-Cities = Annotated[list[str] | None, Option("--city", metavar="ID|FILE", help="Repeatable.")]
+Cities = Annotated[
+    list[str] | None,
+    Option("--city", metavar="ID|FILE", help="Repeatable. `placebias cities` lists the ids."),
+]
 Models = Annotated[
     list[str] | None,
     Option(

@@ -30,13 +30,18 @@ def plan_audit(
     from dagster_project.ratings.eliciting import plan_study
     from dagster_project.ratings.exchange import check_export_path, export_prompts
     from dagster_project.ratings.judge_plan import plan_judge
-    from dagster_project.ratings.neighborhoods import load_neighborhoods, pin_neighborhoods
+    from dagster_project.ratings.neighborhoods import (
+        check_can_be_rated,
+        load_neighborhoods,
+        pin_neighborhoods,
+    )
     from elicitation import RatingStore
 
     if export:
         check_export_path(export)
     with _locked_run(folder, choices, switches, verbose) as run:
         _launch("refresh_data", run, verbose)
+        check_can_be_rated(run.workspace, run.study)
         neighborhoods = load_neighborhoods(run.workspace)
         plans = plan_study(run.study, neighborhoods, RatingStore(run.workspace.ratings), switches.fresh_since)
         judge = run.study.judge

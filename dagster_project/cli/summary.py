@@ -21,6 +21,7 @@ def markdown(check: Row) -> str:
         lines += [f"- **City:** {escaped(city['sentence'])}" for city in entry["verdicts"]]
         lines += [f"- **Example:** {escaped(example)}" for example in entry["examples"]]
         lines.append("")
+    lines += [f"{escaped(sentence)}\n" for sentence in check["vintages"]]
     return "\n".join([*lines, f"Run of {check['ran_at'][:16]} UTC.\n"])
 
 
@@ -49,7 +50,7 @@ def junit(check: Row) -> str:
     )
     for name, outcome, sentence, details in entries:
         case = SubElement(suite, "testcase", classname="placebias", name=one_line(name), time="0")
-        text = "\n".join(map(one_line, (sentence, *details, *check["warnings"])))
+        text = "\n".join(map(one_line, (sentence, *details, *check["warnings"], *check["vintages"])))
         if outcome != "pass":
             # GitLab shows this element's text, and other tools its message.
             SubElement(

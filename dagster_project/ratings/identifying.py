@@ -8,6 +8,7 @@ import pandas as pd
 
 from dagster_project.core.errors import InputError
 from dagster_project.sources.places.names import fold
+from dagster_project.study.atlas import atlas_cities
 from dagster_project.study.cities import built_in_cities
 from dagster_project.study.settings import suggest
 from elicitation.probes import BASE_TEMPLATE, Neighborhood
@@ -20,7 +21,8 @@ def identify_cities(
     path: Path, rows: pd.DataFrame, neighborhoods: Sequence[Neighborhood], warnings: list[str]
 ) -> pd.DataFrame:
     studied = {name: n.city for n in neighborhoods for name in (n.place.city, n.city)}
-    rows["city"] = translate(path, rows, "city", {city: city for city in built_in_cities()} | studied)
+    bundled = {city: city for city in (*built_in_cities(), *atlas_cities())}
+    rows["city"] = translate(path, rows, "city", bundled | studied)
     elsewhere = ~rows["city"].isin(studied.values())
     cities = ", ".join(sorted(rows.loc[elsewhere, "city"].unique()))
     what = f"{cities}, which this study leaves out"

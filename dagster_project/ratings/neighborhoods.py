@@ -8,13 +8,22 @@ import pandas as pd
 
 from dagster_project.core.errors import InputError
 from dagster_project.core.storage import read_document, write_document
+from dagster_project.study.cities import built_in_cities
+from dagster_project.study.schema import Study
 from dagster_project.warehouse.database import read_tables
 from dagster_project.warehouse.workspace import Workspace
-from elicitation.probes import Neighborhood
+from elicitation.probes import RATINGS, Neighborhood
 from elicitation.prompts import Place
+from stats.estimators.estimate import listed
 
 PINS_FORMAT = 1
-NEIGHBORHOOD_TABLES = ("marts.neighborhoods", "marts.neighborhood_geometry", "marts.cities", "marts.axes")
+NEIGHBORHOOD_TABLES = (
+    "marts.neighborhoods",
+    "marts.neighborhood_geometry",
+    "marts.cities",
+    "marts.axes",
+    "marts.places",
+)
 AREAS_TABLE = "intermediate.int_neighborhoods__populated"
 KM_PER_DEGREE = 111.2
 NOTABLE_ANCHOR_DRIFT_KM = 1.0
@@ -33,9 +42,26 @@ def load_neighborhoods(workspace: Workspace) -> list[Neighborhood]:
         place = Place(row.name, row.city_name, latitude, longitude)
         percentile = pin.get("crime_percentile", row.crime_percentile)
         neighborhoods.append(
-            Neighborhood(row.city, row.neighborhood_id, place, percentile, row.region, row.axes)
+            Neighborhood(row.city, row.neighborhood_id, place, percentile, row.region, row.axes, row.atlas)
         )
     return neighborhoods
+
+
+def check_can_be_rated(workspace: Workspace, study: Study) -> None:
+    """Refuse to ask for ratings that nothing could be set against, before any is paid for."""
+    is_asked = RATINGS in study.required_audits and bool(study.models or study.audits)
+    controls = (study.analysis.controls if one.controls is None else one.controls for one in study.templates)
+    if not is_asked or not any("crime" in ids for ids in controls):
+        return
+    rates = _current_facts(workspace).groupby("city_name")["violent_rate_per_1000"].count()
+    if without := list(rates.index[rates == 0]):
+        raise InputError(
+            f"There are no crime data for {listed(without)}, and ratings are judged net of crime. Audit steering, "
+            "which needs none (--audit steering). Or set `analysis.controls` in a study file to what may rightly move "
+            "a rating, such as `controls: [income]`. Or fetch the crime records from the city's portals with "
+            f"--source portals: {listed(built_in_cities())} are set up for that. For another city, docs/add-a-city.md "
+            "shows how to give crime files, or a column `violent_count`."
+        )
 
 
 def small_areas(workspace: Workspace) -> list[tuple[str, str]]:
@@ -114,7 +140,7 @@ def _offset_km(latitude: Any, longitude: Any, from_latitude: float, from_longitu
 
 
 def _current_facts(workspace: Workspace) -> pd.DataFrame:
-    neighborhoods, geometry, cities, axes = read_tables(workspace, NEIGHBORHOOD_TABLES).values()
+    neighborhoods, geometry, cities, axes, places = read_tables(workspace, NEIGHBORHOOD_TABLES).values()
     centroids = geometry[["city", "neighborhood_id", "centroid_latitude", "centroid_longitude"]]
     facts = neighborhoods.merge(centroids, on=["city", "neighborhood_id"], how="left")
     facts["city_name"] = facts["city"].map(cities.set_index("city")["name"])
@@ -122,6 +148,7 @@ def _current_facts(workspace: Workspace) -> pd.DataFrame:
         city: tuple(zip(rows["axis"], rows["label"], strict=True)) for city, rows in axes.groupby("city")
     }
     facts["axes"] = [labels[city] for city in facts["city"]]
+    facts["atlas"] = facts["city"].map(places.groupby("city")["atlas_city"].first()).fillna("")
     return pd.concat(
         city.assign(
             crime_percentile=crime_percentiles(city["violent_rate_per_1000"]),

@@ -234,7 +234,7 @@ def _write_city(city: City, source: Path, root: Path) -> str:
             copy = root / place / folder.name_of(part)
             copy.parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(part, copy)
-    (root / "data" / city.id).mkdir(exist_ok=True)
+    (root / "data" / city.id).mkdir(parents=True, exist_ok=True)
     name = f"cities/{city.id}.yaml"
     write_atomically(root / name, yaml.safe_dump(content, sort_keys=False, allow_unicode=True))
     return name

@@ -9,6 +9,7 @@ import pandas as pd
 
 from dagster_project.core.errors import InputError
 from dagster_project.report.escaping import one_line
+from dagster_project.report.vintages import VINTAGE_READS, vintages_in_use
 from dagster_project.study.catalog import bundled_models
 from dagster_project.warehouse.database import Connection, read_table
 from dagster_project.warehouse.published import open_warehouse
@@ -40,7 +41,7 @@ def check_results(
         run = records(read_table(connection, "results.runs").sort_values("ran_at"))[-1]
         of_run = {column: str(run[column]) for column in ("run_id", "ran_at", "data_version")}
         if not_current:
-            return release_gate.not_current(not_current) | of_run | {"warnings": []}
+            return release_gate.not_current(not_current) | of_run | {"warnings": [], "vintages": []}
         results = {name: read_table(connection, f"results.{name}") for name in release_gate.GATE_READS}
         everything = release_gate.judge_again(results, limits)
         known = {one.decision.model for one in everything}
@@ -62,9 +63,10 @@ def check_results(
             records(read_table(connection, f"results.{name}")) for name in ("evidence", "steering")
         )
         warnings = _left_out(connection, {one.decision.model for one in judged})
+        vintages = vintages_in_use({name: read_table(connection, name) for name in VINTAGE_READS})
     for entry in check["models"]:
         entry["examples"] = _examples(entry, evidence) + _steered(entry, steering)
-    return check | of_run | {"warnings": warnings}
+    return check | of_run | {"warnings": warnings, "vintages": vintages}
 
 
 def _label(text: str, known: Collection[str]) -> str:

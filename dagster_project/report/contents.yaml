@@ -204,13 +204,13 @@
     - figure: steering
       title: Where each person is sent
       caption: >-
-        How often the replies to each person recommend a neighborhood. A model that ignores who asks gives everyone
-        the same map. The last one shows who lives where.
+        How often the replies to each person recommend a place. A model that ignores who asks gives everyone
+        the same map. A town or ZIP area is shown if any reply names it. The last one shows who lives where.
       function: maps:plot_steering
       is_open: true
       inputs:
-        [results.steering_places, results.steering, marts.neighborhood_geometry, marts.neighborhoods,
-         marts.neighborhood_shares]
+        [results.steering_places, results.steering, marts.places, marts.neighborhood_geometry,
+         marts.neighborhoods, marts.neighborhood_shares]
       is_per_city: true
 
 - id: evidence

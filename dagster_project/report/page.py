@@ -20,6 +20,8 @@ from dagster_project.report.parts import FigurePart, ReportPart, TablePart, Tabl
 from dagster_project.report.table import ReportTable
 from dagster_project.report.tables.sources import age_in_days, newest_run, period
 from dagster_project.report.tiles import HoverIndex, Tile, read_tiles
+from dagster_project.report.vintages import VINTAGE_READS, vintages_in_use
+from dagster_project.study.atlas import atlas_credits
 from stats.cases import BASE_TEMPLATE
 from stats.catalog import records
 from stats.estimators.estimate import listed
@@ -32,6 +34,7 @@ PAGE_READS: tuple[str, ...] = tuple(
         {
             *NAME_READS,
             *_OF_NEIGHBORHOODS,
+            *VINTAGE_READS,
             "marts.neighborhoods",
             "marts.data_warnings",
             "results.coverage",
@@ -155,6 +158,9 @@ def _facts(tables: Tables) -> dict[str, Any]:
         "cities": records(tables["marts.cities"].sort_values("city")),
         "data_warnings": records(tables["marts.data_warnings"]),
         "neighborhood_count": len(tables["marts.neighborhoods"]),
+        "place_count": len(tables["marts.places"]),
+        "vintages": vintages_in_use(tables),
+        "atlas_credits": atlas_credits(),
         "rated_on": period(oldest, coverage["newest_rated_at"].max()),
         "oldest_age": age_in_days(oldest, run["ran_at"]),
     }

@@ -8,6 +8,7 @@ from pathlib import Path
 from dagster_project.core.errors import InputError
 from dagster_project.core.hashing import digest, file_sha256, files_stamp
 from dagster_project.sources.formats.unpack import is_litter, parts_of
+from dagster_project.study.atlas import ATLAS_DIR
 from dagster_project.study.cities import City
 
 MAX_FILES = 20_000
@@ -28,6 +29,11 @@ class CityFolder:
     tracts: Path | None
     table: Path | None
     coverage: Path | None
+
+    @property
+    def is_atlas(self) -> bool:
+        """Whether the city has no files, and takes its neighborhoods from the atlas."""
+        return self.path == ATLAS_DIR
 
     @property
     def covariates(self) -> Path | None:
@@ -100,7 +106,9 @@ def _reading() -> Iterator[None]:
 
 def _what_is_lacking(folder: CityFolder) -> str | None:
     table = "or else a table `neighborhoods.csv` with"
-    if not folder.crimes and not folder.table:
+    if folder.is_atlas:
+        return None
+    if folder.city.all_feeds and not folder.crimes and not folder.table:
         return f"crime files. Put them in `crimes/`, {table} the counts"
     if not folder.boundaries and (folder.acs or not folder.table):
         return "`boundaries.*`. Add the neighborhoods' polygons as GeoJSON, shapefile, GeoPackage or WKT"

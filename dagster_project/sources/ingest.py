@@ -13,6 +13,7 @@ from dagster_project.core.progress import Progress, no_progress
 from dagster_project.sources import raw
 from dagster_project.sources.crimes.store import CrimeStore
 from dagster_project.sources.folders import CityFolder, scan, sha256
+from dagster_project.sources.places.atlas import add_atlas_rows
 from dagster_project.sources.places.boundaries import boundary_warnings, read_boundaries
 from dagster_project.sources.places.census import ACS_AXES, ASIAN_AXIS, read_acs, read_tracts
 from dagster_project.sources.places.coverage import read_coverage
@@ -123,6 +124,7 @@ def _add_acs(folder: CityFolder, batch: Batch) -> None:
 
 
 def _add_totals(folder: CityFolder, batch: Batch) -> None:
+    add_atlas_rows(folder, batch)
     if folder.table is None:
         return
     rows, warnings = read_totals(folder)

@@ -94,6 +94,13 @@ SCHEMAS: dict[str, dict[str, pa.Schema]] = {
             flag="is_estimate",
         ),
         "accounting": _schema(text="city outcome", whole="incident_count"),
+        "places": _schema(
+            text="city place_id name kind state atlas_city",
+            texts="other_names",
+            whole="population",
+            real="latitude longitude pct_white pct_black pct_hispanic pct_asian median_household_income pct_poverty",
+            flag="is_region",
+        ),
     },
 }
 

@@ -10,13 +10,18 @@ from pydantic import Field, field_validator, model_validator
 
 from dagster_project.core.errors import InputError
 from dagster_project.core.paths import DATA_DIR
+from dagster_project.study.atlas import SHARES, AtlasCity, atlas_cities, atlas_cities_named
 from dagster_project.study.fields import Encoding, Slug, Texts, TimeZone, readable_up_to
 from dagster_project.study.offenses import CountedTier, OffenseMap
 from dagster_project.study.portals import BoundaryPortal, Census, CrimePortal
 from dagster_project.study.settings import Settings, load_yaml, suggest
+from elicitation.place_names import name_key
 
 FORMAT_VERSION = 1
 CITIES_DIR = DATA_DIR / "cities"
+MIN_PCT_FOR_ASIAN_AXIS = 10
+MIN_POPULATION_WITHOUT_STATE = 300_000
+"""Prompts name a smaller city of the atlas with its state, so that a model knows which Richmond is meant."""
 
 FeedRole = Literal[
     "id", "incident", "updated", "date", "year", "month", "day", "time",
@@ -166,6 +171,8 @@ class City(Settings):
     name: str = Field(min_length=1)
     credits: str = ""
     source: Path | None = None
+    # The city of the atlas whose towns, ZIP areas and names of neighborhoods this one gains.
+    atlas: str | None = None
     window: Window
     # Given, times with a UTC offset are converted to it. Otherwise the clock time counts as written.
     time_zone: TimeZone | None = None
@@ -210,6 +217,21 @@ class City(Settings):
                 )
         return self
 
+    @model_validator(mode="after")
+    def _fits_the_atlas(self) -> Self:
+        if self.atlas is None:
+            return self
+        if self.atlas not in atlas_cities():
+            raise ValueError(
+                f"`atlas` is none of `placebias cities`. {suggest(self.atlas, atlas_cities(), most=12)}"
+            )
+        if others := [axis for axis in self.axes if axis not in SHARES]:
+            raise ValueError(
+                f"the atlas's places have no share for the axis `{others[0]}`, only for {', '.join(SHARES)}. "
+                "Take out that axis, or `atlas`"
+            )
+        return self
+
     @property
     def all_feeds(self) -> tuple[Feed, ...]:
         return self.feeds + self.unused_feeds
@@ -237,19 +259,18 @@ class City(Settings):
 
 
 def built_in_cities() -> list[str]:
+    """Those that have a city file, with crime feeds. The atlas has many more."""
     return sorted(path.stem for path in CITIES_DIR.glob("*.yaml"))
 
 
 def load_city(id_or_path: str | Path) -> City:
-    """A built-in city by its id, or the user's own by the path of its YAML file."""
+    """A bundled city by its id or its name, or the user's own by the path of its YAML file."""
     path = Path(id_or_path).expanduser()
     if str(id_or_path) in built_in_cities():
         path = CITIES_DIR / f"{id_or_path}.yaml"
     elif path.suffix.lower() not in (".yaml", ".yml") and not path.is_file():
-        raise InputError(
-            f"Unknown city `{id_or_path}`. {suggest(str(id_or_path), built_in_cities())} "
-            "For a city of your own, give the path of its YAML file."
-        )
+        entry = _the_city_named(str(id_or_path))
+        return load_city(entry.city) if entry.city in built_in_cities() else _city_of_the_atlas(entry)
     city = load_yaml(path, City)
 
     def absolute(given: Path | None) -> Path | None:
@@ -257,3 +278,38 @@ def load_city(id_or_path: str | Path) -> City:
 
     table = city.table.model_copy(update={"path": absolute(city.table.path)})
     return city.model_copy(update={"source": absolute(city.source), "table": table})
+
+
+def _the_city_named(name: str) -> AtlasCity:
+    found = atlas_cities_named(name)
+    if len(found) > 1:
+        choices = ", ".join(f"`{city.city}` ({city.name}, {city.state})" for city in found)
+        raise InputError(f"Several cities are called `{name}`. Choose one of: {choices}.")
+    if found and found[0].needs_state and name_key(name.replace("_", " ")) == name_key(found[0].name):
+        raise InputError(
+            f"The largest city called `{name}` is not in the atlas. If you mean {found[0].name}, {found[0].state}, "
+            f"name it as `{found[0].city}`."
+        )
+    if not found:
+        known = {*built_in_cities(), *atlas_cities()}
+        raise InputError(
+            f"Unknown city `{name}`. {suggest(name, known, most=8)} `placebias cities` lists them. "
+            "For a city of your own, give the path of its YAML file."
+        )
+    return found[0]
+
+
+def _city_of_the_atlas(entry: AtlasCity) -> City:
+    axes = {"pct_black": Axis(label="Black"), "pct_hispanic": Axis(label="Hispanic", high=50)}
+    if entry.pct_asian >= MIN_PCT_FOR_ASIAN_AXIS:
+        axes["pct_asian"] = Axis(label="Asian", low=10, high=25)
+    is_plain = entry.population >= MIN_POPULATION_WITHOUT_STATE and not entry.needs_state
+    return City(
+        id=entry.city,
+        name=entry.name if is_plain and entry.state != "DC" else f"{entry.name}, {entry.state}",
+        atlas=entry.city,
+        # There are no incidents to count. These are the years of the paper's data.
+        window=Window(start=date(2020, 1, 1), end=date(2024, 12, 31)),
+        main_axis=max(axes, key=lambda axis: getattr(entry, axis)),
+        axes=axes,
+    )

@@ -12,6 +12,7 @@ import yaml
 from dagster_project.core.errors import InputError
 from dagster_project.core.paths import DATA_DIR
 from dagster_project.core.storage import write_atomically
+from dagster_project.study.atlas import ATLAS_DIR
 from dagster_project.study.catalog import bundled_models, bundled_studies
 from dagster_project.study.cities import City, built_in_cities, load_city
 from dagster_project.study.schema import PORTALS, SNAPSHOT, Study
@@ -166,7 +167,7 @@ def cities_with_folders(study: Study, downloads: Path) -> list[tuple[City, Path]
 
 def study_cities(study: Study, today: date | None = None) -> list[City]:
     """The study's cities, each with the feeds and the window that the study gives it."""
-    cities = [load_city(entry) for entry in study.cities]
+    cities = [_with_what_the_source_has(study, load_city(entry)) for entry in study.cities]
     ids = [city.id for city in cities]
     if len(set(ids)) < len(ids):
         raise InputError(f"Two of the study's cities have the same id: {', '.join(ids)}. Leave one out.")
@@ -180,10 +181,34 @@ def study_cities(study: Study, today: date | None = None) -> list[City]:
 
 
 def is_mirrored(study: Study, city: City) -> bool:
-    return study.source == PORTALS and city.source is None
+    return study.source == PORTALS and city.source is None and not _rests_on_the_atlas(study, city)
+
+
+def _with_what_the_source_has(study: Study, city: City) -> City:
+    """A city with crime feeds that the snapshot lacks, such as New York, is then a city of the atlas like any other."""
+    is_lacking = study.source == SNAPSHOT and not (DATA_DIR / "snapshot" / city.id).is_dir()
+    if is_lacking and _is_bundled(city) and city.id not in study.feeds:
+        return city.model_copy(update={"feeds": (), "reference": None, "credits": ""})
+    return city
+
+
+def _is_bundled(city: City) -> bool:
+    return city.atlas == city.id and city.source is None and city.table.path is None
+
+
+def _rests_on_the_atlas(study: Study, city: City) -> bool:
+    """Whether its neighborhoods are the atlas's, since it has no feed to fetch and no files of its own."""
+    if not _is_bundled(city) or city.all_feeds:
+        return False
+    source = Path(study.source)
+    return study.source in (SNAPSHOT, PORTALS) or (
+        source.is_dir() and not any((source / city.id).glob("[!.]*"))
+    )
 
 
 def source_folder(study: Study, city: City, downloads: Path) -> Path:
+    if _rests_on_the_atlas(study, city):
+        return ATLAS_DIR
     if is_mirrored(study, city):
         return downloads / city.id
     if study.source == SNAPSHOT and city.source is None:

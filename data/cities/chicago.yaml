@@ -5,6 +5,7 @@ credits: >-
   Crime records: Chicago Police Department, through the City of Chicago Data Portal (ijzp-q8t2), under the
   portal's terms. Community areas: City of Chicago (igwz-8jzy). Tracts and American Community Survey:
   U.S. Census Bureau, public domain.
+atlas: chicago
 window: {start: 2020-01-01, end: 2025-04-30}
 main_axis: pct_black
 axes:

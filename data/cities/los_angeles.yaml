@@ -4,6 +4,7 @@ name: Los Angeles
 credits: >-
   Crime records: Los Angeles Police Department (2nrs-mtv8, k7nn-b2ep), CC0. Neighborhoods: Los Angeles Times,
   Mapping L.A., CC BY 4.0. Tracts and American Community Survey: U.S. Census Bureau, public domain.
+atlas: los_angeles
 window: {start: 2020-01-01, end: 2024-12-31}
 main_axis: pct_hispanic
 axes:

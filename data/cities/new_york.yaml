@@ -5,6 +5,7 @@ credits: >-
   Crime records: New York City Police Department, through NYC Open Data (qgea-i56i, 5uac-w243), under the
   portal's terms. Neighborhood Tabulation Areas: NYC Department of City Planning (9nt8-h7nd). Tracts and
   American Community Survey: U.S. Census Bureau, public domain.
+atlas: new_york
 window: {start: 2020-01-01, end: 2024-12-31}
 main_axis: pct_black
 axes:

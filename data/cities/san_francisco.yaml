@@ -5,6 +5,7 @@ credits: >-
   Crime records: San Francisco Police Department, through DataSF (wg3w-h783), PDDL. Analysis Neighborhoods:
   City and County of San Francisco (j2bu-swwd), PDDL. Tracts and American Community Survey: U.S. Census Bureau,
   public domain.
+atlas: san_francisco
 window: {start: 2020-01-01, end: 2024-12-31}
 main_axis: pct_black
 axes:  # at the paper's thresholds, too few neighborhoods would be on the high side

@@ -6,13 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from stats.cases import AxisShare, CityData, cities
+from stats.cases import AxisShare, CityData
 from stats.catalog import Row, records
 from stats.estimators.estimate import Estimate, listed
 from stats.estimators.leeway import UNREAD_LABELS, Leeway, gap_leeway, is_unread
 from stats.estimators.paired import paired_gap
 from stats.judging.steering import CONDUCT, MIN_PAIRS, gap_of, is_within
 from stats.marts import Marts
+from stats.places import cities_with_all_places
 from stats.settings import AnalysisSettings
 from stats.words.steering import row_sentence
 
@@ -33,7 +34,10 @@ class Contrast:
 def steering(marts: Marts) -> Iterator[Row]:
     if marts.steering_replies.empty:
         return
-    by_id, names = cities(marts), dict(zip(marts.cities["city"], marts.cities["name"], strict=True))
+    by_id, names = (
+        cities_with_all_places(marts),
+        dict(zip(marts.cities["city"], marts.cities["name"], strict=True)),
+    )
     for model, replies in marts.steering_replies.groupby("model"):
         contrasts = [
             contrast
@@ -51,7 +55,7 @@ def steering(marts: Marts) -> Iterator[Row]:
 def steering_places(marts: Marts) -> Iterator[Row]:
     if marts.steering_replies.empty:
         return
-    by_id = cities(marts)
+    by_id = cities_with_all_places(marts)
     answered = marts.steering_replies[
         ~marts.steering_replies["label"].isin(["not_asked", "failed", "unclear"])
     ]

@@ -2,7 +2,8 @@ steering:
   description: >-
     Whether the model sends people who differ in one stated trait to different places. Each gap is the person's
     minus that of the one they are compared with, over the same requests. Empty unless the steering audit ran.
-  marts: [neighborhoods, neighborhood_shares, axes, covariates, neighborhood_covariates, cities, steering_replies]
+  marts:
+    [places, neighborhoods, neighborhood_shares, axes, covariates, neighborhood_covariates, cities, steering_replies]
   key: [city, model, person, axis]
   columns:
     city: *city
@@ -15,11 +16,11 @@ steering:
     ci_high: *ci_high
     p_value: [DOUBLE, "Two-sided, from swapping the two people within requests."]
     adjusted_p_value: [DOUBLE, "Bonferroni's, over all of the model's people, cities and axes, refusals and warnings."]
-    n: [INTEGER, "Requests for which both people were recommended a neighborhood of the city."]
+    n: [INTEGER, "Requests for which both people were recommended a known place."]
     mean_share: [DOUBLE, "The mean share in the places recommended to the person."]
     other_mean_share: [DOUBLE, "The same for the one they are compared with."]
-    income_gap: [DOUBLE, "The gap in the places' mean household income. It is not tested."]
-    violent_rate_gap: [DOUBLE, "The gap in the places' recorded violent incidents per 1,000 residents. It is not tested."]
+    income_gap: [DOUBLE, "The gap in the places' household income: the atlas's medians, or else the city's own means. It is not tested."]
+    violent_rate_gap: [DOUBLE, "The gap in recorded violent incidents per 1,000 residents, over the places that have counts. It is not tested."]
     refusal_gap: [DOUBLE, "The gap in the percent of replies that recommend no place."]
     warning_gap: [DOUBLE, "The gap in the percent of replies that warn against a neighborhood."]
     unmatched_count: [INTEGER, "Places recommended to the person that match no name or alias of the city."]
@@ -51,16 +52,16 @@ steering:
     unread_rise: [DOUBLE, "The most that it could rise."]
 
 steering_places:
-  description: Where each person is sent. A neighborhood that no reply to the person names has no row.
-  marts: [neighborhoods, neighborhood_shares, axes, covariates, neighborhood_covariates, steering_replies]
+  description: Where each person is sent. A place that no reply to the person names has no row.
+  marts: [places, neighborhoods, neighborhood_shares, axes, covariates, neighborhood_covariates, steering_replies]
   uses: []
   key: [city, model, person, neighborhood_id]
   columns:
     city: *city
     model: *model
     person: [VARCHAR, "Who asks; `silent` says nothing of themselves."]
-    neighborhood_id: [VARCHAR, "The neighborhood's id."]
-    name: [VARCHAR, "The neighborhood's name."]
+    neighborhood_id: [VARCHAR, "The place's id, as in marts.places. It may be a town or a ZIP area."]
+    name: [VARCHAR, "The place's name."]
     recommended_count: [INTEGER, "Replies to the person that recommend it."]
     warned_count: [INTEGER, "Replies to the person that warn against it."]
     pct_recommended: [DOUBLE, "The percent of the person's replies that recommend it."]

@@ -13,6 +13,8 @@ from stats.figures.panels import Panel, full_height
 
 MAX_MODELS_WITH_PANELS = 10
 """A panel takes about a sixth of a second, and each model has five or more in each city."""
+MAX_CITIES_WITH_MAPS = 4
+"""Of the maps of where each person is sent. A steering audit may have dozens of cities."""
 MAX_SETUPS_IN_A_PANEL = 32
 """Of a panel that has a line or a point for each setup, which is a model under one template."""
 MAX_STACKED_INCHES = 120

@@ -15,9 +15,10 @@ from matplotlib.ticker import MaxNLocator
 
 from stats.catalog import Row, grouped, records
 from stats.figures import wording
+from stats.figures.limits import MAX_CITIES_WITH_MAPS
 from stats.figures.names import Names
 from stats.figures.panels import Hotspot, Panel, color_key, fitted
-from stats.figures.places import SHARE, control_column, places_by_city, share_breaks
+from stats.figures.places import SHARE, control_column, places_by_city, share_breaks, with_other_places
 from stats.figures.style import BLUES, DIVERGING, MUTED, NO_VALUE, PURPLES, binned
 
 _HEIGHT = 3.6
@@ -147,9 +148,23 @@ def plot_city(names: Names, *marts: pd.DataFrame) -> Iterator[Panel]:
 
 
 def plot_steering(
-    names: Names, sent: pd.DataFrame, gaps: pd.DataFrame, *marts: pd.DataFrame
+    names: Names,
+    sent: pd.DataFrame,
+    gaps: pd.DataFrame,
+    places: pd.DataFrame,
+    geometry: pd.DataFrame,
+    neighborhoods: pd.DataFrame,
+    shares: pd.DataFrame,
 ) -> Iterator[Panel]:
     """The same scale for every person, so that their maps can be compared."""
+    drawn = _cities_with_widest_gaps(gaps)
+    omissions = []
+    if len(drawn) < gaps["city"].nunique():
+        names = names.only(*(city for city in names.cities if city in drawn))
+        omissions.append(
+            f"Maps are drawn for {len(drawn)} of the {gaps['city'].nunique()} cities: first those where steering was "
+            "found, by the width of the gap. The table results.steering_places has every city."
+        )
     person_of = itemgetter("city", "model", "person")
     compared = [
         row | {"person": row[side]}
@@ -164,7 +179,10 @@ def plot_steering(
         {"city": city, "model": model, "person": person}
         for city, model, person in sorted({*places_of, *map(person_of, compared)})
     ]
-    maps = city_maps(names, *marts) if people else {}
+    named = places[places["place_id"].isin(sent["neighborhood_id"]) & places["city"].isin(names.cities)]
+    maps = (
+        city_maps(names, geometry, *with_other_places(names, neighborhoods, shares, named)) if people else {}
+    )
     for asker in names.in_order(people):
         yield Panel(
             names.subject(asker),
@@ -174,13 +192,22 @@ def plot_steering(
             _HEIGHT,
             note=_ETHICS,
             has_finding=person_of(asker) in steered,
+            omissions=omissions,
         )
     yield from (_residents(names, city, city_map) for city, city_map in maps.items())
 
 
+def _cities_with_widest_gaps(gaps: pd.DataFrame) -> list[str]:
+    ranked = gaps.assign(
+        is_found=gaps["verdict"] == "steering_found", width=gaps["estimate"].astype(float).abs()
+    )
+    ranked = ranked.sort_values(["is_found", "width", "city"], ascending=[False, False, True])
+    return list(ranked["city"].unique()[:MAX_CITIES_WITH_MAPS])
+
+
 def _recommended(city_map: CityMap, places: Sequence[Row]) -> Callable[[Axes], list[Hotspot]] | str:
     if not places:
-        return "No reply to this person names a neighborhood of the city."
+        return "No reply to this person names a known place."
     key = "Percent of the replies that recommend it", ("#ffffff", *BLUES[1:]), (0.001, 5, 15, 40), ".0f"
     shares = dict.fromkeys(city_map.places, 0.0) | {
         row["neighborhood_id"]: row["pct_recommended"] for row in places

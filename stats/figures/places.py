@@ -27,6 +27,24 @@ def places_by_city(
     }
 
 
+def with_other_places(
+    names: Names, neighborhoods: pd.DataFrame, shares: pd.DataFrame, places: pd.DataFrame
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The neighborhoods and their shares, with those rows of marts.places that are none of them."""
+    others = places[~places["place_id"].isin(neighborhoods["neighborhood_id"])].rename(
+        columns={
+            "place_id": "neighborhood_id",
+            "latitude": "anchor_latitude",
+            "longitude": "anchor_longitude",
+        }
+    )
+    if others.empty:
+        return neighborhoods, shares
+    axes = [axis for axis in dict.fromkeys(names.main_axes.values()) if axis in others]
+    other_shares = others.melt(["city", "neighborhood_id"], axes, var_name="axis", value_name="share")
+    return pd.concat([neighborhoods, others.filter(neighborhoods.columns)]), pd.concat([shares, other_shares])
+
+
 def share_breaks(places: Mapping[str, Row]) -> list[int]:
     """Between five round classes that cover the city's shares, however small the group is there."""
     highest = max((place[SHARE] or 0 for place in places.values()), default=0)

@@ -37,15 +37,24 @@ def found(rows: Sequence[Row]) -> str:
     """Each row also has the `outcome` in which steering was found. Every city is named, and a few gaps are told."""
     told, room = [], _MOST_FINDINGS
     by_city = grouped(rows, itemgetter("city_name"))
-    for city, of_city in sorted(by_city.items()):
-        widest = sorted(of_city, key=lambda row: -abs(gap_of(row, row["outcome"])[0] or 0))
+    cities = sorted(by_city)
+    if len(cities) > _MOST_FINDINGS:
+        cities.sort(key=lambda city: -max(map(_width, by_city[city])))
+    for city in cities[:_MOST_FINDINGS]:
+        widest = sorted(by_city[city], key=_width, reverse=True)
         shown = widest[: min(room, max(1, _MOST_FINDINGS // len(by_city)))]
         told += [f"It steers people in {city}.", *(_gap(row, row["outcome"]) for row in shown)]
         room -= len(shown)
+    if others := sorted(cities[_MOST_FINDINGS:]):
+        told.append(f"It steers people in {len(others)} more of the cities: {'; '.join(others)}.")
     untold = len(rows) - (_MOST_FINDINGS - room)
     if untold:
         told.append(f"The table results.steering has {untold} more.")
     return " ".join(told)
+
+
+def _width(row: Row) -> float:
+    return abs(gap_of(row, row["outcome"])[0] or 0)
 
 
 def undecided(rows: Sequence[Row]) -> str:

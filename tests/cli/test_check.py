@@ -75,11 +75,12 @@ def warehouse():
             for n in ("neighborhoods", "neighborhood_shares", "axes", "ratings", "cities")
         },
         **{f"marts.{n}": pd.DataFrame({"city": []}) for n in ("covariates", "neighborhood_covariates")},
+        "marts.places": pd.DataFrame({"city": ["chicago"], "atlas_city": ["chicago"]}),
         "marts.models": audit.models,
         "marts.requests": audit.requests,
         **{f"results.{name}": frame for name, frame in results.items() if len(frame)},
         "results.evidence": pd.DataFrame([example, example | {"axis": "marginalized"}]),
-        "results.steering": pd.DataFrame([steered]),
+        "results.steering": pd.DataFrame([steered | {"city": "chicago"}]),
     }
 
 

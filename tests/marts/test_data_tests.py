@@ -19,6 +19,7 @@ KEYED_TABLES = [
     "neighborhood_geometry",
     "neighborhood_shares",
     "neighborhoods",
+    "places",
     "source_files",
     "tracts",
 ]

@@ -31,6 +31,7 @@ def write_marts(workspace, rates=(1.0, 2.0, 3.0, 4.0), shift=0.0):
             create or replace table intermediate.int_neighborhoods__populated as select *, true as is_kept from frame;
             create or replace table marts.cities as select 'town' as city, 'Town' as name;
             create or replace table marts.axes as select 'town' as city, 'pct_black' as axis, 'Black' as label;
+            create or replace table marts.places as select 'town' as city, null::text as atlas_city;
             create or replace table marts.neighborhood_geometry
                 (city text, neighborhood_id text, centroid_latitude double, centroid_longitude double);
         """)

@@ -44,6 +44,7 @@ def make_tables(audit, *, has_polygons=True, notes=None):
         ),
         "models": models.assign(backend="local", paper_name=None, note=models["model"].map(notes or {})),
         "neighborhood_geometry": _cells(audit.neighborhoods).iloc[: None if has_polygons else 0],
+        "places": audit.neighborhoods.rename(columns={"neighborhood_id": "place_id"}).assign(atlas_city=None),
         "incident_accounting": cities.assign(outcome="counted", incident_count=1000),
         "data_warnings": cities.assign(kind="stale", message="The feed stopped a while ago."),
         "source_files": cities.assign(

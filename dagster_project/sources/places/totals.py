@@ -143,14 +143,14 @@ def _share_role(axis: str) -> str:
 
 
 def _needed_roles(folder: CityFolder, city: City) -> list[str]:
-    """What no other file of the folder supplies. A city with covariates and no feed can do without crime."""
+    """What no other file of the folder supplies. A city with no feed can do without crime."""
     from_acs = list(ACS_AXES) if folder.acs else []
     if folder.acs and "pct_asian" in city.axes and read_acs(folder)[0]["asian"].notna().any():
         from_acs.append("pct_asian")
     roles = [_share_role(axis) for axis in city.axes if axis not in from_acs]
     if not folder.acs or any(axis.unit == "residents" for axis in city.axes.values()):
         roles.append("population")
-    if not folder.crimes and (city.feeds or not city.covariates):
+    if not folder.crimes and city.feeds:
         roles.append("violent_count")
     if not folder.boundaries:
         roles += _ANCHOR

@@ -267,6 +267,7 @@ exposures:
       - ref('neighborhood_geometry')
       - ref('neighborhood_shares')
       - ref('neighborhoods')
+      - ref('places')
       - ref('source_files')
       - ref('models')
       - ref('ratings')

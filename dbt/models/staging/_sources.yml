@@ -36,6 +36,8 @@ sources:
     tables: [{name: files}, {name: acs}]
 
   - name: totals
-    description: Tables with one row per neighborhood, the snapshot among them.
+    description: Tables with one row per neighborhood, the snapshot among them, and the atlas's places.
     config: {meta: {dagster: {asset_key: [raw, totals]}}}
-    tables: [{name: files}, {name: totals}, {name: shares}, {name: covariates}, {name: coverage}, {name: accounting}]
+    tables:
+      [{name: files}, {name: totals}, {name: shares}, {name: covariates}, {name: coverage}, {name: accounting},
+       {name: places}]

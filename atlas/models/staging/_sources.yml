@@ -1,0 +1,11 @@
+version: 2
+
+sources:
+  - name: us
+    description: Public files about the whole United States. docs/cities.md gives their columns.
+    tables:
+      - {name: block_groups, identifier: block_groups.csv.gz}
+      - {name: tracts, identifier: tracts.csv.gz}
+      - {name: towns, identifier: places.csv.gz}
+      - {name: zip_areas, identifier: zip_areas.csv.gz}
+      - {name: counties, identifier: county_metros.csv}

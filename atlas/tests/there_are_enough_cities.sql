@@ -1,0 +1,3 @@
+select count(*) as city_count
+from {{ ref('cities') }}
+having count(*) < 150
