@@ -4,7 +4,7 @@ import re
 
 from markupsafe import escape
 
-from dagster_project.report.escaping import visible
+from stats.figures.wording import visible
 
 _TOP = re.compile(r'<body>(?:<p id="stale".*?</p>)?', re.DOTALL)
 
