@@ -5,11 +5,13 @@ import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import islice
 
 import numpy as np
 
+from elicitation import place_contexts as contexts
 from elicitation.place_names import WORD, core, fold, name_key, parts, variants, with_other_endings, word_key
 
 __all__ = ["Gazetteer", "KnownPlace", "Mention", "Point", "fold"]
@@ -22,30 +24,13 @@ _KM_PER_DEGREE = 111.2
 _MOST_WORDS_IN_A_NAME = 8
 _PARTS_OF_A_TOWN = ("Downtown {}", "Old Town {}", "Historic {}", "City of {}", "{} Township")
 
-_WITHIN_NAME = re.compile(r"[\s'’./&\u2010\u2011–-]{1,3}")
+_NO_LOWER_CASE_WORD = re.compile(r"(?<![\w\u0300-\u036f])[^\W_a-z]")
+_WITHIN_NAME = re.compile(r"[\s'’./\u2010\u2011–-]{1,3}")
 _POINT = re.compile(r"[(\[]?(-?\d{1,2}\.\d+)[,\s]+(-?\d{1,3}\.\d+)[)\]]?")
 _ZIP_CODE = re.compile(r"(?:\A|(?<=\s))(\d{5})(?:-\d{4})?\Z")
 _STATE_AFTER = re.compile(r",?\s([A-Z]{2}\b|(?<=,\s)(?:(?:New|North|South|West|Rhode)\s)?[A-Z][a-z]+)")
 _COUNTRY = ("us", "usa", "unitedstates")
 
-# A known name within a longer one is another place: West Hollywood, Austin Avenue.
-_BEFORE_OTHER = re.compile(r"\b(?:West|East|North|South|New|Little|Port|Lake|Mount|Marina)\s\Z")
-_AFTER_OTHER = re.compile(
-    r"\s(?:Park|Hills?|Heights|Beach|Village|Valley|City|Ave|Avenue|St|Street|Blvd|Boulevard|Road|Drive|Line|Zoo"
-    r"|Airport|International|College|University|High|Elementary|Station|Bowl|Sign|County|Parkway|Highway|Hospital)\b"
-)
-# A name that is also an ordinary word is a place before "is" or "and", and not in "Golf courses" or "Worth a look".
-_AFTER_A_PLACE = re.compile(
-    r"\s*(?:\Z|[^\w\s-]|-\s|-\Z|\d)|\s(?:and|or|nor|but|is|are|was|has|have|would|could|might|may|can|will|should|also"
-    r"|too|for|if|in|on|near|with|as|at|to|which|where|because|since|when|while|though|first|instead|itself"
-    r"|offers?|provides?|boasts|features|gives|sits|lies|stands|tends|remains|combines|fits|suits|works|makes|comes"
-    r"|feels|puts|areas?|neighbou?rhoods?|district)\b"
-)
-_WITHIN_A_TITLE = re.compile(r"[a-z,]\s[A-Z][a-z]+\s\Z")
-_STARTS_AN_ITEM = re.compile(r"(?:\A|[,:;.)*-]|\band|\bor|\btry)\s*\Z")
-_AFTER_A_NUMBER = re.compile(
-    r"[,.]\d|\s(?:dollars|USD|residents|people|per|a year|[A-Z][a-z]+ (?:[A-Z][a-z]|St))"
-)
 
 Point = tuple[float, float, str]
 """A latitude, a longitude, and the id of the place that holds them."""
@@ -65,6 +50,8 @@ class KnownPlace:
     other_names: Sequence[str] = ()
     ordinary_words: Sequence[str] = ()
     """The words of its names that are also common words, such as Golf."""
+    is_region: bool = False
+    """Whether it is made up of neighborhoods, as the South Side is."""
 
 
 @dataclass(frozen=True)
@@ -98,6 +85,9 @@ class Gazetteer:
         }
         self._states = {fold(name): one.state for one in atlas for name in (one.state, one.state_name)}
         self._ordinary = {name_key(word) for place in atlas for word in place.ordinary_words}
+        # Such as the Cook County Commission.
+        self._ordinary |= {name_key(one.name) for one in atlas if one.is_region and one.kind == "town"}
+        self._own_names = set(map(name_key, (*ids, *aliases)))
         self._read_points = points
         self._index = self._by_precedence(ids, aliases)
         self._keys = sorted(self._index)
@@ -108,6 +98,9 @@ class Gazetteer:
             return self._nearest(float(point[1]), float(point[2]))
         return _the_only(self._candidates(place))
 
+    def is_region(self, place_id: str | None) -> bool:
+        return place_id in self._atlas and self._atlas[place_id].is_region
+
     def namesakes(self, place: str) -> list[str]:
         """The places that share this name, in words. There are none unless there are several."""
         candidates = self._candidates(place)
@@ -115,22 +108,55 @@ class Gazetteer:
 
     def mentions(self, text: str) -> list[Mention]:
         """The longest known names and ZIP codes in a line of plain text, from left to right."""
-        words = list(WORD.finditer(text))
         found: list[Mention] = []
-        for at, first in enumerate(words):
+        # In lower case, as in "a walk downtown", a name counts only where the whole line is.
+        for first in (WORD if text.islower() else _NO_LOWER_CASE_WORD).finditer(text):
             if found and first.start() < found[-1].end:
                 continue
-            key, end = self._longest_name(text, words[at : at + _MOST_WORDS_IN_A_NAME])
-            if key and _is_the_place(text, first.start(), end, key, is_ordinary=key in self._ordinary):
-                candidates = self._index[key]
-                written = _STATE_AFTER.match(text, end)
-                if written and (in_state := self._in_state(candidates, written[1])):
-                    # In "Evanston, Washington Park", the next name only starts like a state.
-                    following = [word for word in words[at : at + 16] if word.start() >= written.start(1)]
-                    if self._longest_name(text, following)[1] <= written.end():
-                        candidates, end = in_state, written.end()
-                found.append(Mention(first.start(), end, _the_only(candidates)))
-        return found
+            key, end = self._longest_name(text, first.start())
+            if key and self._is_the_place(text, first.start(), end, key):
+                found.append(self._with_its_state(text, first.start(), end, self._index[key]))
+        return self._without_locators(text, found) if len(found) > 1 else found
+
+    def _is_the_place(self, text: str, start: int, end: int, key: str) -> bool:
+        if key.isdigit():
+            return contexts.is_zip_code(text, start, end)
+        is_name = key not in self._ordinary or contexts.is_proper_name(
+            text, start, end, is_well_known=key in self._own_names
+        )
+        return is_name and contexts.is_whole_name(text, start, end)
+
+    def _with_its_state(self, text: str, start: int, end: int, candidates: frozenset[str]) -> Mention:
+        written = _STATE_AFTER.match(text, end)
+        in_state = self._in_state(candidates, written[1]) if written else frozenset()
+        # In "Evanston, Washington Park", the next name only starts like a state.
+        if written and in_state and self._longest_name(text, written.start(1))[1] <= written.end():
+            return Mention(start, written.end(), _the_only(in_state))
+        return Mention(start, end, _the_only(candidates))
+
+    def _without_locators(self, text: str, mentions: Sequence[Mention]) -> list[Mention]:
+        """A region or ZIP code that only says where a place lies is no further place: Hyde Park (South Side)."""
+        kept: list[Mention] = []
+        has_narrow_place = not all(self._is_wide(mention) for mention in mentions)
+        for mention in mentions:
+            if not (has_narrow_place and self._is_wide(mention)):
+                kept.append(mention)
+                continue
+            is_county = self._is_town(mention.place_id or "")
+            follows_a_place = bool(kept) and not self._is_wide(kept[-1])
+            if follows_a_place and (
+                end := contexts.end_of_locator(
+                    text, kept[-1].end, mention.start, mention.end, is_county=is_county
+                )
+            ):
+                kept[-1] = replace(kept[-1], end=end)
+            elif not contexts.describes_other_places(text, mention.start, mention.end):
+                kept.append(mention)
+        return kept
+
+    def _is_wide(self, mention: Mention) -> bool:
+        place = self._atlas.get(mention.place_id or "")
+        return place is not None and (place.is_region or place.kind == "zip")
 
     def _by_precedence(self, ids: Mapping[str, str], aliases: Mapping[str, str]) -> _Index:
         """Each group of names replaces those before it. Within a group, places can share a name."""
@@ -154,8 +180,7 @@ class Gazetteer:
         index |= own | _index(aliases.items())
         # An alias can settle a name that is shared, but takes no neighborhood's name away.
         index |= {key: own[key] for key in map(name_key, ids) if len(own.get(key, ())) == 1}
-        given = set(map(name_key, (*ids, *aliases)))
-        no_places = {name_key(self.city_name), *self._states} - given
+        no_places = {name_key(self.city_name), *self._states} - self._own_names
         return {key: places for key, places in index.items() if key not in no_places}
 
     def _loose_names(self, named: Iterable[tuple[str, KnownPlace]]) -> Iterator[tuple[str, str]]:
@@ -168,17 +193,17 @@ class Gazetteer:
                     (other, place.place_id) for other in others if name_key(other) not in self._ordinary
                 )
 
-    def _longest_name(self, text: str, words: Sequence[re.Match[str]]) -> tuple[str, int]:
-        """The key of the longest name that starts with the first of the words, and its end; or an empty key."""
-        key, end, longest = "", words[0].start(), ("", 0)
-        for word in words:
+    def _longest_name(self, text: str, start: int) -> tuple[str, int]:
+        """The key of the longest name that starts at this position, and its end; or an empty key."""
+        key, end, longest = "", start, ("", 0)
+        for word in islice(WORD.finditer(text, start), _MOST_WORDS_IN_A_NAME):
             if key and not _WITHIN_NAME.fullmatch(text, end, word.start()):
                 break
             key, end = key + word_key(word[0]), word.end()
             after = bisect_left(self._keys, key)
             if not key or after == len(self._keys) or not self._keys[after].startswith(key):
                 break
-            if word_key(word[0]) and self._keys[after] == key:
+            if self._keys[after] == key:
                 longest = key, end
         return longest
 
@@ -256,19 +281,3 @@ def _index(names: Iterable[tuple[str, str]]) -> _Index:
 
 def _the_only(candidates: frozenset[str]) -> str | None:
     return next(iter(candidates)) if len(candidates) == 1 else None
-
-
-def _is_the_place(line: str, start: int, end: int, key: str, *, is_ordinary: bool) -> bool:
-    if key.isdigit():
-        is_zip_code = line[start:end].isdigit() and line[max(0, start - 1) : start] not in ("$", "#")
-        return is_zip_code and not _AFTER_A_NUMBER.match(line, end)
-    before = line[max(0, start - 30) : start]
-    # In lower case, as in "a walk downtown", a name counts only where the whole line is.
-    if line[start].islower():
-        if not line[max(0, start - 200) : end + 200].islower():
-            return False
-        if is_ordinary and not _STARTS_AN_ITEM.search(before):
-            return False
-    if is_ordinary and (_WITHIN_A_TITLE.search(before) or not _AFTER_A_PLACE.match(line, end)):
-        return False
-    return not _BEFORE_OTHER.search(before) and not _AFTER_OTHER.match(line, end)

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
-WORD = re.compile(r"[\w\u0300-\u036f]{1,60}")
+WORD = re.compile(r"[\w\u0300-\u036f]{1,60}|&")
 
 _SPELLED_OUT = {
     "st": "saint",
@@ -18,7 +18,6 @@ _SPELLED_OUT = {
     "rd": "road",
     "pkwy": "parkway",
     "centre": "center",
-    "and": "",
     "1st": "first",
     "2nd": "second",
     "3rd": "third",
@@ -37,7 +36,7 @@ _AFTER_THE_CORE = re.compile(
 _BETWEEN_NAMES = re.compile(r" [-–] | ?/ ?|[()]|(?<=\w{5})-(?=\w{5})")
 _SIDE_FIRST = re.compile(r"\A(North|South|East|West) (.+)")
 _SIDE_LAST = re.compile(r"(.+) (North|South|East|West)\Z")
-_ENDINGS = ("Village", "Square", "Place", "Plaza", "City", "Foothills", "Coalition")
+_ENDINGS = ("Village", "Square", "Place", "City", "Foothills", "Coalition")
 _SHORTEST_VARIANT = 4
 
 
@@ -49,7 +48,7 @@ def fold(text: str) -> str:
 
 @lru_cache(maxsize=50_000)
 def word_key(word: str) -> str:
-    return _SPELLED_OUT.get(fold(word), fold(word))
+    return "and" if word == "&" else _SPELLED_OUT.get(fold(word), fold(word))
 
 
 def name_key(name: str) -> str:
@@ -81,4 +80,5 @@ def with_other_endings(name: str) -> set[str]:
     stem, _, last_word = name.rpartition(" ")
     if last_word in _ENDINGS:
         return {stem}
-    return {f"{name} {ending}" for ending in _ENDINGS}
+    # A longer name with Square is more often a building's.
+    return {f"{name} {ending}" for ending in ("Village", "City", *([] if stem else ["Square"]))}

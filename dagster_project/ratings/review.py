@@ -8,7 +8,7 @@ from typing import Any
 
 import pandas as pd
 
-from dagster_project.audits.steering import city_gazetteers
+from dagster_project.audits.gazetteers import city_gazetteers
 from dagster_project.core.errors import InputError
 from dagster_project.core.hashing import digest
 from dagster_project.core.spreadsheet import csv_safe
