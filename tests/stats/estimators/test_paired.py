@@ -28,3 +28,8 @@ def test_pairs_with_a_missing_member_are_left_out_and_few_give_no_interval():
     assert (gap.estimate, gap.n, gap.ci_low) == (6, 2, None)
     assert gap.p_value == pytest.approx(0.5, abs=0.02)
     assert paired_gap(np.array([np.nan]), DEFAULT_SETTINGS).estimate is None
+
+
+def test_a_plain_gap_survives_an_adjustment_over_a_thousand_tests_and_is_not_overstated():
+    p_value = paired_gap(np.full(40, 38.0), DEFAULT_SETTINGS).p_value
+    assert 2 * 0.5**40 <= p_value < 0.05 / 1000
