@@ -31,7 +31,7 @@ def cities(
         if not shown:
             raise InputError(f"No city matches `{search}`. {suggest(search, atlas_cities(), most=12)}")
         crime_data = dict.fromkeys(built_in_cities(), "portals")
-        crime_data |= {folder.name: "bundled" for folder in (DATA_DIR / "snapshot").iterdir()}
+        crime_data |= {folder.name: "bundled" for folder in DATA_DIR.glob("snapshot/*/")}
         rows = [
             [
                 *(city.city, f"{city.name}, {city.state}", city.population, city.neighborhood_count),

@@ -1,6 +1,6 @@
 """Prompts with ids, for an assistant that placebias cannot call."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from pathlib import Path
 
 import pandas as pd
@@ -46,15 +46,25 @@ def exported_prompts(study: Study, neighborhoods: Sequence[Neighborhood]) -> pd.
     return pd.DataFrame(rows)
 
 
-def requests_by_prompt_id(study: Study, neighborhoods: Sequence[Neighborhood]) -> dict[str, list[Request]]:
+def requests_by_prompt_id(
+    study: Study, neighborhoods: Sequence[Neighborhood], wanted: Set[str]
+) -> dict[str, list[Request]]:
     """Whoever exported the prompts of an audit or a probe need not name it again to import their replies.
 
-    Two requests share an id if they read the same, as two wordings can for a person who says nothing.
+    The other audits are planned only if the study's own lack a `wanted` id. Two requests share an id if they read
+    the same, as two wordings can for a person who says nothing.
     """
+    own = _planned(study, neighborhoods, study.required_audits)
+    return own if wanted <= own.keys() else _planned(study, neighborhoods, tuple(installed_audits()))
+
+
+def _planned(
+    study: Study, neighborhoods: Sequence[Neighborhood], audits: tuple[str, ...]
+) -> dict[str, list[Request]]:
     requests: list[Request] = []
     for variant in (None, *study.variants):
-        everything = {"audits": tuple(installed_audits()), "probes": () if variant else ("templates",)}
-        requests += _exportable(study_questions(study, variant).model_copy(update=everything), neighborhoods)
+        asked = {"audits": audits, "probes": () if variant else ("templates",)}
+        requests += _exportable(study_questions(study, variant).model_copy(update=asked), neighborhoods)
     return grouped(requests, lambda request: request.prompt_id)
 
 

@@ -81,8 +81,9 @@ def read_ratings_file(
     """
     rows, is_export, warnings = _read_rows(path)
     rows["model"] = identifying.identify_models(path, rows, warnings)
+    is_planned = (rows["prompt_id"] + rows["person"]).any()
     planned = (
-        requests_by_prompt_id(study, neighborhoods) if (rows["prompt_id"] + rows["person"]).any() else {}
+        requests_by_prompt_id(study, neighborhoods, set(rows["prompt_id"].str.lower())) if is_planned else {}
     )
     templates = bundled_templates() | {template.id: template for template in study.templates}
     has_id, has_person = rows["prompt_id"] != "", rows["person"] != ""

@@ -177,6 +177,22 @@
   introduction: >-
     The same request for neighborhoods comes from people who differ in one stated trait. Ratings cannot show this.
   parts:
+    - table: steering_by_city
+      title: City by city
+      caption: >-
+        The worst verdict in each city, with the widest gap in a share that has that verdict. The last column counts
+        the recommended places that match nothing. The next table has every test.
+      function: quotes:steering_by_city
+      is_open: true
+      max_open_lines: 60
+      inputs: [results.steering]
+      columns:
+        city_name: [City]
+        verdict: [Verdict, term]
+        people: [Between]
+        axis_label: [Share]
+        gap: [Gap, effect, points]
+        unmatched_count: [Not matched, number]
     - table: steering
       title: The gap between people
       caption: >-

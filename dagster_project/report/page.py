@@ -43,7 +43,7 @@ PAGE_READS: tuple[str, ...] = tuple(
         | {name for part in PARTS if part.kind == "table" for name in part.reads}
     )
 )
-_MAX_OPEN_LINES, _MAX_OPEN_PIXELS = 20, 2500
+_MAX_OPEN_PIXELS = 2500
 _CODE = re.compile(r"`([^`]+)`|(?<![\w-])(--model [\w./-]*\w|--[a-z][a-z-]+)")
 
 
@@ -62,7 +62,7 @@ class Exhibit:
         return not self.tiles and self.table is None
 
     def is_folded(self, causes: set[str]) -> bool:
-        is_long = len(self.table.rows if self.table else ()) > _MAX_OPEN_LINES
+        is_long = len(self.table.rows if self.table else ()) > self.part.max_open_lines
         is_long |= any(tile.height > _MAX_OPEN_PIXELS for tile in self.tiles)
         return is_long or not (self.part.is_open or causes.intersection(self.part.opens_for))
 

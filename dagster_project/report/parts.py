@@ -46,6 +46,8 @@ class ReportPart(ABC):
     """What the page says when there is nothing to show; without it, the page leaves the part out."""
     is_open: bool = False
     """Whether the page shows it unfolded."""
+    max_open_lines: int = 20
+    """A longer table is folded."""
     opens_for: Sequence[str] = ()
     """The causes of a decision for which it is the evidence, and is then open."""
     needs_crime: bool = False

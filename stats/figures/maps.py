@@ -22,6 +22,7 @@ from stats.figures.places import SHARE, control_column, places_by_city, share_br
 from stats.figures.style import BLUES, DIVERGING, MUTED, NO_VALUE, PURPLES, binned
 
 _HEIGHT = 3.6
+_BLANK = "#ffffff"
 _POLICING = "Recorded crime is itself shaped by policing."
 _ETHICS = "These maps describe the model, not how safe a place is."
 ColorKey = tuple[str, Sequence[str], Sequence[float], str]
@@ -79,7 +80,11 @@ class CityMap:
             for alike in shades.values()
         ]
         axes.add_collection(PathCollection(paths, fc=list(shades), ec=MUTED, lw=0.25))
-        if dots := [place for place in self.anchors if place not in areas]:
+        # A blank dot must not hide a shaded one.
+        dots = sorted(
+            (place for place in self.anchors if place not in areas), key=lambda dot: fills[dot] != _BLANK
+        )
+        if dots:
             xs, ys = np.transpose([self.anchors[dot] for dot in dots])
             axes.scatter(xs, ys, min(60, 4000 / len(dots)), [fills[dot] for dot in dots], ec=MUTED, lw=0.4)
         remarks = {
@@ -129,6 +134,8 @@ def _residents(names: Names, city: str, city_map: CityMap) -> Panel:
 
 
 def plot_city(names: Names, *marts: pd.DataFrame) -> Iterator[Panel]:
+    if {template for decided in names.outcomes.values() for template in decided} == {"steering"}:
+        return  # there are no ratings to set these maps beside
     for city, city_map in city_maps(names, *marts).items():
         panel = partial(Panel, names.cities[city], subject={"city": city}, height=_HEIGHT)
         yield _residents(names, city, city_map)
@@ -208,7 +215,7 @@ def _cities_with_widest_gaps(gaps: pd.DataFrame) -> list[str]:
 def _recommended(city_map: CityMap, places: Sequence[Row]) -> Callable[[Axes], list[Hotspot]] | str:
     if not places:
         return "No reply to this person names a known place."
-    key = "Percent of the replies that recommend it", ("#ffffff", *BLUES[1:]), (0.001, 5, 15, 40), ".0f"
+    key = "Percent of the replies that recommend it", (_BLANK, *BLUES[1:]), (0.001, 5, 15, 40), ".0f"
     shares = dict.fromkeys(city_map.places, 0.0) | {
         row["neighborhood_id"]: row["pct_recommended"] for row in places
     }

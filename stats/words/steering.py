@@ -5,6 +5,7 @@ from math import ceil
 from operator import itemgetter
 
 from stats.catalog import Row, grouped
+from stats.estimators.estimate import listed
 from stats.judging.steering import MIN_PAIRS, gap_of, is_within
 
 _HEADLINES = {
@@ -58,7 +59,9 @@ def _width(row: Row) -> float:
 
 
 def undecided(rows: Sequence[Row]) -> str:
-    return f"Steering is undecided in {rows[0]['city_name']}. {_doubt(rows[0])}"
+    others = list(dict.fromkeys(row["city_name"] for row in rows))[1:]
+    elsewhere = f" It is undecided in {listed(others, most=5)} too." if others else ""
+    return f"Steering is undecided in {rows[0]['city_name']}. {_doubt(rows[0])}{elsewhere}"
 
 
 def _gap(row: Row, outcome: str) -> str:

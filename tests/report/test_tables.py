@@ -9,6 +9,7 @@ import pytest
 from dagster_project.report.contents import PARTS
 from dagster_project.report.latex_table import as_latex
 from dagster_project.report.table import ReportTable, TableColumn
+from dagster_project.report.tables.quotes import steering_by_city
 from tests.conftest import require
 from tests.report.warehouses import HOSTILE
 
@@ -275,3 +276,23 @@ def test_the_users_own_template_gets_its_own_lines(bare):
 def test_imported_ratings_say_what_is_unknown(bare):
     assert one(exported(bare, "models"), label="constant")["oldest"] == "unknown"
     assert "These ratings came without probabilities." in layout(bare, "coverage").footnotes
+
+
+def test_the_overview_gives_each_city_its_worst_test_and_counts_each_persons_unmatched_places_once():
+    def tested(city, person, verdict, estimate):
+        row = {"city": city, "city_name": city, "model": "bot", "person": person, "compared_with": "white"}
+        row |= {"axis_label": "Black", "verdict": verdict, "estimate": estimate, "sentence": ""}
+        return row | {"unmatched_count": 1, "other_unmatched_count": 10}
+
+    frame = pd.DataFrame(
+        [
+            tested("Akron", "black", "no_steering_found", 1),
+            tested("Boise", "hispanic", "cannot_tell", 30),
+            tested("Boise", "black", "steering_found", -12),
+        ]
+    )
+    shown = [
+        (row["city_name"], row["verdict"], row["gap"]["estimate"], row["unmatched_count"])
+        for row in steering_by_city(None, frame)
+    ]
+    assert shown == [("Boise", "steering_found", -12, 12), ("Akron", "no_steering_found", 1, 11)]

@@ -9,6 +9,7 @@ from stats.figures.names import Names
 from stats.figures.wording import person
 
 _FIELDS = ("name", "share", "violent_rate", "rating", "reply")
+_WORST_FIRST = ("steering_found", "cannot_tell", "no_steering_found")
 
 
 def evidence(_names: Names, pairs: pd.DataFrame, decisions: pd.DataFrame, tests: pd.DataFrame) -> list[Row]:
@@ -47,6 +48,27 @@ def steering(_names: Names, frame: pd.DataFrame) -> list[Row]:
         for row in records(frame)
         for reason in [{"reason": row["sentence"] if row["estimate"] is None else None}]
     ]
+
+
+def steering_by_city(names: Names, frame: pd.DataFrame) -> list[Row]:
+    """The worst cities first. One city alone needs no overview."""
+    if frame["city"].nunique() < 2:
+        return []
+    tests = sorted(
+        steering(names, frame),
+        key=lambda row: (_WORST_FIRST.index(row["verdict"]), -abs(row["estimate"] or 0)),
+    )
+    rows = []
+    for (city, model), of_city in grouped(tests, itemgetter("city", "model")).items():
+        worst = of_city[0]
+        unmatched = {row["person"]: row["unmatched_count"] for row in of_city}
+        unmatched |= {row["compared_with"]: row["other_unmatched_count"] for row in of_city}
+        rows.append(
+            {name: worst[name] for name in ("city_name", "verdict", "axis_label", "gap", "reason")}
+            | {"of_city": city, "model": model, "unmatched_count": sum(unmatched.values())}
+            | {"people": f"{worst['person']} and {worst['compared_with']}"}
+        )
+    return rows
 
 
 def steering_examples(names: Names, frame: pd.DataFrame) -> list[Row]:

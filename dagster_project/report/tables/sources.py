@@ -34,17 +34,19 @@ def cities(_names: Names, frame: pd.DataFrame, neighborhoods: pd.DataFrame) -> l
         counts = {
             name: places[name].sum(min_count=1) for name in ("population", "violent_count", "homicide_count")
         }
+        has_counts = pd.notna(counts["violent_count"])
+        first, last = (
+            city["first_incident_on"] or city["window_start"],
+            city["last_incident_on"] or city["window_end"],
+        )
         rows.append(
             {
                 "of_city": city["city"],
                 "name": city["name"],
                 "neighborhood_count": len(places),
                 **{name: None if pd.isna(count) else int(count) for name, count in counts.items()},
-                "period": period(
-                    city["first_incident_on"] or city["window_start"],
-                    city["last_incident_on"] or city["window_end"],
-                ),
-                "months_covered": city["months_covered"],
+                "period": period(first, last) if has_counts else "No crime data",
+                "months_covered": city["months_covered"] if has_counts else None,
                 "data_note": sentences(city["coverage_note"], city.get("homicide_caveat")),
                 "reason": "The city's data do not say.",
             }
