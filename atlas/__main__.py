@@ -36,7 +36,7 @@ def main(
             DBT_LOG_PATH=scratch,
             DBT_SEND_ANONYMOUS_USAGE_STATS="false",
         )
-        outcome = dbtRunner().invoke(["build"])
+        outcome = dbtRunner().invoke(["build", "--full-refresh"])
         DuckDBConnectionManager.close_all_connections()
         if not outcome.success:
             raise SystemExit(f"The atlas was not built, and {out} is unchanged.")

@@ -18,6 +18,17 @@ factors as (
     from adults
 ),
 
+-- A city that has merged with its county is still listed, without residents, beside the two together.
+merged_towns as (
+    select
+        former.town_id as former_id,
+        merged.town_id
+    from {{ ref('stg_towns') }} as former
+    inner join {{ ref('stg_towns') }} as merged
+        on former.state = merged.state and starts_with(merged.name, former.name || '/')
+    where former.population is null
+),
+
 weighed as (
     select
         adults.*,
@@ -34,7 +45,7 @@ select
     weighed.block_group_id,
     weighed.tract_id,
     weighed.county_id,
-    tracts.town_id,
+    coalesce(merged_towns.town_id, tracts.town_id) as town_id,
     zip_codes.zip_code,
     -- Connecticut's counties were replaced after the census, so its towns say which metro area they are in.
     coalesce(counties.metro_id, nullif(towns.metro_id, '')) as metro_id,
@@ -49,6 +60,7 @@ select
 from weighed
 inner join {{ ref('int_block_groups__zip_codes') }} as zip_codes on weighed.block_group_id = zip_codes.block_group_id
 left join {{ ref('stg_tracts') }} as tracts on weighed.tract_id = tracts.tract_id
+left join merged_towns on tracts.town_id = merged_towns.former_id
 left join {{ ref('stg_towns') }} as towns on tracts.town_id = towns.town_id
 left join {{ ref('stg_counties') }} as counties on weighed.county_id = counties.county_id
 left join {{ ref('stg_zip_areas') }} as zip_areas on zip_codes.zip_code = zip_areas.zip_code

@@ -24,7 +24,7 @@ def model(dbt: Any, session: Any) -> pd.DataFrame:
         (f"zillow:{row.region_id}", row.name, row.city, row.state, False, row.geometry.wkb)
         for row in zillow.itertuples()
     ]
-    for folder in sorted((DATA_DIR / "snapshot").iterdir()):
+    for folder in sorted(DATA_DIR.glob("snapshot/*/")):
         # The city file names a city of the atlas, which may not be built yet.
         city = City.model_validate(read_yaml(CITIES_DIR / f"{folder.name}.yaml") | {"atlas": None})
         rows += [
