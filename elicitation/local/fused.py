@@ -14,7 +14,7 @@ from torch.nn.functional import silu
 
 from elicitation.local import products
 from elicitation.local.attention import AttentionPlan, KeyValueCache
-from elicitation.local.products import Bfloat16Projection, Buffers, Projection
+from elicitation.local.products import Bfloat16Projection, Buffers, GreedyHead, Projection
 from elicitation.local.tree import TokenTree
 from elicitation.local.weights import compute_dtype, discard_matrices, stored_weight
 
@@ -173,7 +173,7 @@ class FusedDecoder:
         )
         self._final_norm = _Norm(body.norm, config)
         self._head = Projection(stored_weight(head), head.bias, buffers)
-        self._greedy_head = Bfloat16Projection(head.weight, head.bias) if is_narrow else self._head
+        self._greedy_head = GreedyHead(head.weight, head.bias) if is_narrow else self._head
         self._cache = KeyValueCache(self.cache_dtype)
 
     def extend(self, tree: TokenTree, start: int, *, is_greedy: bool = False) -> Tensor:

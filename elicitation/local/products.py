@@ -21,6 +21,7 @@ _LARGEST_OUTPUT = 4 << 20
 _ROW_PADDING = 16
 # How many rows oneDNN lays out a packed weight for. It multiplies any number.
 _USUAL_ROWS = 64
+_CANDIDATES = 4
 
 Multiply = Callable[[Tensor, Tensor, Tensor, bool], None]
 
@@ -125,6 +126,16 @@ class Bfloat16Projection:
 
     def add_to(self, out: Tensor, inputs: Tensor) -> None:
         out.add_(self(inputs, ""))
+
+
+class GreedyHead(Bfloat16Projection):
+    """bfloat16 rounds a logit of 20 to the nearest 0.125, so the largest of each row are done again in float32."""
+
+    def __call__(self, inputs: Tensor, buffer: str) -> Tensor:
+        logits = super().__call__(inputs, buffer).float()
+        likeliest = logits.topk(_CANDIDATES).indices
+        exact = (self._weight[likeliest].float() @ inputs[:, :, None])[:, :, 0]
+        return logits.scatter_(1, likeliest, exact if self._bias is None else exact + self._bias[likeliest])
 
 
 def packed(weight: Tensor) -> Tensor:

@@ -136,6 +136,14 @@ def test_packed_weights_replace_the_loaded_ones_and_leave_the_file_alone(tmp_pat
     assert (tmp_path / "model.safetensors").read_bytes() == saved
 
 
+@pytest.mark.skipif(not products.multiplies_bfloat16(), reason="this CPU has no bfloat16 instructions")
+def test_the_likelier_token_wins_where_bfloat16_rounds_two_logits_alike():
+    weight = torch.tensor([[20, 0], [20, 0.03], [1, 0], [2, 0], [3, 0]], dtype=torch.bfloat16)
+    hidden = torch.ones(1, 2)
+    assert products.Bfloat16Projection(weight, None)(hidden, "logits")[0, :2].tolist() == [20, 20]
+    assert products.GreedyHead(weight, None)(hidden, "logits").argmax() == 1
+
+
 def test_a_model_whose_rotation_changes_keeps_its_own_layers_for_the_slow_path(tmp_path, store):
     save(long_rope_model(switch=40), tmp_path / "model")
     pinned = ModelSpec(id=str(tmp_path / "model"), precision="bfloat16", device="cpu")
