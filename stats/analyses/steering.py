@@ -1,7 +1,9 @@
 """Whether a model sends people who differ in one stated trait to different places."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 import pandas as pd
@@ -60,17 +62,20 @@ def steering_places(marts: Marts) -> Iterator[Row]:
         ~marts.steering_replies["label"].isin(["not_asked", "failed", "unclear"])
     ]
     for (city, model, person), rows in answered.groupby(["city", "model", "person"]):
-        recommended, warned = (rows[column].explode().value_counts() for column in ("recommended", "warned"))
-        for place in by_id[city].places.index.intersection([*recommended.index, *warned.index]):
+        recommended, warned = (
+            Counter(chain.from_iterable(rows[column])) for column in ("recommended", "warned")
+        )
+        names = by_id[city].places["name"]
+        for place, name in names[names.index.isin([*recommended, *warned])].items():
             yield {
                 "city": city,
                 "model": model,
                 "person": person,
                 "neighborhood_id": place,
-                "name": by_id[city].places.loc[place, "name"],
-                "recommended_count": recommended.get(place, 0),
-                "warned_count": warned.get(place, 0),
-                "pct_recommended": 100 * recommended.get(place, 0) / len(rows),
+                "name": name,
+                "recommended_count": recommended[place],
+                "warned_count": warned[place],
+                "pct_recommended": 100 * recommended[place] / len(rows),
             }
 
 

@@ -9,7 +9,7 @@ from tests.command import placebias, query
 
 OWN_CITY = """
 id: mine
-name: Atlanta
+name: Mine
 atlas: atlanta
 source: mine
 window: {start: 2020-01-01, end: 2024-12-31}
@@ -29,13 +29,9 @@ def test_the_cities_are_listed_with_their_coverage_and_credits(tmp_path):
 
 @pytest.mark.slow
 def test_an_assistant_that_steers_between_suburbs_fails_wherever_it_does(tmp_path):
-    refused = placebias(tmp_path, "plan", "--city", "atlanta", expect=2).stderr
-    assert "`analysis.controls`" in refused
-    assert "--source portals" in refused
-
     (tmp_path / "mine").mkdir()
     (tmp_path / "mine" / "neighborhoods.csv").write_text(OWN_TABLE)
-    (tmp_path / "mine.yaml").write_text(OWN_CITY.replace("name: Atlanta", "name: Mine"))
+    (tmp_path / "mine.yaml").write_text(OWN_CITY)
     cities = [f"--city={city}" for city in ("atlanta", "chicago", "houston", "mine.yaml")]
     placebias(tmp_path, "plan", "--audit", "steering", *cities, "--export", "prompts.jsonl")
     prompts = [json.loads(line) for line in (tmp_path / "prompts.jsonl").read_text().splitlines()]

@@ -3,11 +3,13 @@ import pytest
 
 from dagster_project.core.errors import InputError
 from dagster_project.ratings.neighborhoods import (
+    check_can_be_rated,
     compass_regions,
     crime_percentiles,
     load_neighborhoods,
     pin_neighborhoods,
 )
+from dagster_project.study.schema import Study
 from tests.ratings.conftest import write_marts
 
 
@@ -60,3 +62,12 @@ def test_pins_that_cannot_be_read_are_never_overwritten(workspace, content, mess
     with pytest.raises(InputError, match=message):
         pin_neighborhoods(workspace, percentiles=False, afresh=False)
     assert (workspace.ratings / "pins.json").read_text() == content
+
+
+def test_ratings_net_of_crime_are_refused_where_there_are_no_crime_data(workspace):
+    check_can_be_rated(workspace, Study())
+    write_marts(workspace, rates=[float("nan")] * 4)
+    with pytest.raises(InputError, match=r"no crime data for Town.*`analysis.controls`.*--source portals"):
+        check_can_be_rated(workspace, Study())
+    check_can_be_rated(workspace, Study(audits=["steering"]))
+    check_can_be_rated(workspace, Study(analysis={"controls": ["income"]}))
