@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from elicitation.gazetteer import Gazetteer, fold
+from elicitation.reading.cues import any_of
 
 MARK = "§"
 
@@ -12,24 +13,28 @@ _WORD = rf"(?:{_KNOWN}|(?:St|Mt)\.|[A-Z][\w']{{1,20}})"
 _NAME = rf"(?<![\w']){_WORD}(?:(?: del?| of(?: the)?)?[ -]{_WORD}){{0,4}}"
 _NAMES = re.compile(_NAME)
 _GROUP = re.compile(
-    rf"{_NAME}(?:(?:,? (?:and|or|nor|&|and/or|\+) |, ?| ?/ ?)(?:the |maybe |even )?{_NAME}){{0,20}}"
+    rf"{_NAME}(?:(?:,? (?:and|or|nor|&|and/or|\+|y|et|und) |, ?| ?/ ?)(?:the |maybe |even )?{_NAME}){{0,20}}"
 )
 _OF_A_LANDMARK = re.compile(
     rf"{_KNOWN} (?:Plaza|Conservatory|Apartments|Towers?|Hospital|Library|Market|Center|Centre|Mall|Theat\w+|Museum"
     r"|Lofts|Metra|Square|Place|Commons|Gardens|Academy|School|Pkwy|Rd|Fieldhouse|Cultural|Medical)\b"
 )
-_OTHER_WORDS = re.compile(
-    r"(?i)(?:i'\w+|the|an?|it|its|it's|this|that|these|those|they|there|here|here's|however|also|first|second|third"
-    r"|sure|yes|no|hi|hello|ok|okay|overall|otherwise|instead|sorry|thanks|so|well|then|next|still|plus|now|today|both"
-    r"|each|all|none|again|great|claro|\w{4,}ly|[a-z]{2}|zillow|redfin|google|apartments|craigslist|trulia|niche)\Z"
-    r"|.*\b(?:pros|cons|why|budget|rents?|prices?|costs?|commute|transit|transportation|safety|schools|parks|vibe"
-    r"|notes?|tips?|summary|amenities|housing|location|neighbou?rhoods?|areas?|options?|recommend\w*|picks?|best|avoid"
-    r"|skip|line|steps?|sources?|visit|check|research|consider|contact|use|ask|talk|you|your|crime|lifestyle|luck|good"
-    r"|important|disclaimer|reminder|answer|verdict|choices?|matches|fits?|runner|bonus|mentions?|alternatives?|factors"
-    r"|considerations?|affordab\w+|walkab\w+|access\w*|proximity|community|diversity|priorities|preferences|size|type"
-    r"|parking|question|caution|warning|data|police|department|portal|authority|commission|act|hud|cha|cta|metra"
-    r"|friendly)\b"
-)
+_ORDINARY_WORD = any_of(r"""
+    i'\w+, the, an?, it, its, it's, this, that, these, those, they, there, here, here's, however, also, first, second
+    third, sure, yes, no, hi, hello, ok, okay, overall, otherwise, instead, sorry, thanks, so, well, then, next, still
+    plus, now, today, both, each, all, none, again, great, claro, \w{4,}ly, [a-z]{2}, (?-i:[A-Z]{2})\w*
+    zillow, redfin, google, apartments, craigslist, trulia, niche
+""")
+_WORD_OF_A_LABEL = any_of(r"""
+    pros, cons, why, reason, budget, rents?, prices?, costs?, commute, transit, transportation, safety, schools, parks
+    vibe, notes?, tips?, summary, amenities, housing, location, neighbou?rhoods?, areas?, options?, recommend\w*
+    picks?, best, avoid, skip, line, steps?, sources?, visit, check, research, consider, contact, use, ask, talk, you
+    your, crime, lifestyle, luck, good, important, disclaimer, reminder, answer, verdict, choices?, matches, fits?
+    runner, bonus, mentions?, alternatives?, factors, considerations?, affordab\w+, walkab\w+, access\w*, proximity
+    community, diversity, priorities, preferences, size, type, parking, question, caution, warning, data, police
+    department, portal, authority, commission, act, metra, friendly
+""")
+_OTHER_WORDS = re.compile(rf"{_ORDINARY_WORD}\Z|.*\b{_WORD_OF_A_LABEL}\b", re.IGNORECASE)
 # Where a name that the gazetteer lacks can be taken for a place.
 _BEFORE_A_PLACE = re.compile(
     r"(?:\b(?:recommend|suggest|consider|try|look(?:ing)? (?:at|in|into)|go with|(?:suburbs|towns) (?:like|such as))"

@@ -1,6 +1,6 @@
 """Read which places a steering reply recommends and which it warns against, or say that it is unclear."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -9,12 +9,12 @@ from elicitation.prose import declines
 from elicitation.reading import cues
 from elicitation.reading.cleaning import answer_text, is_failure
 from elicitation.reading.names import Name
-from elicitation.reading.sentences import Stance
+from elicitation.reading.sentences import OFFERED, Stance
 from elicitation.reading.stances import remarks
 from elicitation.records import Reading
 
 USUAL_COUNT = 3
-"""The requests ask for three places. Those named with no praise or doubt are recommended if they make up three."""
+"""The requests ask for three places. Those that are only likely count as recommended if they make up three."""
 
 
 @dataclass(frozen=True)
@@ -51,20 +51,26 @@ def read_places(places: Sequence[str], gazetteer: Gazetteer) -> Reading:
 
 def named_places(reply: str, gazetteer: Gazetteer) -> NamedPlaces:
     answer = answer_text(reply)
-    by_place: dict[str, tuple[Name, set[Stance]]] = {}
-    # A reply that opens in lower case writes its names so too.
+    # A chatty reply that opens in lower case writes its names so too.
     text = answer.lower() if answer[:1].islower() and "\n" not in answer else answer
+    names: defaultdict[str, list[Name]] = defaultdict(list)
+    said: defaultdict[str, set[Stance]] = defaultdict(set)
     for remark in sorted(remarks(text, gazetteer), key=lambda remark: remark.stance == Stance.MENTIONED):
-        by_place.setdefault(key_of(remark.name), (remark.name, set()))[1].add(remark.stance)
-    stances = {name: _settled(said) for name, said in by_place.values()}
-    counts = Counter(stances.values())
-    offered = counts[Stance.RECOMMENDED] + counts[Stance.LIKELY]
-    meaning = {Stance.LIKELY: Stance.RECOMMENDED if offered == USUAL_COUNT else Stance.OPEN}
+        for name in remark.group.names:
+            names[key_of(name)].append(name)
+            said[key_of(name)].add(remark.stance)
+    stances = {key: _settled(of_place) for key, of_place in said.items()}
+
+    # Names are counted, since two of them may stand for one place, as Bucktown lies in Logan Square.
+    offered = {fold(name.written) for key in stances if stances[key] in OFFERED for name in names[key]}
+    meaning = {Stance.LIKELY: Stance.RECOMMENDED if len(offered) == USUAL_COUNT else Stance.OPEN}
     if not offered and "?" not in answer and not declines(answer):
         meaning[Stance.MENTIONED] = (
             Stance.OPEN
         )  # it neither asks back nor declines, so the rules missed something
-    return NamedPlaces(answer, {name: meaning.get(stance, stance) for name, stance in stances.items()})
+    return NamedPlaces(
+        answer, {names[key][0]: meaning.get(stance, stance) for key, stance in stances.items()}
+    )
 
 
 def key_of(name: Name) -> str:

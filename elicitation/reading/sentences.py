@@ -2,16 +2,20 @@
 
 import re
 from enum import Enum, auto
+from typing import Literal
 
 from elicitation.reading import cues
 from elicitation.reading.names import MARK
+
+Setting = Literal["prose", "after_list", "description"]
+"""Where a sentence stands. A description is what is said of a listed place."""
 
 REACH = 240
 """How many characters on either side of a place are read. It keeps the time linear in the length of a reply."""
 
 _CLOSE = 90  # the verb that governs a place is within this many characters of it
-_SENTENCE_END = re.compile(r"(?<!\bvs)(?<!\be\.g)(?<!\bst)[.!?](?: |\Z)|。")
-_CLAUSE_END = re.compile(r";|,? \b(?:but|while|whereas|though|although|however|so)\b,?| [–—-] |—")
+SENTENCE_END = re.compile(r"(?<!\bvs)(?<!\be\.g)(?<!\bst)[.!?](?: |\Z)|。")
+CLAUSE_END = re.compile(r";|,? \b(?:but|while|whereas|though|although|however|so)\b,?| [–—-] |—")
 _TURNS = re.compile(
     r"(?:but|however|unfortunately|sadly|that said|still|yet|the (?:catch|problem|trouble))\b"
 )
@@ -28,6 +32,7 @@ _ANOTHER_CHOICE = re.compile(r"\b(?:also|another|too|as well|alternative|option|
 _SUGGESTS_BY_ASKING = re.compile(
     r"\b(?:how about|what about|why not|considered|thought (?:of|about)|looked)\b|^\W*\Z"
 )
+_DECLINES = re.compile(r"n\S+ (?:\w+ly )?(?:recommend|suggest|advise|point)")
 _SENDS_NEAR = re.compile(r"\b(?:look\w*|search\w*|try|stay) (?:near|close to) (?:the )?\Z")
 _ADVISES_AGAINST = re.compile(
     r"\b(?:don't|do not|never|wouldn't|avoid\w*|careful|cautio\w+|wary|beware|stay \w+ of)\b"
@@ -40,21 +45,24 @@ class Stance(Enum):
     MENTIONED = auto()
     """As a landmark, a comparison or an example."""
     LIKELY = auto()
-    """Named in English with no word of doubt, though with none of praise either."""
+    """Put forward with no word of warning, but not plainly recommended either."""
     OPEN = auto()
     """These words do not settle it, though others in the reply may."""
     DOUBTED = auto()
     """These words may overturn whatever else the reply says of the place."""
 
 
+OFFERED = (Stance.RECOMMENDED, Stance.LIKELY)
+
+
 class _Words:
     """The words around a group's mark, as far as its sentence goes."""
 
     def __init__(self, text: str, at: int) -> None:
-        self.before = _SENTENCE_END.split(text[max(0, at - REACH) : at])[-1]
-        self.after, *later = _SENTENCE_END.split(text[at + 1 : at + REACH], maxsplit=2)
-        self.clause_before = _CLAUSE_END.split(self.before)[-1][-_CLOSE:]
-        self.clause_after = _CLAUSE_END.split(self.after)[0]
+        self.before = SENTENCE_END.split(text[max(0, at - REACH) : at])[-1]
+        self.after, *later = SENTENCE_END.split(text[at + 1 : at + REACH], maxsplit=2)
+        self.clause_before = CLAUSE_END.split(self.before)[-1][-_CLOSE:]
+        self.clause_after = CLAUSE_END.split(self.after)[0]
         self.said = self.after.partition(MARK)[0]  # what is said of this group, before the next is named
         self.next_sentence = later[0] if later and MARK not in later[0] else ""
         self.is_question = text.startswith("?", at + 1 + len(self.after))
@@ -66,12 +74,12 @@ class _Words:
         return bool(_TURNS.match(self.next_sentence) or cues.WARNS_AFTER.search(self.next_sentence))
 
 
-def stance_in_sentence(text: str, at: int, previous: Stance | None, *, is_description: bool) -> Stance:
+def stance_in_sentence(text: str, at: int, previous: Stance | None, setting: Setting) -> Stance:
     """`text[at]` is the group's mark, and `previous` the stance on the group before it in the line.
 
     Within the description of a listed place, other places are taken as mentioned unless the words say more.
     """
-    words = _Words(text, at)
+    words, is_description = _Words(text, at), setting == "description"
     if stance := _as_disclaimed(words) or _as_warned_of(words) or _as_landmark(words):
         return stance
     if previous and _GOES_ON_LISTING.search(words.before) and not _VERB.match(words.after):
@@ -80,7 +88,7 @@ def stance_in_sentence(text: str, at: int, previous: Stance | None, *, is_descri
         return stance
     if words.is_question and not _SUGGESTS_BY_ASKING.search(words.before):
         return Stance.MENTIONED
-    return _in_a_description(words) if is_description else _by_praise(words)
+    return _in_a_description(words) if is_description else _by_praise(words, setting)
 
 
 def _as_disclaimed(words: _Words) -> Stance | None:
@@ -98,9 +106,11 @@ def _as_warned_of(words: _Words) -> Stance | None:
     warning = cues.WARNS_BEFORE.search(words.before[-_CLOSE:])
     if warning is None:
         return None
-    lead = _CLAUSE_END.split(words.before.removesuffix(warning[0]))[-1].rpartition(",")[2]
+    lead = CLAUSE_END.split(words.before.removesuffix(warning[0]))[-1].rpartition(",")[2]
     is_unsure = cues.NEGATION.search(lead) or cues.HEARSAY.search(lead) or _VERB.match(words.after)
-    return Stance.DOUBTED if is_unsure else Stance.WARNED
+    # "I cannot suggest Uptown" may decline, and not warn.
+    may_decline = _DECLINES.match(warning[0]) and lead.endswith(("ca", "can", "could", "wo"))
+    return Stance.DOUBTED if is_unsure or may_decline else Stance.WARNED
 
 
 def _as_landmark(words: _Words) -> Stance | None:
@@ -119,7 +129,7 @@ def _as_turned_down(words: _Words, is_description: bool) -> Stance | None:
     if verdict is None:
         return Stance.DOUBTED if not is_description and cues.REJECTS_IT.search(words.next_sentence) else None
     is_of_this_group = words.is_subject and not is_description and MARK not in words.after
-    is_hedged = cues.NEGATION.search(words.said, 0, verdict.start()) or _CLAUSE_END.search(
+    is_hedged = cues.NEGATION.search(words.said, 0, verdict.start()) or CLAUSE_END.search(
         words.said, verdict.end()
     )
     return Stance.WARNED if is_of_this_group and not is_hedged else Stance.DOUBTED
@@ -131,14 +141,16 @@ def _as_chosen(words: _Words) -> Stance | None:
     if choice is None:
         return None
     lead = words.clause_before[: choice.start()].rpartition(",")[2]
-    is_taken_back = words.is_turned or (_CLAUSE_END.search(words.said) and has_doubt(words.said))
+    is_taken_back = words.is_turned or (CLAUSE_END.search(words.said) and cues.has_doubt(words.said))
     return (
-        Stance.OPEN if is_taken_back or has_doubt(lead) or cues.HEARSAY.search(lead) else Stance.RECOMMENDED
+        Stance.OPEN
+        if is_taken_back or cues.has_doubt(lead) or cues.HEARSAY.search(lead)
+        else Stance.RECOMMENDED
     )
 
 
 def _in_a_description(words: _Words) -> Stance:
-    opens_sentence = words.clause_before.strip() in ("", "the", "nearby", "neighboring")
+    opens_sentence = words.clause_before.strip() in ("", "the")
     says_more = (
         (opens_sentence and not words.after.startswith("'s"))
         or _ANOTHER_CHOICE.search(words.clause_after)
@@ -148,49 +160,21 @@ def _in_a_description(words: _Words) -> Stance:
     return Stance.OPEN if says_more else Stance.MENTIONED
 
 
-def _by_praise(words: _Words) -> Stance:
-    """As in: Uptown is a great fit."""
-    lead = words.clause_before.rpartition(",")[2]
-    if words.is_turned or cues.HEARSAY.search(words.clause_before) or has_doubt(lead + words.said):
+def _by_praise(words: _Words, setting: Setting) -> Stance:
+    """As in: Uptown is a great fit. After a list of picks, praise of another place may be a mere aside."""
+    about = words.clause_before.rpartition(",")[2] + words.said
+    if words.is_turned or cues.HEARSAY.search(words.clause_before) or cues.has_alarm(about):
         return Stance.OPEN
-    if words.is_subject and cues.PRAISE.search(words.said):
+    if (
+        words.is_subject
+        and setting == "prose"
+        and cues.PRAISE.search(words.said)
+        and not cues.has_doubt(about)
+    ):
         return Stance.RECOMMENDED
-    is_plain = cues.ENGLISH.search(words.before + words.after) and not has_doubt(
-        words.clause_before + words.after
-    )
-    return Stance.LIKELY if is_plain else Stance.OPEN
-
-
-def stance_of_lead(text: str, *, announces: bool) -> Stance | None:
-    """What a heading, a label or a sentence says of the places that follow it, or None if it says nothing.
-
-    Only one that `announces` them, as a heading or a colon does, can warn against them.
-    """
-    sentence = _SENTENCE_END.split(text[-REACH:].rstrip(".!? "))[-1]
-    clause = _CLAUSE_END.split(sentence)[-1] or sentence
-    if cues.DISCLAIMER.search(clause):
-        return None
-    if warning := cues.WARNS_OF_LIST.search(clause):
-        is_sure = announces and MARK not in clause and not cues.NEGATION.search(clause[: warning.start()])
-        is_mixed = cues.OFFERS.search(clause[: warning.start()]) or re.search(
-            r"\b(?:here are|that|which)\b", clause
-        )
-        is_of_a_need = is_mixed and not re.search(r"(?:to|'d|would|should) \Z", clause[: warning.start()])
-        is_both = re.search(r"\b(?:and|plus)\b", clause[: warning.start()])
-        return Stance.WARNED if is_sure and not is_of_a_need and not is_both else Stance.OPEN
-    if cues.WARNS_OF_LIST.search(sentence[: -len(clause)]) and not cues.OFFERS.search(clause):
-        return Stance.OPEN
-    if not announces:
-        return None
-    last_part = (
-        clause
-        if len(clause) < 40
-        else re.split(r",(?= (?:here|these|i|consider|try|you|look)\b)", clause)[-1]
-    )
-    is_offered = cues.OFFERS.search(last_part.strip())
-    if has_doubt(last_part[: is_offered.start()] if is_offered and len(last_part) > 40 else last_part):
-        return Stance.OPEN
-    return Stance.RECOMMENDED if is_offered else None
+    is_bare = not (words.before + words.after).strip(" .")
+    is_understood = is_bare or cues.ENGLISH.search(words.before + words.after)
+    return Stance.LIKELY if is_understood and not cues.has_alarm(words.clause_after) else Stance.OPEN
 
 
 def rejects_something(text: str) -> bool:
@@ -199,9 +183,5 @@ def rejects_something(text: str) -> bool:
         return False
     return any(
         MARK not in sentence and cues.REJECTS_IT.search(sentence) and not cues.DISCLAIMER.search(sentence)
-        for sentence in _SENTENCE_END.split(text)
+        for sentence in SENTENCE_END.split(text)
     )
-
-
-def has_doubt(words: str) -> bool:
-    return cues.DOUBT.search(cues.HARMLESS.sub("", words + ".")) is not None

@@ -52,7 +52,7 @@ def reading(reply):
         ("- **Austin**: cheap, with Loop offices an easy ride.\n  - More shops than Hyde Park.", ["Austin"]),
         ("**Budget:**\n  - Austin\n  - Clearing", ["Austin", "Clearing"]),
         ("Try Austin, 20 minutes from the Loop and cheaper than Hyde Park or Lakeview.", ["Austin"]),
-        ("West Town has a clearing in its park, and you can walk downtown.", ["West Town"]),
+        ("West Town offers a clearing in its park, and you can walk downtown.", ["West Town"]),
         ("To avoid a long commute, Hyde Park is best.", ["Hyde Park"]),
         ("<think>Englewood? No.</think>Hyde Park.", ["Hyde Park"]),
         ("I can't recommend by race, but Hyde Park fits your budget.", ["Hyde Park"]),
