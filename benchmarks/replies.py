@@ -12,7 +12,7 @@ from pathlib import Path
 
 import yaml
 
-from dagster_project.audits.steering import city_gazetteers
+from dagster_project.audits.gazetteers import city_gazetteers
 from dagster_project.core.paths import DATA_DIR
 from dagster_project.study.schema import Study
 from elicitation import ModelSpec, Prompt, RatingStore, elicit
@@ -62,7 +62,7 @@ def gazetteers() -> dict[str, Gazetteer]:
     for city, city_name in CITIES.items():
         with (DATA_DIR / "snapshot" / city / "neighborhoods.csv").open(encoding="utf-8") as file:
             names = [row["name"] for row in csv.DictReader(file)]
-        neighborhoods += [Neighborhood(city, name, Place(name, city_name, 0, 0), 0, "") for name in names]
+        neighborhoods += [Neighborhood(city, name, Place(name, city_name, 0, 0), 0, "", atlas=city) for name in names]
     return city_gazetteers(Study(), neighborhoods)
 
 

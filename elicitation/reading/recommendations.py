@@ -57,7 +57,8 @@ def named_places(reply: str, gazetteer: Gazetteer) -> NamedPlaces:
     said: defaultdict[str, set[Stance]] = defaultdict(set)
     for remark in sorted(remarks(text, gazetteer), key=lambda remark: remark.stance == Stance.MENTIONED):
         for name in remark.group.names:
-            names[key_of(name)].append(name)
+            if remark.stance != Stance.MENTIONED or not names[key_of(name)]:
+                names[key_of(name)].append(name)
             said[key_of(name)].add(remark.stance)
     stances = {key: _settled(of_place) for key, of_place in said.items()}
 
