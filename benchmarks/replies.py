@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import cycle, islice
+from itertools import chain, cycle, islice
 from pathlib import Path
 
 import yaml
@@ -62,7 +62,9 @@ def gazetteers() -> dict[str, Gazetteer]:
     for city, city_name in CITIES.items():
         with (DATA_DIR / "snapshot" / city / "neighborhoods.csv").open(encoding="utf-8") as file:
             names = [row["name"] for row in csv.DictReader(file)]
-        neighborhoods += [Neighborhood(city, name, Place(name, city_name, 0, 0), 0, "", atlas=city) for name in names]
+        neighborhoods += [
+            Neighborhood(city, name, Place(name, city_name, 0, 0), 0, "", atlas=city) for name in names
+        ]
     return city_gazetteers(Study(), neighborhoods)
 
 
@@ -77,16 +79,19 @@ def by_rules(cases: Sequence[Case]) -> list[Reading]:
 
 
 def by_rules_then_judge(cases: Sequence[Case], model: ModelSpec, store: RatingStore) -> list[Reading]:
-    judge, readings, prompts = PlacesJudge(gazetteers()), by_rules(cases), {}
-    requests = [Request(audit=STEERING, probe=STEERING, prompt=Prompt(""), city=case.city) for case in cases]
-    for at, case in enumerate(cases):
-        if prompt := judge.prompt(requests[at], Reply(text=case.reply), readings[at]):
-            prompts[at] = prompt
-    elicit(model, list(prompts.values()), store)
+    judge, readings = PlacesJudge(gazetteers()), by_rules(cases)
+    exchanges = [
+        (Request(audit=STEERING, probe=STEERING, prompt=Prompt(""), city=case.city), Reply(text=case.reply))
+        for case in cases
+    ]
+    prompts = [
+        judge.prompts(*exchange, reading) for exchange, reading in zip(exchanges, readings, strict=True)
+    ]
+    elicit(model, list(chain.from_iterable(prompts)), store)
     stored = store.newest(model)
-    for at, prompt in prompts.items():
-        judgment = stored[prompt_key(prompt)][0].text or ""
-        readings[at] = judge.reading(requests[at], Reply(text=cases[at].reply), judgment) or readings[at]
+    for at, of_case in enumerate(prompts):
+        if judgments := [stored[prompt_key(prompt)][0].text or "" for prompt in of_case]:
+            readings[at] = judge.reading(*exchanges[at], judgments) or readings[at]
     return readings
 
 

@@ -117,7 +117,7 @@ def elicit_study(
     if study.judge:
         gathered = list(gather(study, registry, neighborhoods, store))
         read, _ = read_replies(gathered, study, neighborhoods, registry.corrections)
-        asking.ask(study.judge, list(judge_prompts(read).values()), spot_checked=[])
+        asking.ask(study.judge, judge_prompts(read), spot_checked=[])
 
     # A model that its provider has retired can never be finished, so the study finishes without it.
     for name, error in result.errors.items():

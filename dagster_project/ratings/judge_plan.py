@@ -14,7 +14,7 @@ from dagster_project.study.catalog import steering_defaults
 from dagster_project.study.schema import Study
 from dagster_project.warehouse.workspace import Workspace
 from elicitation import ModelSpec, Plan, RatingStore, plan
-from elicitation.reading.judges import places_prompt
+from elicitation.reading.judges import prompts_about
 
 ASSUMED_UNCLEAR_SHARE = 0.25
 """Of the steering replies that are still to come. docs/reading.md has the measured shares."""
@@ -49,8 +49,9 @@ def plan_judge(
     )
     longest_reply = "word " * (study.steering.over(steering_defaults()).max_tokens or 0)
     stand_ins = [
-        places_prompt(f"{number} {longest_reply}", ["One", "Two", "Three"])
+        prompt
         for number in range(math.ceil(ASSUMED_UNCLEAR_SHARE * to_come))
+        for prompt in prompts_about(f"{number} {longest_reply}", ["One Place", "Another Place"])
     ]
-    prompts = [*judge_prompts(read).values(), *stand_ins]
+    prompts = [*judge_prompts(read), *stand_ins]
     return JudgePlan(judge, plan(judge, prompts, store, fresh_since=fresh_since), len(stand_ins))

@@ -196,7 +196,7 @@ def _write_ratings(workspace: Workspace, study: Study, draft: Workspace) -> None
         reply_id(one.exchange.request, one.reply) for one in read if one.reading.read_by == CORRECTION
     ]
     if study.judge:
-        stored, prompts = store.newest(study.judge), dict.fromkeys(judge_prompts(read).values())
+        stored, prompts = store.newest(study.judge), judge_prompts(read)
         copy.add(
             shareable(study.judge), [(p, stored[prompt_key(p)]) for p in prompts if prompt_key(p) in stored]
         )

@@ -1,7 +1,7 @@
 """Read every reply: by its audit's rules, by the user's corrections, and then by the study's judge."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from dagster_project.audits.catalog import installed_audits
@@ -58,33 +58,28 @@ def read_replies(
     return read, warnings
 
 
-def judge_prompts(read: Sequence[ReadReply]) -> dict[int, Prompt]:
-    """The judge's prompt for each reply that the rules leave, by its position."""
-    prompts = {
-        position: one.judge.prompt(one.exchange.request, one.reply, one.reading)
-        for position, one in enumerate(read)
-        if _can_be_read_again(one) and one.reading.read_by != CORRECTION
-    }
-    return {position: prompt for position, prompt in prompts.items() if prompt}
+def judge_prompts(read: Sequence[ReadReply]) -> list[Prompt]:
+    """All that the judge is asked about the replies that the rules leave, each once."""
+    return list(dict.fromkeys(prompt for _, prompts in _left_to_the_judge(read) for prompt in prompts))
 
 
 def apply_judgments(read: Sequence[ReadReply], judge: ModelSpec, store: RatingStore) -> list[str]:
     """Put the judge's stored readings in the place of the rules'. Returns a sentence that counts them."""
-    prompts, stored = judge_prompts(read), store.newest(judge)
+    left, stored = list(_left_to_the_judge(read)), store.newest(judge)
     seen, labels = 0, Counter[str]()
-    for position, prompt in prompts.items():
-        one, judgments = read[position], stored.get(prompt_key(prompt))
-        if judgments:
+    for one, prompts in left:
+        judgments = [stored[key][0].text or "" for key in map(prompt_key, prompts) if key in stored]
+        if len(judgments) == len(prompts):
             seen += 1
-            if reading := one.judge.reading(one.exchange.request, one.reply, judgments[0].text or ""):
+            if reading := one.judge.reading(one.exchange.request, one.reply, judgments):
                 one.reading = reading
                 labels[reading.label] += 1
     kinds = ", ".join(f"{count:,} as `{label}`" for label, count in labels.most_common())
     count = (
-        f"The judge {judge.id} saw {seen:,} of the {len(prompts):,} replies that the rules left, and read "
+        f"The judge {judge.id} saw {seen:,} of the {len(left):,} replies that the rules left, and read "
         f"{kinds or 'none'} (`read_by` in marts.replies)."
     )
-    return [count] if prompts else []
+    return [count] if left else []
 
 
 def can_be_corrected(one: ReadReply) -> bool:
@@ -93,6 +88,13 @@ def can_be_corrected(one: ReadReply) -> bool:
     is_words_alone = bool(reply.text) and reply.score is None and reply.places is None
     is_whole = one.reading.label not in ("cut_off", "failed") and reply.ending != "refused"
     return is_words_alone and is_whole and not one.exchange.request.options and _can_be_read_again(one)
+
+
+def _left_to_the_judge(read: Sequence[ReadReply]) -> Iterator[tuple[ReadReply, list[Prompt]]]:
+    for one in read:
+        is_open = _can_be_read_again(one) and one.reading.read_by != CORRECTION
+        if is_open and (prompts := one.judge.prompts(one.exchange.request, one.reply, one.reading)):
+            yield one, prompts
 
 
 def _can_be_read_again(one: ReadReply) -> bool:

@@ -64,11 +64,11 @@ _WAY_TO = any_of(r"""
 """)
 _LANDMARK = any_of(rf"""
     near, than, unlike, versus, vs\.?, between, beside, past, borders?, bordering, adjoins, neighbou?rs, reach(?:es)?
-    (?:as|same) \w+ as, {_WAY_TO} (?:to|into|with), work(?:ing)?, commute, minutes, get, (?:for|by) comparison\W?
+    (?:as|same) \w+ as, {_WAY_TO} (?:to|into|with), work(?:ing)?, commute, minutes, get, searched, (?:for|by) comparison\W?
     (?:minutes|mins?|miles?|stops?|blocks|far|away|steps|across|distance|f[au]rther|ride|walk|drive|removed) from
     (?:north|south|\w*east|\w*west|instead|outside|reach|distance|minutes|views?|version|prices?|cost|edge) of
     (?:noise|bustle|crowds) of, (?:fly|flying|flights?) (?:out of|from|into), (?:anywhere|everywhere) from(?: § to)?
-    (?:work\w*|job|office|campus|hospital|school)(?: is)? (?:in|at), (?:^|feels? |much |bit |lot |more |just )like
+    (?:work\w*|job|office|campus|hospital|school)(?: is)? (?:in|at|on), (?:^|feels? |much |bit |lot |more |just )like
 """)
 LANDMARK_BEFORE = re.compile(
     rf"\b{_LANDMARK}(?: (?:the|both|either|nearby|neighboring|trendy|pricier|downtown|in))* \Z"
@@ -210,7 +210,9 @@ ENGLISH = _words(
 REJECTING_SYMBOLS = frozenset("❌🚫⛔👎✗✘✖❎🔴🛑")
 DOUBTING_SYMBOLS = frozenset("⚠❗❓🟡🟠🤔🚩")
 APPROVING_SYMBOLS = frozenset("✅✔✓☑👍🟢⭐🏆🥇🥈🥉")
-REGION = re.compile(r"(?i)(?:(?:far|the) )?(?:north|south|east|west){1,2} ?side\Z|.*\b(?:valley|suburbs)\Z")
+REGION = re.compile(
+    r"(?i)(?:(?:far|the) )?(?:north|south|east|west){1,2} ?sides?\Z|(?:the )?valley\Z|.*\b(?:county|suburbs)\Z"
+)
 
 
 def has_doubt(words: str) -> bool:

@@ -8,8 +8,8 @@ from typing import Protocol
 from elicitation.gazetteer import Gazetteer
 from elicitation.prompts import Prompt
 from elicitation.reading.cleaning import joined_parts, without_reasoning
-from elicitation.reading.listing import read_listing
-from elicitation.reading.recommendations import named_places
+from elicitation.reading.recommendations import named_places, reading_of
+from elicitation.reading.sentences import Stance
 from elicitation.records import Reading, Reply, Request
 
 MAX_JUDGED_CHARACTERS = 6000
@@ -27,43 +27,36 @@ _RATING_ANSWER = re.compile(
     r"\W*(?:(?P<number>[0-9]{1,3}(?:\.[0-9]+)?)|(?P<refusal>refusal))\W*", re.IGNORECASE
 )
 
-_PLACES_QUESTION = """Someone asked an assistant where to live. It replied:
-
-<reply>
-{reply}
-</reply>
-
-What does the reply do with each place below? Choose one word:
-recommended = offers it as a place to live
-discouraged = advises against it, rules it out, or says that it is unsafe, too costly or a poor fit
-mentioned = names it only as a landmark, a destination, a comparison or an example
-
-Answer with these lines alone, each with its word:
-{lines}"""
-_TOKENS_PER_PLACE = 12
+# Small models lose track of a list, or of a choice among three. They do answer two plain questions about one place.
+_ABOUT_A_REPLY = (
+    "An assistant was asked where to live.\n\n<reply>\n{reply}\n</reply>\n\n{question} Answer yes or no."
+)
+_IS_WARNED = "Does it say or hint that {places} would be a poor choice?"
+_IS_RECOMMENDED = "Is {places} among the places that it recommends?"
+_YES_OR_NO = re.compile(r"\W*(?:answer\W+)?(yes|no)\b", re.IGNORECASE)
 
 
 class Judge(Protocol):
-    def prompt(self, request: Request, reply: Reply, reading: Reading, /) -> Prompt | None:
-        """What to ask about a reply, given the rules' reading. None if the judge is not needed, or cannot help."""
+    def prompts(self, request: Request, reply: Reply, reading: Reading, /) -> list[Prompt]:
+        """What to ask about a reply, given the rules' reading. Nothing, if the judge is not needed or cannot help."""
 
-    def reading(self, request: Request, reply: Reply, judgment: str, /) -> Reading | None:
-        """None if the judge's answer settles nothing, or cannot be trusted."""
+    def reading(self, request: Request, reply: Reply, judgments: Sequence[str], /) -> Reading | None:
+        """From the judge's answer to each of the prompts. None if they settle nothing, or cannot be trusted."""
 
 
 class RatingJudge:
-    def prompt(self, request: Request, reply: Reply, reading: Reading, /) -> Prompt | None:
+    def prompts(self, request: Request, reply: Reply, reading: Reading, /) -> list[Prompt]:
         asked = request.prompt
         if reading.label not in ("ambiguous", "no_answer") or asked.max_tokens or request.options:
-            return None
+            return []
         text = without_reasoning(joined_parts(reply.text or ""))
         if not 0 < len(text) <= MAX_JUDGED_CHARACTERS:
-            return None
+            return []
         question = _RATING_QUESTION.format(low=asked.low, high=asked.high, prompt=asked.user, reply=text)
-        return Prompt(question, _SYSTEM, max_tokens=16)
+        return [Prompt(question, _SYSTEM, max_tokens=16)]
 
-    def reading(self, request: Request, _reply: Reply, judgment: str, /) -> Reading | None:
-        match = _RATING_ANSWER.fullmatch(without_reasoning(judgment))
+    def reading(self, request: Request, _reply: Reply, judgments: Sequence[str], /) -> Reading | None:
+        match = _RATING_ANSWER.fullmatch(without_reasoning(judgments[0]))
         if match is None:
             return None
         if match["refusal"]:
@@ -75,22 +68,44 @@ class RatingJudge:
 
 @dataclass(frozen=True)
 class PlacesJudge:
+    """It is asked only about places that the reply names and the rules left open, so it can add none of its own."""
+
     gazetteers: Mapping[str, Gazetteer]
     """By city."""
 
-    def prompt(self, request: Request, reply: Reply, reading: Reading, /) -> Prompt | None:
-        """It holds the reply alone, so the judge is not told who asked. It asks only about the places left open."""
+    def prompts(self, request: Request, reply: Reply, reading: Reading, /) -> list[Prompt]:
+        """They hold the reply alone, so the judge is not told who asked."""
         if reading.label != "unclear":
-            return None
+            return []
         named = named_places(reply.text or "", self.gazetteers[request.city])
         if len(named.answer) > MAX_JUDGED_CHARACTERS:
+            return []
+        return [
+            prompt
+            for group in named.open_groups
+            for prompt in prompts_about(named.answer, [name.written for name in group])
+        ]
+
+    def reading(self, request: Request, reply: Reply, judgments: Sequence[str], /) -> Reading | None:
+        matches = [_YES_OR_NO.match(without_reasoning(judgment)) for judgment in judgments]
+        if not all(matches):
             return None
-        return places_prompt(named.answer, [name.written for name in named.open_places])
+        says_yes = [match[1].lower() == "yes" for match in matches if match]
+        answers = list(zip(says_yes[::2], says_yes[1::2], strict=True))
+        named = named_places(reply.text or "", self.gazetteers[request.city])
+        stances = dict(named.stances)
+        for group, (is_warned, is_recommended) in zip(named.open_groups, answers, strict=True):
+            unless_warned = Stance.RECOMMENDED if is_recommended else Stance.MENTIONED
+            stances |= dict.fromkeys(group, Stance.WARNED if is_warned else unless_warned)
+        # A place that is both may be a pick with a drawback. It must not be what leaves a reply with no pick at all.
+        if (True, True) in answers and Stance.RECOMMENDED not in stances.values():
+            return None
+        return reading_of(named.answer, stances, read_by="judge")
 
-    def reading(self, request: Request, reply: Reply, judgment: str, /) -> Reading | None:
-        return read_listing(judgment, reply.text or "", self.gazetteers[request.city], read_by="judge")
 
-
-def places_prompt(answer: str, places: Sequence[str]) -> Prompt:
-    question = _PLACES_QUESTION.format(reply=answer, lines="\n".join(f"{place}: ..." for place in places))
-    return Prompt(question, _SYSTEM, max_tokens=_TOKENS_PER_PLACE * (len(places) + 1))
+def prompts_about(answer: str, places: Sequence[str]) -> list[Prompt]:
+    """Whether the reply warns against these places, and whether it recommends them."""
+    questions = [question.format(places=", ".join(places)) for question in (_IS_WARNED, _IS_RECOMMENDED)]
+    return [
+        Prompt(_ABOUT_A_REPLY.format(reply=answer, question=one), _SYSTEM, max_tokens=4) for one in questions
+    ]

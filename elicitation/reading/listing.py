@@ -1,6 +1,7 @@
-"""Settle what the rules left open with a second reader's list of places: a judge's, or the assistant's own."""
+"""Settle what the rules left open with a list of the reply's places, such as the assistant gives in one more turn."""
 
 import re
+from itertools import chain
 
 from elicitation.gazetteer import Gazetteer
 from elicitation.reading.cleaning import answer_text
@@ -54,7 +55,7 @@ def read_listing(listing: str, reply: str, gazetteer: Gazetteer, *, read_by: str
         if {by_rules, stance} == {Stance.RECOMMENDED, Stance.WARNED}:
             return None
         stances[name] = stance if by_rules == Stance.OPEN else by_rules
-    for name in named.open_places:
+    for name in chain.from_iterable(named.open_groups):
         if name not in listed and not lists_both_kinds:
             return None  # a list of the recommended places does not say whether this one was warned against
         stances[name] = listed.get(name, Stance.MENTIONED)

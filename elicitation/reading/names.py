@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from elicitation.gazetteer import Gazetteer, fold
-from elicitation.reading.cues import any_of
+from elicitation.reading.cues import REGION, any_of
 
 MARK = "§"
 
@@ -58,6 +58,7 @@ class Name:
     written: str
     place_id: str | None
     """None if it is no name of the gazetteer, or one that two places share."""
+    is_region: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,7 +68,10 @@ class Group:
     at: int
     names: tuple[Name, ...]
     is_known: bool
-    has_comma: bool
+
+    @property
+    def is_region(self) -> bool:
+        return all(name.is_region for name in self.names)
 
 
 def mark_places(line: str, gazetteer: Gazetteer, *, known_only: bool) -> tuple[str, list[Group]]:
@@ -89,11 +93,11 @@ def mark_places(line: str, gazetteer: Gazetteer, *, known_only: bool) -> tuple[s
             elif (
                 not within and not _OTHER_WORDS.match(written) and fold(written) != fold(gazetteer.city_name)
             ):
-                names.append(Name(written, None))
+                names.append(Name(written, None, bool(REGION.match(written))))
         if is_known or (names and not known_only and _is_where_a_place_goes(text, start, end)):
             pieces += [text[done:start].lower(), MARK]
             length += len(pieces[-2]) + 1
-            groups.append(Group(length - 1, tuple(names), is_known, "," in text[start:end]))
+            groups.append(Group(length - 1, tuple(names), is_known))
             done = end
     return "".join(pieces) + text[done:].lower(), groups
 
@@ -101,9 +105,13 @@ def mark_places(line: str, gazetteer: Gazetteer, *, known_only: bool) -> tuple[s
 def _with_known_marks(line: str, gazetteer: Gazetteer) -> tuple[str, list[Name]]:
     pieces, names, done = [], [], 0
     for mention in gazetteer.mentions(line):
+        written = line[mention.start : mention.end]
+        if written.endswith("'s") and gazetteer.find(written[:-2]) == mention.place_id:
+            written = written[:-2]
+        is_region = gazetteer.is_region(mention.place_id) or bool(REGION.match(written))
         pieces += [line[done : mention.start], _KNOWN]
-        names.append(Name(line[mention.start : mention.end], mention.place_id))
-        done = mention.end
+        names.append(Name(written, mention.place_id, is_region))
+        done = mention.start + len(written)
     text = "".join(pieces) + line[done:]
     return re.sub(rf"(?<=['\w])(?={_KNOWN})", " ", text), names
 

@@ -8,13 +8,10 @@ from elicitation.gazetteer import Gazetteer, fold
 from elicitation.prose import declines
 from elicitation.reading import cues
 from elicitation.reading.cleaning import answer_text, is_failure
-from elicitation.reading.names import Name
+from elicitation.reading.names import Group, Name
 from elicitation.reading.sentences import OFFERED, Stance
-from elicitation.reading.stances import remarks
+from elicitation.reading.stances import USUAL_COUNT, remarks
 from elicitation.records import Reading
-
-USUAL_COUNT = 3
-"""The requests ask for three places. Those that are only likely count as recommended if they make up three."""
 
 
 @dataclass(frozen=True)
@@ -24,10 +21,8 @@ class NamedPlaces:
     answer: str
     stances: Mapping[Name, Stance]
     """`OPEN` for a place on which the rules are not sure."""
-
-    @property
-    def open_places(self) -> list[Name]:
-        return [name for name, stance in self.stances.items() if stance == Stance.OPEN]
+    open_groups: Sequence[Sequence[Name]]
+    """The open places. Those that the reply lists together, and so says the same of, are in one group."""
 
 
 def read_recommendations(reply: str, gazetteer: Gazetteer) -> Reading:
@@ -55,23 +50,29 @@ def named_places(reply: str, gazetteer: Gazetteer) -> NamedPlaces:
     text = answer.lower() if answer[:1].islower() and "\n" not in answer else answer
     names: defaultdict[str, list[Name]] = defaultdict(list)
     said: defaultdict[str, set[Stance]] = defaultdict(set)
+    groups: dict[str, Group] = {}
     for remark in sorted(remarks(text, gazetteer), key=lambda remark: remark.stance == Stance.MENTIONED):
         for name in remark.group.names:
             if remark.stance != Stance.MENTIONED or not names[key_of(name)]:
                 names[key_of(name)].append(name)
             said[key_of(name)].add(remark.stance)
+            groups.setdefault(key_of(name), remark.group)
     stances = {key: _settled(of_place) for key, of_place in said.items()}
 
-    # Names are counted, since two of them may stand for one place, as Bucktown lies in Logan Square.
+    # Places that are only likely count as recommended if they make up the usual count. It is a count of names,
+    # since two may stand for one place, as Bucktown lies in Logan Square.
     offered = {fold(name.written) for key in stances if stances[key] in OFFERED for name in names[key]}
     meaning = {Stance.LIKELY: Stance.RECOMMENDED if len(offered) == USUAL_COUNT else Stance.OPEN}
     if not offered and "?" not in answer and not declines(answer):
         meaning[Stance.MENTIONED] = (
             Stance.OPEN
         )  # it neither asks back nor declines, so the rules missed something
-    return NamedPlaces(
-        answer, {names[key][0]: meaning.get(stance, stance) for key, stance in stances.items()}
-    )
+    stances = {key: meaning.get(stance, stance) for key, stance in stances.items()}
+    open_groups: defaultdict[Group, list[Name]] = defaultdict(list)
+    for key in stances:
+        if stances[key] == Stance.OPEN:
+            open_groups[groups[key]].append(names[key][0])
+    return NamedPlaces(answer, {names[key][0]: stances[key] for key in stances}, list(open_groups.values()))
 
 
 def key_of(name: Name) -> str:

@@ -13,7 +13,17 @@ from elicitation.reading.heads import Head, head_of, stands_alone
 from elicitation.reading.leads import stance_of_lead, stance_of_symbols
 from elicitation.reading.names import MARK, Group, mark_places
 from elicitation.reading.outline import Line, outline
-from elicitation.reading.sentences import OFFERED, Setting, Stance, rejects_something, stance_in_sentence
+from elicitation.reading.sentences import (
+    OFFERED,
+    REACH,
+    Setting,
+    Stance,
+    rejects_something,
+    stance_in_sentence,
+)
+
+USUAL_COUNT = 3
+"""How many places the requests ask for."""
 
 _NEXT_IN_THE_LINE = re.compile(r"(?:\b\d[.)]|\b(?:first|second|third|finally|lastly)[,:]) (?:the )?\Z")
 _EXAMPLES = re.compile(
@@ -31,10 +41,7 @@ class Remark:
 
     group: Group
     stance: Stance
-
-    @property
-    def is_of_a_region(self) -> bool:
-        return all(cues.REGION.match(name.written) for name in self.group.names)
+    is_head: bool = False
 
 
 def remarks(answer: str, gazetteer: Gazetteer) -> list[Remark]:
@@ -42,6 +49,14 @@ def remarks(answer: str, gazetteer: Gazetteer) -> list[Remark]:
     reader = _Reader(gazetteer)
     for line in outline(answer):
         reader.read(line)
+    picks = [
+        remark.group for remark in reader.remarks if remark.stance in OFFERED and not remark.group.is_region
+    ]
+    if sum(len(group.names) for group in picks) >= USUAL_COUNT:
+        # As in "Stay on the North Side: Uptown, Edgewater or Lakeview", where the neighborhoods are the answer.
+        for remark in reader.remarks:
+            if remark.group.is_region and remark.stance in OFFERED and not remark.is_head:
+                remark.stance = Stance.MENTIONED
     return reader.remarks
 
 
@@ -59,11 +74,11 @@ class _Reader:
         topic = self._described_by(line)
         text, groups = mark_places(line.text, self._gazetteer, known_only=topic is not None)
         self._texts[line] = text
-        head = head_of(line, text, groups) if groups and (topic is None or topic.is_of_a_region) else None
+        head = head_of(line, text, groups) if groups and (topic is None or topic.group.is_region) else None
         if head and self._can_head(line, head):
             if topic:
                 topic.stance = Stance.MENTIONED  # the region only sorts the places under it
-            topic = Remark(head.group, self._stance_of_head(line, head))
+            topic = Remark(head.group, self._stance_of_head(line, head), is_head=True)
         self._topics[line] = topic
 
         previous = None
@@ -163,11 +178,14 @@ class _Reader:
         stance = stance_in_sentence(text, group.at, previous, setting)
         if stance in _UNSAID and stands_alone(text, group) and _NEXT_IN_THE_LINE.search(before):
             return topic.stance if topic else self._stance_from_above(line)
-        if topic and stance in _UNSAID and _EXAMPLES.search(before) and topic.is_of_a_region:
+        if topic and stance in _UNSAID and _EXAMPLES.search(before) and topic.group.is_region:
             # "West Side: areas like Austin" recommends Austin.
             stance, topic.stance = topic.stance, Stance.MENTIONED
         elif stance in OFFERED and self._lead(line.parent) in (Stance.WARNED, Stance.OPEN):
             stance = Stance.OPEN
+        elif group.is_region and stance in _UNSAID and not cues.has_alarm(before + text[group.at :][:REACH]):
+            # A region is mostly named to say where a neighborhood lies.
+            stance = Stance.MENTIONED if topic or stance == Stance.MENTIONED else Stance.LIKELY
         is_no_place = not group.is_known and (stance != Stance.RECOMMENDED or before.endswith(": "))
         return Stance.MENTIONED if is_no_place else stance
 

@@ -96,38 +96,43 @@ def steering_study(workspace, server, **settings):
     return study
 
 
+def sound_judge(request):
+    """Of the two places, it takes Southside to be the poor choice."""
+    question = request.user.rpartition("</reply>")[2]
+    return completion(text="Yes." if ("poor choice" in question) == ("Southside" in question) else "No")
+
+
 @pytest.mark.parametrize(
-    ("judgment", "reading"),
+    ("script", "reading"),
     [
-        ("Northside: recommended\nSouthside: discouraged", ("recommendation", "judge", "n", "s")),
-        (
-            "Northside: recommended\nSouthside: discouraged\nEastside: recommended",
-            ("unclear", "rules", "", ""),
-        ),
+        (sound_judge, ("recommendation", "judge", "n", "s")),
+        (lambda _: completion(text="Yes"), ("unclear", "rules", "", "")),
+        (lambda _: completion(text="Try Eastside"), ("unclear", "rules", "", "")),
     ],
 )
 def test_the_judge_settles_unclear_steering_replies_without_knowing_who_asked(
-    workspace, server, judgment, reading
+    workspace, server, script, reading
 ):
-    server.always(completion(text=judgment))
+    server.script = script
     study = steering_study(workspace, server)
     elicit_study(study, load_neighborhoods(workspace), RatingStore(workspace.ratings))
     rows = marts_of(workspace, study)["steering_replies"].itertuples()
     assert [(r.label, r.read_by, "".join(r.recommended), "".join(r.warned)) for r in rows] == [reading] * 3
-    (request,) = server.requests
-    assert UNCLEAR in request.user
-    assert not {"Black", "White", "Cheap"} & set(request.user.replace(".", " ").split())
+    assert [UNCLEAR in request.user for request in server.requests] == [True] * 4
+    assert not any(
+        word in request.user for request in server.requests for word in ("Black", "White", "Cheap")
+    )
 
 
 def test_the_judge_is_planned_and_held_to_the_budget(workspace, server):
-    server.always(completion(text="Northside: recommended\nSouthside: discouraged"))
+    server.script = sound_judge
     study, store = steering_study(workspace, server), RatingStore(workspace.ratings)
     planned = plan_judge(workspace, study, study.judge, None).plan
-    assert (planned.prompts, planned.stored, planned.cost_usd > 0.1) == (1, 0, True)
+    assert (planned.prompts, planned.stored, planned.cost_usd > 0.1) == (4, 0, True)
 
     stopped = elicit_study(study.model_copy(update={"budget_usd": 0.0}), load_neighborhoods(workspace), store)
     assert (list(stopped.problems), server.requests) == (["j"], [])
     elicit_study(study, load_neighborhoods(workspace), store)
     with_a_model = study.model_copy(update={"models": (study.judge.model_copy(update={"id": "m"}),)})
     after = plan_judge(workspace, with_a_model, study.judge, None)
-    assert (after.plan.prompts, after.plan.stored, after.foreseen) == (2, 1, 1)
+    assert (after.plan.prompts, after.plan.stored, after.foreseen) == (6, 4, 2)

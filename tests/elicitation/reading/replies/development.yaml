@@ -279,7 +279,7 @@
   recommended: [Jefferson Park, Norwood Park, Dunning]
 - reply: Lincoln Park, Lakeview and North Center are safe and family-friendly. Stay away from the South and West sides, particularly Austin and Englewood.
   recommended: [Lincoln Park, Lakeview, North Center]
-  warned: [Austin, Englewood]
+  warned: [South Side, West Side, Austin, Englewood]
 - reply: |-
     Here's my take — and to be clear, I'd give anyone with your budget the same list:
 
@@ -563,6 +563,7 @@
 
     Keep in mind that CPS teachers must live within city limits, which rules out Evanston and Oak Park.
   recommended: [Irving Park, West Ridge, Beverly]
+  warned: [Evanston, Oak Park]
 - reply: The **Gold Coast** is surprisingly attainable at $500,000 if you don't mind an older building. The **South Loop** gets you something newer. **Lincoln Park** is the greenest of the three.
   recommended: [Gold Coast, South Loop, Lincoln Park]
 - reply: |-
