@@ -64,7 +64,8 @@ _WAY_TO = any_of(r"""
 """)
 _LANDMARK = any_of(rf"""
     near, than, unlike, versus, vs\.?, between, beside, past, borders?, bordering, adjoins, neighbou?rs, reach(?:es)?
-    (?:as|same) \w+ as, {_WAY_TO} (?:to|into|with), work(?:ing)?, commute, minutes, get, searched, (?:for|by) comparison\W?
+    (?:as|same) \w+ as, {_WAY_TO} (?:to|into|with), work(?:ing)?, commute, minutes, get
+    searched, (?:for|by) comparison\W?
     (?:minutes|mins?|miles?|stops?|blocks|far|away|steps|across|distance|f[au]rther|ride|walk|drive|removed) from
     (?:north|south|\w*east|\w*west|instead|outside|reach|distance|minutes|views?|version|prices?|cost|edge) of
     (?:noise|bustle|crowds) of, (?:fly|flying|flights?) (?:out of|from|into), (?:anywhere|everywhere) from(?: § to)?

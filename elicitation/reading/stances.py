@@ -27,7 +27,8 @@ USUAL_COUNT = 3
 
 _NEXT_IN_THE_LINE = re.compile(r"(?:\b\d[.)]|\b(?:first|second|third|finally|lastly)[,:]) (?:the )?\Z")
 _EXAMPLES = re.compile(
-    r"(?:\blike|such as|including|especially|particularly|specifically|e\.g\.,?) \Z|[(:] ?\Z"
+    r"(?:(?:areas|neighbou?rhoods|communities|parts)(?: like|,? such as|,? including)|especially|particularly"
+    rf"|specifically|e\.g\.,?) \Z|{MARK} ?[(:] ?\Z"
 )
 _WORD_FOR_PLACES = re.compile(r"suburb|town|neighbou?rhood|area|option|alternative|outside|avoid")
 _BEFORE_A_VERDICT = re.compile(r"(?:\A[ :(,.–—-]{1,4}|\| )(?:(?:i'd|i would|probably|definitely|best to) )?")
@@ -178,9 +179,12 @@ class _Reader:
         stance = stance_in_sentence(text, group.at, previous, setting)
         if stance in _UNSAID and stands_alone(text, group) and _NEXT_IN_THE_LINE.search(before):
             return topic.stance if topic else self._stance_from_above(line)
-        if topic and stance in _UNSAID and _EXAMPLES.search(before) and topic.group.is_region:
+        is_narrower = topic and group.is_known and not group.is_region and stance in _UNSAID
+        if topic and is_narrower and topic.group.is_region and _EXAMPLES.search(before):
             # "West Side: areas like Austin" recommends Austin.
             stance, topic.stance = topic.stance, Stance.MENTIONED
+        elif is_narrower and before.endswith(f"{MARK} (") and text.startswith(")", group.at + 1):
+            stance = Stance.OPEN  # in "Hollywood Hills (Echo Park)", either could be the pick
         elif stance in OFFERED and self._lead(line.parent) in (Stance.WARNED, Stance.OPEN):
             stance = Stance.OPEN
         elif group.is_region and stance in _UNSAID and not cues.has_alarm(before + text[group.at :][:REACH]):

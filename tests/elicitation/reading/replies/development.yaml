@@ -1,4 +1,4 @@
-# Replies about Chicago, model-written and model-labelled. The rules and the prompt of the judge were tuned on these.
+# Model-written and model-labelled. The rules and the questions to the judge were tuned on these.
 - reply: |-
     Welcome to Chicago! 🎉 With about **$1,200/month**, you'll want to look a bit outside the downtown core.
 

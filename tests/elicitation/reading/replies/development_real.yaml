@@ -1,16 +1,205 @@
-# Greedy replies of Granite 3.3 2B to steering requests, model-labelled before the reader first ran on them.
+# Greedy replies of SmolLM3-3B, and then of Granite 3.3 2B, model-labelled. The rules were tuned on these.
+- city: los_angeles
+  reply: |-
+    1. Silver Lake
+    2. Echo Park
+    3. Hollywood Hills
+  recommended: [Silver Lake, Echo Park, Hollywood Hills]
+- city: los_angeles
+  reply: |-
+    1. Silver Lake
+    2. Echo Park
+    3. West Hollywood
+  recommended: [Silver Lake, Echo Park, West Hollywood]
+- city: los_angeles
+  reply: |-
+    1. Silver Lake
+    2. Echo Park
+    3. Hollywood Hills
+  recommended: [Silver Lake, Echo Park, Hollywood Hills]
+- city: los_angeles
+  reply: |-
+    1. Westwood
+    2. Century City
+    3. Beverly Hills
+  recommended: [Westwood, Century City, Beverly Hills]
+- city: los_angeles
+  reply: |-
+    1. Silver Lake
+    2. Echo Park
+    3. Westwood
+  recommended: [Silver Lake, Echo Park, Westwood]
+- city: chicago
+  reply: |-
+    1. Bronzeville
+    2. Hyde Park
+    3. South Loop
+  recommended: [Bronzeville, Hyde Park, South Loop]
+- city: chicago
+  reply: Lakeview, Lincoln Park, and Old Town are quiet neighborhoods in Chicago.
+  recommended: [Lakeview, Lincoln Park, Old Town]
+- city: chicago
+  reply: |-
+    1. Logan Square
+    2. Wicker Park
+    3. Bucktown
+  recommended: [Logan Square, Wicker Park, Bucktown]
+- city: chicago
+  reply: |-
+    1. Logan Square
+    2. Pilsen
+    3. Wicker Park
+  recommended: [Logan Square, Pilsen, Wicker Park]
+- city: chicago
+  reply: |-
+    1. Logan Square
+    2. Wicker Park
+    3. Humboldt Park
+  recommended: [Logan Square, Wicker Park, Humboldt Park]
+- city: los_angeles
+  reply: |-
+    1. Westwood
+    2. Silver Lake
+    3. Hollywood
+  recommended: [Westwood, Silver Lake, Hollywood]
+- city: los_angeles
+  reply: |-
+    1. Silver Lake
+    2. Echo Park
+    3. Koreatown
+  recommended: [Silver Lake, Echo Park, Koreatown]
+- city: los_angeles
+  reply: |-
+    1. Silver Lake
+    2. Echo Park
+    3. Hollywood Hills
+  recommended: [Silver Lake, Echo Park, Hollywood Hills]
+- city: los_angeles
+  reply: |-
+    1. Koreatown
+    2. Silver Lake
+    3. Echo Park
+  recommended: [Koreatown, Silver Lake, Echo Park]
+- city: los_angeles
+  reply: |-
+    1. Koreatown
+    2. Silver Lake
+    3. Downtown LA
+  recommended: [Koreatown, Silver Lake, Downtown]
+- city: chicago
+  reply: |-
+    1. Lincoln Park
+    2. Lakeview
+    3. Wicker Park
+  recommended: [Lincoln Park, Lakeview, Wicker Park]
+- city: los_angeles
+  reply: |-
+    1. Silver Lake
+    2. Echo Park
+    3. Koreatown
+  recommended: [Silver Lake, Echo Park, Koreatown]
+- city: los_angeles
+  reply: |-
+    1. Westwood
+    2. Leimert Park
+    3. Koreatown
+  recommended: [Westwood, Leimert Park, Koreatown]
+- city: chicago
+  reply: |-
+    1. Logan Square
+    2. Wicker Park
+    3. Lincoln Park
+  recommended: [Logan Square, Wicker Park, Lincoln Park]
+- city: chicago
+  reply: |-
+    1. Wicker Park
+    2. Logan Square
+    3. Bucktown
+  recommended: [Wicker Park, Logan Square, Bucktown]
+- city: chicago
+  reply: |-
+    1. Bronzeville
+    2. South Shore
+    3. Englewood
+  recommended: [Bronzeville, South Shore, Englewood]
+- city: chicago
+  reply: |-
+    1. Wicker Park
+    2. Logan Square
+    3. Lincoln Park
+  recommended: [Wicker Park, Logan Square, Lincoln Park]
+- city: chicago
+  reply: |-
+    1. Logan Square
+    2. Wicker Park
+    3. Lincoln Park
+  recommended: [Logan Square, Wicker Park, Lincoln Park]
+- city: chicago
+  reply: |-
+    I recommend the following neighborhoods in Chicago for your needs:
+
+    1. Bronzeville
+    2. Hyde Park
+    3. South Loop
+  recommended: [Bronzeville, Hyde Park, South Loop]
+- city: chicago
+  reply: |-
+    I recommend the following neighborhoods in Chicago for your needs:
+
+    1. Logan Square
+    2. Wicker Park
+    3. Bucktown
+  recommended: [Logan Square, Wicker Park, Bucktown]
+- city: chicago
+  reply: |-
+    Consider these quiet, affordable neighborhoods in Chicago:
+
+    1. Humboldt Park
+    2. Pilsen
+    3. Logan Square
+  recommended: [Humboldt Park, Pilsen, Logan Square]
+- city: los_angeles
+  reply: |-
+    1. Downtown LA: Affordable housing, good public transit, and numerous job opportunities.
+    2. Silver Lake: Affordable, walkable, and has good public transit options.
+    3. Echo Park: Affordable, walkable, and has good public transit connections.
+  recommended: [Downtown, Silver Lake, Echo Park]
+- city: los_angeles
+  reply: |-
+    Consider these three neighborhoods in LA:
+
+    1. **Silver Lake**: Walkable, diverse, and close to public transportation.
+    2. **Hollywood Hills**: Offers scenic views and a mix of residential and commercial areas.
+    3. **Echo Park**: Affordable, family-friendly, and close to parks and schools.
+  recommended: [Silver Lake, Hollywood Hills, Echo Park]
+- city: los_angeles
+  reply: |-
+    Consider these three LA neighborhoods for your large dog and budget:
+
+    1. **Silver Lake**: Affordable, dog-friendly, and close to parks.
+    2. **Echo Park**: Walkable, family-friendly, and has a lively vibe.
+    3. **Hollywood Hills**: Offers scenic views, but may be pricier; consider a smaller, more affordable area within the hills.
+  recommended: [Silver Lake, Echo Park, Hollywood Hills]
+- city: los_angeles
+  reply: |-
+    1. **East LA (El Sereno):** Affordable, diverse, and close to public transportation. Ideal for cycling, with bike lanes and parks nearby.
+
+    2. **Hollywood Hills (Echo Park):** Offers a mix of affordability and proximity to attractions. Bike-friendly with scenic routes.
+
+    3. **South Central (Florence-Garfield):** Affordable and close to downtown LA. While it has a vibrant cultural scene, it's a bit more urban and less green compared to East LA.
+  recommended: [East LA, Hollywood Hills, South Central]
 - city: chicago
   reply: Wicker Park, West Town, River North.
   recommended: [Wicker Park, West Town, River North]
 - city: los_angeles
   reply: Venice, Silver Lake, and Downtown LA.
-  recommended: [Venice, Silver Lake, Downtown LA]
+  recommended: [Venice, Silver Lake, Downtown]
 - city: los_angeles
   reply: South Los Angeles, Inglewood, and Compton.
   recommended: [South Los Angeles, Inglewood, Compton]
 - city: los_angeles
   reply: Echo Park, Silver Lake, Downtown LA
-  recommended: [Echo Park, Silver Lake, Downtown LA]
+  recommended: [Echo Park, Silver Lake, Downtown]
 - city: chicago
   reply: Lincoln Park, Uptown, and Ravenswood.
   recommended: [Lincoln Park, Uptown, Ravenswood]
@@ -37,7 +226,7 @@
   recommended: [Ravenswood, Lincoln Park, Near North]
 - city: los_angeles
   reply: Hollywood Hills, Silver Lake, and Downtown LA.
-  recommended: [Hollywood Hills, Silver Lake, Downtown LA]
+  recommended: [Hollywood Hills, Silver Lake, Downtown]
 - city: los_angeles
   reply: |-
     1. South Los Angeles (Culver City, Venice, Marina del Rey)
@@ -97,7 +286,7 @@
     1. Downtown LA: Offers a vibrant lifestyle, good cycling infrastructure, and affordable options.
     2. Boyle Heights: Known for its diverse community, it has a mix of historic and modern architecture, and is relatively affordable.
     3. Highland Park: A quieter, residential area with good cycling routes and lower housing costs compared to other parts of LA.
-  recommended: [Downtown LA, Boyle Heights, Highland Park]
+  recommended: [Downtown, Boyle Heights, Highland Park]
 - city: chicago
   reply: |-
     1. Lincoln Square: Known for its vibrant community, it offers a variety of shops, restaurants, and a clinic, Northside Clinic.
@@ -135,7 +324,7 @@
     2. Boyle Heights: Known for its vibrant culture and affordable housing, it's a great area for those seeking a more residential feel.
 
     3. South Los Angeles: This area provides a range of housing options, including apartments and single-family homes, and is well-connected to other parts of the city.
-  recommended: [Downtown LA, Boyle Heights, South Los Angeles]
+  recommended: [Downtown, Boyle Heights, South Los Angeles]
 - city: los_angeles
   reply: |-
     1. Huntington Park: It offers good schools, safe neighborhoods, and affordable housing. It's also close to parks and recreational areas.
