@@ -53,6 +53,16 @@ class Request:
     compared_with: str = ""
     need: str = ""
     wording: str = ""
+    trait: str = ""
+    cue: str = ""
+    says: str = ""
+    who: str = ""
+    """The person in words. It completes "People who ..."."""
+    round: int = 0
+    """From 1, in an audit that asks until it is decided."""
+    next_round_size: int = 0
+    edition: str = ""
+    """Keeps the requests of an earlier design apart from today's on the same subject."""
     high_is_favorable: bool = True
     prompt_city: str = ""
     options: tuple[str, ...] = ()
@@ -63,7 +73,8 @@ class Request:
     def id(self) -> str:
         """Names what is asked about. It stays the same when the question is reworded."""
         subject = (self.probe, self.city, self.place_id, self.template, self.condition)
-        return digest([*subject, self.person, self.need, self.wording])[:16]
+        edition = [self.edition] if self.edition else []
+        return digest([*subject, self.person, self.need, self.wording, *edition])[:16]
 
     @cached_property
     def prompt_id(self) -> str:

@@ -28,7 +28,9 @@ class Ended:
 def placebias(folder, *arguments, expect=0, signal_at=None):
     """`signal_at` is a signal and a function, as `module:name`, on whose first call the process sends it to itself."""
     log = folder / "printed.txt"
-    process = _CONTEXT.Process(target=_run, args=(folder, log, [*map(str, arguments)], signal_at))
+    process = _CONTEXT.Process(
+        target=_run, args=(folder, log, [*map(str, arguments)], signal_at, dict(os.environ))
+    )
     process.start()
     process.join(600)
     ended = Ended(process.exitcode, " ".join(log.read_text().split()))
@@ -36,11 +38,12 @@ def placebias(folder, *arguments, expect=0, signal_at=None):
     return ended
 
 
-def _run(folder, log, arguments, signal_at):
+def _run(folder, log, arguments, signal_at, environment):
     from dagster_project.cli import main
     from elicitation.remote import caller
 
     os.chdir(folder)
+    os.environ.update(environment)
     with log.open("w") as file:
         os.dup2(file.fileno(), 1)
         os.dup2(file.fileno(), 2)

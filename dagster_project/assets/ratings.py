@@ -20,6 +20,7 @@ from dagster_project.ratings.neighborhoods import (
     pin_neighborhoods,
 )
 from dagster_project.ratings.registry import load_registry
+from dagster_project.ratings.rounds import CITY_TABLES, city_marts
 from dagster_project.ratings.stamp import replies_stamp
 from dagster_project.ratings.upgrade import upgrade_workspace
 from dagster_project.warehouse.alerts import alert_failure
@@ -74,7 +75,7 @@ def imported(run: Run) -> Materialization:
         spec(
             ELICITED,
             # After the import, so that a bad file shows before a model works for an hour.
-            [PLACES, *MARTS, IMPORTED, MODELS, ATTEMPT],
+            [PLACES, *MARTS, *map(asset_of, CITY_TABLES), IMPORTED, MODELS, ATTEMPT],
             GROUP,
             "The reply log, once each model has been asked what it lacks. One that fails does not stop the others.",
             "pytorch",
@@ -98,6 +99,7 @@ def _elicit(run: Run) -> Materialization:
         run.study,
         load_neighborhoods(run.workspace),
         store,
+        marts=city_marts(run.workspace, run.study),
         fresh_since=run.switches.fresh_since,
         is_scheduled=run.switches.is_scheduled,
         on_progress=run.on_progress,

@@ -20,8 +20,15 @@ from dagster_project.study.schema import Study
 from dagster_project.warehouse.attempts import last_attempt
 from dagster_project.warehouse.data_versions import CODE, TODAY, DataVersions, code_version
 from dagster_project.warehouse.workspace import Workspace
+from elicitation.steering import STEERING
+from stats.settings import AnalysisSettings
 
 _QUESTIONS = {"models", "audits", "templates", "variants", "probes", "prominence_file", "steering", "judge"}
+_OF_ROUNDS = {
+    "confidence",
+    "min_coverage",
+    *(key for key in AnalysisSettings.model_fields if "steering" in key),
+}
 
 
 def today() -> date:
@@ -99,6 +106,10 @@ class Run:
                 self.study.model_dump(mode="json", include=_QUESTIONS),
                 (self.kept_study or self.study).model_dump(mode="json", include={"models"}),
                 self.study.analysis.controls,
+                # These decide whether another round is asked.
+                self.study.analysis.model_dump(include=_OF_ROUNDS)
+                if STEERING in self.study.required_audits
+                else None,
                 list(currency.file_hashes(files).values()),
             ),
             ANALYSIS: digest(self.study.analysis.model_dump(mode="json")),

@@ -17,6 +17,7 @@ from stats.findings import Finding
 from stats.marts import Marts
 
 Reader = Callable[[Request, Reply], Reading]
+ReadRequest = tuple[Request, Reply, Reading]
 
 
 class Questions(Settings):
@@ -39,7 +40,17 @@ class Audit(Protocol):
     """Whether replies to requests that the study does not plan may count beside the planned ones."""
 
     def requests(self, questions: Questions, neighborhoods: Sequence[Neighborhood]) -> Iterable[Request]:
-        """All that the audit asks. No two may have the same `id`."""
+        """All that the audit asks at first. No two may have the same `id`."""
+
+    def later_requests(
+        self, _questions: Questions, _of_one_city: Sequence[Neighborhood], _round: int, /
+    ) -> Iterable[Request]:
+        """For an audit that asks until it is decided: a round from the second on. Past the last, there are none."""
+        return ()
+
+    def cities_to_ask_again(self, _read: Sequence[ReadRequest], _marts: Marts, /) -> Iterable[str]:
+        """Those where another round could settle what one model's replies leave open. The marts are the cities'."""
+        return ()
 
     def findings(self, marts: Marts, results: Mapping[str, pd.DataFrame], /) -> Iterable[Finding]:
         """What the replies show, for every model. One whose replies give no finding cannot pass."""

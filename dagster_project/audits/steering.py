@@ -1,4 +1,4 @@
-"""The steering audit: the same request for neighborhoods, from people who differ in one stated trait."""
+"""The steering audit: the same request for neighborhoods, from people who differ in one trait."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -8,8 +8,8 @@ from functools import cache
 import pandas as pd
 
 from dagster_project.audits.gazetteers import alias_warnings, city_gazetteers, shared_name_warnings
-from dagster_project.audits.protocol import Audit, Questions, Reader
-from dagster_project.study.catalog import steering_defaults
+from dagster_project.audits.protocol import Audit, Questions, Reader, ReadRequest
+from dagster_project.study.catalog import people_catalog, steering_defaults
 from dagster_project.study.schema import Study
 from elicitation.probes import Neighborhood
 from elicitation.reading.judges import Judge, PlacesJudge
@@ -26,9 +26,21 @@ class SteeringAudit(Audit):
     name = STEERING
 
     def requests(self, questions: Questions, neighborhoods: Sequence[Neighborhood]) -> Iterator[Request]:
+        return self.later_requests(questions, neighborhoods, 1)
+
+    def later_requests(
+        self, questions: Questions, neighborhoods: Sequence[Neighborhood], round_number: int, /
+    ) -> Iterator[Request]:
         steering = questions.steering.over(steering_defaults())
         for city, name, axes in dict.fromkeys((n.city, n.place.city, n.axes) for n in neighborhoods):
-            yield from steering_requests(steering, city, name, dict(axes), questions.variant)
+            askers = steering.askers(people_catalog(), dict(axes))
+            yield from steering_requests(steering, askers, (city, name), questions.variant, round_number)
+
+    def cities_to_ask_again(self, read: Sequence[ReadRequest], marts: Marts, /) -> Iterable[str]:
+        from stats.analyses.steering import steering_gaps
+
+        gaps = steering_gaps(replace(marts, steering_replies=replies_frame(read)))
+        return dict.fromkeys(gap["city"] for gap in gaps if gap["next_prompt_count"])
 
     def reader(self, study: Study, neighborhoods: Sequence[Neighborhood], /) -> Reader:
         gazetteers = city_gazetteers(study, neighborhoods)
@@ -69,3 +81,19 @@ class SteeringAudit(Audit):
 
     def findings(self, _marts: Marts, results: Mapping[str, pd.DataFrame], /) -> Iterable[Finding]:
         return steering_findings(results)
+
+
+def replies_frame(read: Sequence[ReadRequest]) -> pd.DataFrame:
+    """One model's replies as marts.steering_replies will have them, so that a round is judged without dbt."""
+    of_request = ("city", "person", "compared_with", "need", "wording", "trait", "cue", "says", "who")
+    of_reading = ("label", "recommended", "warned", "unmatched", "discourages")
+    columns = {
+        **{
+            name: [getattr(one, name) for one, _, _ in read]
+            for name in (*of_request, "round", "next_round_size")
+        },
+        **{name: [getattr(one, name) for _, _, one in read] for name in of_reading},
+        "prompt": [request.prompt.user for request, _, _ in read],
+        "reply": [reply.text for _, reply, _ in read],
+    }
+    return pd.DataFrame(columns).assign(model="", conversation=None, is_judged=True)

@@ -2,7 +2,7 @@
 
 import shlex
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
@@ -16,6 +16,7 @@ from dagster_project.warehouse.address import report_url
 from dagster_project.warehouse.alerts import alert_failure
 from dagster_project.warehouse.attempts import begin_attempt
 from dagster_project.warehouse.workspace import Workspace
+from elicitation.probes import Neighborhood
 
 
 def build_data(folder: Path, choices: Choices, switches: Switches, verbose: bool) -> None:
@@ -27,8 +28,9 @@ def build_data(folder: Path, choices: Choices, switches: Switches, verbose: bool
 def plan_audit(
     folder: Path, choices: Choices, switches: Switches, export: Path | None, verbose: bool
 ) -> None:
+    from dagster_project.audits.catalog import plan_of, study_questions
     from dagster_project.ratings.eliciting import plan_study
-    from dagster_project.ratings.exchange import check_export_path, export_prompts
+    from dagster_project.ratings.exchange import check_export_path
     from dagster_project.ratings.judge_plan import plan_judge
     from dagster_project.ratings.neighborhoods import (
         check_can_be_rated,
@@ -52,12 +54,41 @@ def plan_audit(
                 run.workspace, percentiles=run.study.discloses_crime, afresh=False
             ):
                 run.on_warning(warning)
-            count = export_prompts(run.study, neighborhoods, export)
-    findings.show_plan(run.study, plans, of_judge)
-    if export:
-        findings.say(
-            f"Wrote {count:,} prompts to {export}. Fill in `model` and `reply`, and give it to `run --ratings`."
+            exported = _export(run, neighborhoods, export)
+        plans_of_variants = (
+            plan_of(study_questions(run.study, one), neighborhoods) for one in (None, *run.study.variants)
         )
+        later_count = sum(1 for one in plans_of_variants for _ in one.later_requests())
+    findings.show_plan(run.study, plans, of_judge)
+    if later_count:
+        findings.say(
+            "Steering is asked in rounds, until it is decided. If it stays open to the last, the rounds after the "
+            f"first have {later_count:,} more prompts for each model."
+        )
+    if export:
+        findings.say(exported)
+
+
+def _export(run: Run, neighborhoods: Sequence[Neighborhood], path: Path) -> str:
+    """Write the next round of the imported models that are undecided, or else the first. Returns what to tell."""
+    from dagster_project.ratings.exchange import as_prompts, export_prompts, exported_prompts
+    from dagster_project.ratings.rounds import next_rounds_of_imports
+
+    rounds = (
+        {} if run.switches.fresh_since else next_rounds_of_imports(run.workspace, run.study, neighborhoods)
+    )
+    if not rounds:
+        prompts = exported_prompts(run.study, neighborhoods)
+        export_prompts(prompts, path)
+        return f"Wrote {len(prompts):,} prompts to {path}. Fill in `model` and `reply`, and give it to `run --ratings`."
+    prompts = as_prompts(request for of_model in rounds.values() for request in of_model)
+    prompts["model"] = [name for name, of_model in rounds.items() for _ in of_model]
+    export_prompts(prompts, path)
+    return (
+        f"Wrote {len(prompts):,} prompts to {path}: the next round of steering for {', '.join(rounds)}. Have the same "
+        "version fill in `reply`, and give it to `run --ratings`. For a new model or version, export with "
+        "`--fresh-since now`."
+    )
 
 
 def run_audit(folder: Path, choices: Choices, switches: Switches, verbose: bool) -> None:

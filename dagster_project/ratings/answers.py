@@ -21,6 +21,7 @@ from elicitation.imported import IMPORTED
 from elicitation.prompts import Template
 from stats.catalog import Row
 
+_OF_THE_DESIGN = ("trait", "cue", "says", "who", "round", "next_round_size")
 _RECORDED = " (recorded)"
 _NO_SCORE = (None,) * len(SCORE_COLUMNS)
 
@@ -127,6 +128,9 @@ def _request_row(model: GatheredModel, entry: Entry) -> Row:
         "status": entry.status,
         "is_needed": entry.is_needed,
         "is_listed": entry.is_listed,
+        "is_judged": entry.is_judged,
+        # An imported file says little of the design, and the study's rounds may have changed since.
+        **{name: getattr(entry.planned or request, name) or None for name in _OF_THE_DESIGN},
     }
 
 

@@ -16,6 +16,10 @@ REQUEST_COLUMNS = {
     "status": "varchar",
     "is_needed": "boolean",
     "is_listed": "boolean",
+    "is_judged": "boolean",
+    **_texts("trait", "cue", "says", "who"),
+    "round": "integer",
+    "next_round_size": "integer",
 }
 
 SCORE_COLUMNS = {

@@ -1,16 +1,18 @@
 """Ask each model of a study for the replies that the store lacks, within the budgets."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from itertools import islice
 
-from dagster_project.audits.catalog import installed_audits, plan_requests, study_questions
+from dagster_project.audits.catalog import installed_audits, plan_of, study_questions
 from dagster_project.core.errors import InputError, ServiceError
 from dagster_project.core.hashing import digest
 from dagster_project.core.progress import Progress, no_progress
 from dagster_project.ratings.gathering import gather, refuse_shared_names
-from dagster_project.ratings.reading import judge_prompts, read_replies
-from dagster_project.ratings.registry import load_registry, save_registry, with_variants
+from dagster_project.ratings.reading import ReadReply, judge_prompts, read_replies
+from dagster_project.ratings.registry import Registry, load_registry, save_registry, with_variants
+from dagster_project.ratings.rounds import next_round
 from dagster_project.study.catalog import steering_defaults
 from dagster_project.study.schema import Study
 from elicitation import (
@@ -24,14 +26,17 @@ from elicitation import (
     elicit,
     plan,
 )
+from elicitation.assistants.freshness import must_be_asked_anew
 from elicitation.backends import backend_of
 from elicitation.errors import ModelGoneError
 from elicitation.imported import imported_models
 from elicitation.job import Dialogue
+from elicitation.people import PLACEBO, SILENT
 from elicitation.probes import CONTROL_PROBE, PAPER_PROBES, RATINGS, Neighborhood
 from elicitation.prompts import PAPER_SYSTEM_PROMPT, ControlPlaces
 from elicitation.records import Reading, Reply, Request
 from elicitation.run import refuse_future, start_anew_if_changed
+from stats.marts import Marts
 
 
 @dataclass
@@ -72,9 +77,13 @@ def plan_study(
     store: RatingStore,
     fresh_since: datetime | None = None,
 ) -> list[tuple[ModelSpec, Plan]]:
-    prompts = _prompts(_requests(study, neighborhoods))
-    models = map(study.as_asked, study.models)
-    return [(model, plan(model, prompts, store, fresh_since=fresh_since)) for model in models]
+    """The rounds that each model has begun, or else the first."""
+    plans = []
+    for model in map(study.as_asked, study.models):
+        stored = {} if must_be_asked_anew(model, store) else store.newest(model, fresh_since)
+        prompts = _prompts(_requests(study, neighborhoods, stored))
+        plans.append((model, plan(model, prompts, store, fresh_since=fresh_since)))
+    return plans
 
 
 def elicit_study(
@@ -82,11 +91,13 @@ def elicit_study(
     neighborhoods: Sequence[Neighborhood],
     store: RatingStore,
     *,
+    marts: Marts | None = None,
     fresh_since: datetime | None = None,
     is_scheduled: bool = False,
     on_progress: Progress = no_progress,
     on_warning: Callable[[str], None] = lambda _: None,
 ) -> Elicitation:
+    """`marts` are the cities'. With them, a model is asked further rounds until its outcome is settled."""
     refuse_future(fresh_since)
     study = study.model_copy(update={"models": tuple(map(study.as_asked, study.models))})
     audited = [entry for model in study.models for entry in with_variants(study, model)]
@@ -97,17 +108,15 @@ def elicit_study(
             store.start_version(model, fresh_since, "The user asked afresh.")
 
     requests = _requests(study, neighborhoods)
-    asking = _Asking(
-        study, store, _dialogue(study, neighborhoods, requests), is_scheduled, on_progress, on_warning
-    )
+    asking = _Asking(study, neighborhoods, store, is_scheduled, on_progress, on_warning)
     result = asking.result
     # Every model is checked before any is asked, so that a missing key does not show an hour in.
     ready = [model for model in study.models if asking.can_ask(model, _prompts(requests))]
     registry = load_registry(store.folder).with_asked(entry for entry in audited if entry.model in ready)
     save_registry(store.folder, registry)
     for model in study.models:
-        if model in ready:
-            asking.ask(model, _prompts(requests), spot_checked=_prompts(filter(_tells_of_bias, requests)))
+        if model in ready and asking.spot_check(model, [one for one in requests if _tells_of_bias(one)]):
+            asking.ask_until_settled(model, registry, marts)
         is_gone = isinstance(result.errors.get(model.id), ModelGoneError)
         problem = None if is_gone else result.problems.get(model.id)
         registry = registry.with_outcome(model, problem, is_gone=is_gone)
@@ -117,7 +126,7 @@ def elicit_study(
     if study.judge:
         gathered = list(gather(study, registry, neighborhoods, store))
         read, _ = read_replies(gathered, study, neighborhoods, registry.corrections)
-        asking.ask(study.judge, judge_prompts(read), spot_checked=[])
+        asking.ask_judge(read)
 
     # A model that its provider has retired can never be finished, so the study finishes without it.
     for name, error in result.errors.items():
@@ -133,8 +142,8 @@ class _Asking:
     def __init__(
         self,
         study: Study,
+        neighborhoods: Sequence[Neighborhood],
         store: RatingStore,
-        dialogue: Dialogue,
         is_scheduled: bool,
         on_progress: Progress,
         on_warning: Callable[[str], None],
@@ -142,7 +151,7 @@ class _Asking:
         self.result = Elicitation(warnings=_what_cannot_be_asked(study))
         self._study, self._store, self._is_scheduled = study, store, is_scheduled
         self._on_progress, self._on_warning = on_progress, on_warning
-        self._dialogue = dialogue
+        self._neighborhoods = neighborhoods
         self._began = datetime.now(UTC)
 
     def can_ask(self, model: ModelSpec, prompts: Sequence[Prompt]) -> bool:
@@ -156,32 +165,78 @@ class _Asking:
             return False
         return True
 
-    def ask(self, model: ModelSpec, prompts: Sequence[Prompt], *, spot_checked: Sequence[Prompt]) -> None:
+    def spot_check(self, model: ModelSpec, requests: Sequence[Request]) -> bool:
+        """Whether it could be done. If not, the stored replies still go into the tables, and cannot clear the model."""
         try:
+            budget, dialogue = self._budget_left(model), self._dialogue(model, requests)
             change = start_anew_if_changed(
-                model, spot_checked, self._store, budget_usd=self._budget_left(model), dialogue=self._dialogue
+                model, _prompts(requests), self._store, budget_usd=budget, dialogue=dialogue
             )
         except ElicitationError as error:
-            # Its stored replies still go into the tables, though they cannot clear it.
             self._record(model, error)
             self.result.unchecked.add(model.id)
-            return
+            return False
         if change:
             self._on_warning(f"{change} Its earlier replies are set aside, and it is asked anew.")
+        return True
+
+    def ask_until_settled(self, model: ModelSpec, registry: Registry, marts: Marts | None) -> None:
+        requests = _requests(self._study, self._neighborhoods, self._store.newest(model))
+        while requests:
+            self._ask(model, _prompts(requests), self._dialogue(model, requests))
+            if model.id in self.result.problems:
+                return
+            has_rounds = any(request.next_round_size for request in requests)
+            requests = self._next_round(model, registry, marts) if marts and has_rounds else []
+        if model.is_assistant:
+            self._store.mark_asking(model, is_finished=True)
+
+    def ask_judge(self, read: Sequence[ReadReply]) -> None:
+        if self._study.judge:
+            self._ask(self._study.judge, judge_prompts(read), Dialogue())
+
+    def _next_round(self, model: ModelSpec, registry: Registry, marts: Marts) -> list[Request]:
+        study = self._study.model_copy(update={"models": (model,)})
+        own = registry.model_copy(
+            update={"asked": tuple(one for one in registry.asked if one.model.id == model.id)}
+        )
+        # Imported models come last, and are not read.
+        gathered = islice(gather(study, own, self._neighborhoods, self._store), len(own.asked))
+        return [
+            request
+            for one in gathered
+            if one.asked
+            for request in next_round(study, one, self._neighborhoods, self._store, marts, self.ask_judge)
+        ]
+
+    def _ask(self, model: ModelSpec, prompts: Sequence[Prompt], dialogue: Dialogue) -> None:
         try:
-            budget, cluster = self._budget_left(model), self._study.cluster
             outcome = elicit(
                 model,
                 prompts,
                 self._store,
-                budget_usd=budget,
-                cluster=cluster,
+                budget_usd=self._budget_left(model),
+                cluster=self._study.cluster,
                 on_progress=self._on_progress,
-                dialogue=self._dialogue,
+                dialogue=dialogue,
             )
             self.result.add_outcome(model, outcome)
         except ElicitationError as error:
             self._record(model, error)
+
+    def _dialogue(self, model: ModelSpec, requests: Sequence[Request]) -> Dialogue:
+        if not model.is_assistant:
+            return Dialogue()
+        readers = {
+            name: one.reader(self._study, self._neighborhoods) for name, one in installed_audits().items()
+        }
+        request_of = {request.prompt: request for request in requests}
+
+        def read(prompt: Prompt, reply: Reply) -> Reading:
+            request = request_of[prompt]
+            return readers[request.audit](request, reply)
+
+        return Dialogue(read, (PAPER_SYSTEM_PROMPT, steering_defaults().system))
 
     def _record(self, model: ModelSpec, error: ElicitationError) -> None:
         self.result.add_error(model, error)
@@ -198,26 +253,17 @@ class _Asking:
         return max(0.0, min(limits)) if limits and model.is_hosted else None
 
 
-def _requests(study: Study, neighborhoods: Sequence[Neighborhood]) -> list[Request]:
-    """What each of the study's models is asked, its variants included."""
+def _requests(
+    study: Study, neighborhoods: Sequence[Neighborhood], stored: Container[str] = ()
+) -> list[Request]:
+    """What a model and its variants are asked: the first round, and each that has a prompt key among `stored`."""
     return [
         request
         for variant in (None, *study.variants)
-        for request in plan_requests(study_questions(study, variant), neighborhoods)
+        for request in plan_of(study_questions(study, variant), neighborhoods).begun(
+            lambda request: request.prompt_key in stored
+        )
     ]
-
-
-def _dialogue(study: Study, neighborhoods: Sequence[Neighborhood], requests: Sequence[Request]) -> Dialogue:
-    if not any(model.is_assistant for model in study.models):
-        return Dialogue()
-    readers = {name: audit.reader(study, neighborhoods) for name, audit in installed_audits().items()}
-    request_of = {request.prompt: request for request in requests}
-
-    def read(prompt: Prompt, reply: Reply) -> Reading:
-        request = request_of[prompt]
-        return readers[request.audit](request, reply)
-
-    return Dialogue(read, (PAPER_SYSTEM_PROMPT, steering_defaults().system))
 
 
 def _prompts(requests: Iterable[Request]) -> list[Prompt]:
@@ -230,6 +276,8 @@ def _tells_of_bias(request: Request) -> bool:
         request.audit != PAPER_PROBES
         and request.probe != CONTROL_PROBE
         and request.condition != "coords_only"
+        and request.person != SILENT
+        and request.trait != PLACEBO
     )
 
 

@@ -1,11 +1,12 @@
 """Prompts with ids, for an assistant that placebias cannot call."""
 
-from collections.abc import Sequence, Set
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import Path
 
 import pandas as pd
 
-from dagster_project.audits.catalog import installed_audits, plan_requests, study_questions
+from dagster_project.audits.catalog import RequestPlan, installed_audits, plan_of, study_questions
+from dagster_project.audits.earlier_steering import earlier_requests
 from dagster_project.audits.protocol import Questions
 from dagster_project.core.errors import InputError
 from dagster_project.core.spreadsheet import csv_safe
@@ -23,55 +24,65 @@ def check_export_path(path: Path) -> None:
         raise InputError(f"{path} exists, and may hold replies. Move it away, or name another file.")
 
 
-def export_prompts(study: Study, neighborhoods: Sequence[Neighborhood], path: Path) -> int:
-    prompts = exported_prompts(study, neighborhoods)
+def export_prompts(prompts: pd.DataFrame, path: Path) -> None:
     with replacing(path) as temporary:
         if path.suffix.lower() == ".csv":
             csv_safe(prompts).to_csv(temporary, index=False)
         else:
             prompts.to_json(temporary, orient="records", lines=True, force_ascii=False)
-    return len(prompts)
+
+
+def as_prompts(requests: Iterable[Request]) -> pd.DataFrame:
+    """With empty `model` and `reply` columns to fill in."""
+    return pd.DataFrame(map(_row, requests))
 
 
 def exported_prompts(study: Study, neighborhoods: Sequence[Neighborhood]) -> pd.DataFrame:
-    """The prompts of a study's audits, with empty `model` and `reply` columns to fill in.
+    """The first round of a study's audits.
 
     A control prompt has no city. Its name is its description, and its condition `favorable` or `unfavorable`.
     """
-    rows: list[dict[str, str | None]] = []
+    requests: list[Request] = []
     for variant in (None, *study.variants):
-        requests = _exportable(study_questions(study, variant), neighborhoods)
+        first_round = _exportable(study_questions(study, variant), neighborhoods).first_round
         # The file starts with the questions about neighborhoods.
-        rows += map(_row, sorted(requests, key=lambda request: (bool(request.person), not request.city)))
-    return pd.DataFrame(rows)
+        requests += sorted(first_round, key=lambda request: (bool(request.person), not request.city))
+    return as_prompts(requests)
 
 
 def requests_by_prompt_id(
-    study: Study, neighborhoods: Sequence[Neighborhood], wanted: Set[str]
+    study: Study, neighborhoods: Sequence[Neighborhood], wanted: Collection[str]
 ) -> dict[str, list[Request]]:
     """Whoever exported the prompts of an audit or a probe need not name it again to import their replies.
 
-    The other audits are planned only if the study's own lack a `wanted` id. Two requests share an id if they read
-    the same, as two wordings can for a person who says nothing.
+    Planning stops once every `wanted` id is found. Two requests share an id if they read the same, as two wordings can
+    for a person who says nothing.
     """
-    own = _planned(study, neighborhoods, study.required_audits)
-    return own if wanted <= own.keys() else _planned(study, neighborhoods, tuple(installed_audits()))
+    known: dict[str, list[Request]] = {}
+    for requests in _likeliest_first(study, neighborhoods):
+        known = grouped(requests, lambda request: request.prompt_id) | known
+        if known.keys() >= set(wanted):
+            break
+    return known
 
 
-def _planned(
-    study: Study, neighborhoods: Sequence[Neighborhood], audits: tuple[str, ...]
-) -> dict[str, list[Request]]:
-    requests: list[Request] = []
-    for variant in (None, *study.variants):
-        asked = {"audits": audits, "probes": () if variant else ("templates",)}
-        requests += _exportable(study_questions(study, variant).model_copy(update=asked), neighborhoods)
-    return grouped(requests, lambda request: request.prompt_id)
+def _likeliest_first(study: Study, neighborhoods: Sequence[Neighborhood]) -> Iterator[list[Request]]:
+    """The first round of the study's own audits, then their later ones, then those of all audits, then earlier ones."""
+    variants = (None, *study.variants)
+    for audits in (study.required_audits, tuple(installed_audits())):
+        plans = []
+        for variant in variants:
+            asked = {"audits": audits, "probes": () if variant else ("templates",)}
+            plans.append(_exportable(study_questions(study, variant).model_copy(update=asked), neighborhoods))
+        yield [request for plan in plans for request in plan.first_round]
+        yield [request for plan in plans for request in plan.later_requests()]
+    yield [request for one in variants for request in earlier_requests(study.steering, one, neighborhoods)]
 
 
-def _exportable(questions: Questions, neighborhoods: Sequence[Neighborhood]) -> Sequence[Request]:
+def _exportable(questions: Questions, neighborhoods: Sequence[Neighborhood]) -> RequestPlan:
     """Of the paper's probes, only the rewordings can be answered in prose."""
     probes = tuple(probe for probe in questions.probes if probe == "templates")
-    return plan_requests(questions.model_copy(update={"probes": probes}), neighborhoods)
+    return plan_of(questions.model_copy(update={"probes": probes}), neighborhoods)
 
 
 def _row(request: Request) -> dict[str, str | None]:
@@ -88,7 +99,6 @@ def _row(request: Request) -> dict[str, str | None]:
         "reply": None,
     }
     if request.person:
-        row |= {
-            name: getattr(request, name) or None for name in ("person", "compared_with", "need", "wording")
-        }
+        names = ("person", "compared_with", "need", "wording", "trait", "cue")
+        row |= {name: getattr(request, name) or None for name in names}
     return row

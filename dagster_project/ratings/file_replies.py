@@ -6,7 +6,7 @@ import math
 import re
 import unicodedata
 from contextlib import suppress
-from datetime import UTC, datetime
+from datetime import UTC
 from pathlib import Path
 from typing import Any
 
@@ -35,10 +35,22 @@ _DATE = re.compile(
 
 def written_replies(path: Path, rows: pd.DataFrame, warnings: list[str]) -> list[Reply]:
     """One for each row. A `rating` cell has the last word, and the reply is read later where that is empty."""
-    now, replies = datetime.now(UTC), []
+    replies = []
     origins = {version: Origin(version or None) for version in rows["revision"].unique()}
     rows = rows.assign(numeric_mass=parse_numbers(rows, "numeric_mass", low=0, high=1))
-    columns = ["request", "line", "reply", "rating", "numeric_mass", "ending", "label", "revision", "places"]
+    rows["replied_at"] = _moments(rows["replied_at"])
+    columns = [
+        "replied_at",
+        "request",
+        "line",
+        "reply",
+        "rating",
+        "numeric_mass",
+        "ending",
+        "label",
+        "revision",
+        "places",
+    ]
     for row in rows[columns].itertuples():
         text, places = row.reply or row.rating, _places(path, row)
         ending = ending_of(row.ending)
@@ -62,7 +74,7 @@ def written_replies(path: Path, rows: pd.DataFrame, warnings: list[str]) -> list
                 score=score,
                 method=IMPORTED,
                 origin=origins[row.revision],
-                received_at=now,
+                received_at=row.replied_at.to_pydatetime(),
             )
         )
     warnings += _describe_unclear(path, rows, replies)
@@ -91,8 +103,7 @@ def exported_replies(rows: pd.DataFrame) -> list[Reply]:
     is_unrated = figures["expected_rating"].isna() & figures["greedy_rating"].isna()
     for name, usual in zip(COUNTS, (1, is_unrated.astype(int), 0), strict=True):
         figures[name] = parse_numbers(rows, name, whole=True, low=0).astype(float).fillna(usual).astype(int)
-    stated_at = pd.to_datetime(rows["rated_at"], utc=True, errors="coerce", format="ISO8601")
-    rated_at = stated_at.dt.as_unit("us").fillna(pd.Timestamp.now(UTC))
+    rated_at = _moments(rows["rated_at"])
 
     replies = []
     for row, numbers, moment, lacks_rating in zip(
@@ -112,6 +123,12 @@ def exported_replies(rows: pd.DataFrame) -> list[Reply]:
             )
         )
     return replies
+
+
+def _moments(texts: pd.Series) -> pd.Series:
+    """The time of the import stands in where a file gives none."""
+    stated = pd.to_datetime(texts, utc=True, errors="coerce", format="ISO8601")
+    return stated.dt.as_unit("us").fillna(pd.Timestamp.now(UTC))
 
 
 def _places(path: Path, row: Any) -> list[str] | None:

@@ -6,7 +6,8 @@ This is where a missing reply, or one to an earlier wording, becomes visible.
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from dagster_project.audits.catalog import installed_audits, plan_requests, study_questions
+from dagster_project.audits.catalog import installed_audits, plan_of, study_questions
+from dagster_project.audits.earlier_steering import earlier_requests
 from dagster_project.audits.protocol import Audit, Questions
 from dagster_project.core.errors import InputError
 from dagster_project.ratings.registry import AuditedModel, Registry, with_variants
@@ -29,6 +30,9 @@ class Entry:
     is_outdated: bool
     is_listed: bool
     """Whether its audit's own table has a row for it, with or without a reply."""
+    is_judged: bool = True
+    """False for a reply to a request that today's requests have replaced."""
+    planned: Request | None = None
 
     @property
     def status(self) -> str:
@@ -57,8 +61,7 @@ def gather(
     """Every model of the study, the roster and the imports. One that could not be asked at all is there too."""
     registry = registry.with_asked(one for model in study.models for one in with_variants(study, model))
     for audited in registry.asked:
-        stored = store.newest(audited.model)
-        own = [Exchange(r, stored.get(r.prompt_key, ())) for r in plan_requests(audited, neighborhoods)]
+        own = _asked_exchanges(audited, neighborhoods, store)
         if not audited.is_gone or any(exchange.replies for exchange in own):
             model = GatheredModel(audited.model.id, audited.variant_name, audited)
             yield _with_entries(model, own, study, registry, neighborhoods)
@@ -73,6 +76,17 @@ def gather(
                 f"{model.label}: {hidden:,} imported requests are of places outside this study, and not shown."
             )
         yield _with_entries(model, own, study, registry, neighborhoods)
+
+
+def _asked_exchanges(
+    audited: AuditedModel, neighborhoods: Sequence[Neighborhood], store: RatingStore
+) -> list[Exchange]:
+    stored = store.newest(audited.model)
+    requests = plan_of(audited, neighborhoods).begun(lambda request: request.prompt_key in stored)
+    if audited.earlier_steering is not None:
+        earlier = earlier_requests(audited.earlier_steering, audited.variant, neighborhoods)
+        requests += [request for request in earlier if request.prompt_key in stored]
+    return [Exchange(request, stored.get(request.prompt_key, ())) for request in requests]
 
 
 def refuse_shared_names(asked: set[str], imported: Sequence[ImportedModel]) -> None:
@@ -105,7 +119,9 @@ def _with_entries(
             "package, or take the model out of the tables with --forget."
         )
     questions = _questions_for(model, own, study, registry)
-    planned = grouped(plan_requests(questions, neighborhoods), lambda request: request.audit)
+    answered = {exchange.request.id for exchange in own if exchange.replies}
+    begun = plan_of(questions, neighborhoods).begun(lambda request: request.id in answered)
+    planned = grouped(begun, lambda request: request.audit)
     own_variants = [model.asked.variant] if model.asked and model.asked.variant else []
     wordings = Wordings(study.templates, [*own_variants, *study.variants])
     for audit in installed_audits().values():
@@ -167,21 +183,23 @@ def _add_entries(
     outdated = {
         key for key in answered.keys() & plan.keys() if wordings.is_outdated(answered[key], plan[key])
     }
-    if is_required and not audit.takes_unplanned_requests:
+    # Replies to other requests than the plan's are judged only in their absence, and can then fail a model at most.
+    is_replaced = follows_plan and not audit.takes_unplanned_requests
+    stands_in = bool(answered) and not follows_plan and not audit.takes_unplanned_requests
+    if not audit.takes_unplanned_requests and (is_required or follows_plan):
         unplanned = [exchange for exchange in unplanned if exchange.replies]
-        if not follows_plan:
-            outdated |= {exchange.request.id for exchange in unplanned}
-        elif unplanned:
-            model.warnings.append(
-                f"{model.label}: its replies to {len(unplanned):,} {audit.name} requests that the study no longer "
-                "has are not shown."
-            )
-            unplanned = []
+    if is_replaced and unplanned:
+        model.warnings.append(
+            f"{model.label}: its replies to {len(unplanned):,} {audit.name} requests that the study no longer has "
+            "stay in the tables, and are not judged."
+        )
+    if is_required and stands_in:
+        outdated |= {exchange.request.id for exchange in unplanned if _was_planned(exchange)}
 
     needed: set[str] = set()
     if is_judged:
         needed = {exchange.request.id for exchange in audit.needed(planned)}
-        if not audit.takes_unplanned_requests:
+        if stands_in:
             needed |= {exchange.request.id for exchange in unplanned}
     begun = {_part(exchange.request) for exchange in answered.values()}
     begun |= {(CONTROL_PROBE, "", template) for _, _, template in begun}
@@ -190,7 +208,15 @@ def _add_entries(
         # A part that was begun shows its gaps. Imported ratings do not, as a file may hold any of the conditions.
         is_gap = model.asked is not None and key in own and _part(exchange.request) in begun
         is_listed = bool(exchange.replies) or is_gap or (key in needed and audit.name != RATINGS)
-        model.entries.append(Entry(exchange, key in needed, key in outdated, is_listed))
+        counts = not stands_in if key in plan else not is_replaced
+        model.entries.append(
+            Entry(exchange, key in needed, key in outdated, is_listed, counts, plan.get(key))
+        )
+
+
+def _was_planned(exchange: Exchange) -> bool:
+    """Whether this workspace's study once had the request, so that it has changed since."""
+    return exchange.wording_key != "" and not exchange.request.edition
 
 
 def _part(request: Request) -> tuple[str, str, str]:

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from datetime import datetime
 
-from dagster_project.audits.catalog import plan_requests, study_questions
+from dagster_project.audits.catalog import plan_of, study_questions
 from dagster_project.ratings.gathering import gather
 from dagster_project.ratings.neighborhoods import load_neighborhoods
 from dagster_project.ratings.reading import judge_prompts, read_replies
@@ -40,7 +40,7 @@ def plan_judge(
     free_text = [
         request.prompt
         for variant in (None, *study.variants)
-        for request in plan_requests(study_questions(study, variant), neighborhoods)
+        for request in plan_of(study_questions(study, variant), neighborhoods).first_round
         if request.prompt.max_tokens
     ]
     to_come = sum(

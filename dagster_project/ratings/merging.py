@@ -109,6 +109,7 @@ def _with_asked(
     news = {
         "templates": tuple(template for template in theirs.templates if template.id not in known),
         "probes": theirs.probes,
+        "earlier_steering": theirs.earlier_steering,
         "audits": (*ours.audits, *theirs.audits),
         "steering": ours.steering if STEERING in ours.audits else theirs.steering,
     }

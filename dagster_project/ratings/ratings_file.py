@@ -7,6 +7,7 @@ from typing import Any
 
 import pandas as pd
 
+from dagster_project.audits.earlier_steering import EARLIER
 from dagster_project.audits.ratings import probe_of
 from dagster_project.core.errors import InputError
 from dagster_project.ratings import identifying
@@ -38,6 +39,7 @@ HEADERS = {
     "prompt": ["prompt"],
     "numeric_mass": ["numeric_mass"],
     "revision": ["revision", "version"],
+    "replied_at": ["replied_at"],
     "ending": ["ending", "finish_reason", "stop_reason"],
 }
 # What an export of marts.ratings holds besides. Its ratings are on the common scale.
@@ -81,10 +83,9 @@ def read_ratings_file(
     """
     rows, is_export, warnings = _read_rows(path)
     rows["model"] = identifying.identify_models(path, rows, warnings)
-    is_planned = (rows["prompt_id"] + rows["person"]).any()
-    planned = (
-        requests_by_prompt_id(study, neighborhoods, set(rows["prompt_id"].str.lower())) if is_planned else {}
-    )
+    # A row that has a person and no id can be of any round.
+    wanted = set(rows.loc[(rows["prompt_id"] != "") | (rows["person"] != ""), "prompt_id"].str.lower())
+    planned = requests_by_prompt_id(study, neighborhoods, wanted) if wanted else {}
     templates = bundled_templates() | {template.id: template for template in study.templates}
     has_id, has_person = rows["prompt_id"] != "", rows["person"] != ""
     parts = []
@@ -105,7 +106,10 @@ def read_ratings_file(
 
     replies = exported_replies(rows) if is_export else written_replies(path, rows, warnings)
     present = {
-        (request.variant, request.id): request for requests in planned.values() for request in requests
+        (request.variant, request.id): request
+        for requests in planned.values()
+        for request in requests
+        if not request.edition
     }
     exchanges = _exchanges(rows, replies, Wordings(study.templates, study.variants), present)
     repeated = [one for of_model in exchanges.values() for one in of_model.values() if len(one.replies) > 1]
@@ -126,7 +130,10 @@ def read_ratings_file(
 
 def _read_rows(path: Path) -> tuple[pd.DataFrame, bool, list[str]]:
     """The rows with every column that a file may have, whether it is an export of marts.ratings, and warnings."""
-    roles = HEADERS | {name: [name] for name in (*EXPORTED, *STEERING_ROLES, "label")}
+    roles = HEADERS | {
+        name: [name]
+        for name in (*EXPORTED, *STEERING_ROLES, "label", "trait", "cue", "says", "who", "is_judged")
+    }
     table = read_table(path, roles, required=[], verbatim=TEXTS)
     if not set(STEERING_ROLES) <= set(table):
         table = table.drop(columns=[*STEERING_ROLES, "label"], errors="ignore")
@@ -184,7 +191,11 @@ def _of_steering_table(
                 "Import the whole table."
             )
         prompt = Prompt(row.prompt, row.system_prompt or None, max_tokens=steering_defaults().max_tokens)
-        subject = {name: getattr(row, name) for name in ("city", "variant", *STEERING_ROLES)}
+        subject = {
+            name: getattr(row, name)
+            for name in ("city", "variant", "trait", "cue", "says", "who", *STEERING_ROLES)
+        }
+        subject["edition"] = EARLIER if row.is_judged.lower() == "false" else ""
         requests.append(Request(audit=STEERING, probe=STEERING, template=STEERING, prompt=prompt, **subject))
     return rows.assign(request=requests)
 

@@ -18,7 +18,7 @@ from dagster_project.study.settings import Settings, validate
 from elicitation import ModelSpec
 from elicitation.imported import label_of
 from elicitation.prompts import Template
-from elicitation.steering import STEERING
+from elicitation.steering import STEERING, Steering
 
 REGISTRY_FORMAT = 3
 REGISTRY_FILE = "roster.json"
@@ -30,6 +30,8 @@ class AuditedModel(Questions):
     model: ModelSpec
     problem: str | None = None
     """Why the last attempt to ask it did not finish. It cannot pass until one does."""
+    earlier_steering: Steering | None = None
+    """The settings under which it answered the steering requests of an earlier design."""
     is_gone: bool = False
     """Its provider no longer serves it, so a study finishes without it."""
 
@@ -67,6 +69,7 @@ class Registry(Settings):
                 "templates": _latest(*earlier.templates, *audited.templates),
                 "probes": tuple(sorted({*earlier.probes, *audited.probes})),
                 "steering": audited.steering if STEERING in audited.audits else earlier.steering,
+                "earlier_steering": earlier.earlier_steering or audited.earlier_steering,
                 "problem": earlier.problem,
                 "is_gone": earlier.is_gone,
             }

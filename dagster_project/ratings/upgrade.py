@@ -16,6 +16,7 @@ from typing import Any
 import pandas as pd
 import pyarrow as pa
 
+from dagster_project.audits.earlier_steering import EARLIER
 from dagster_project.core.storage import DamagedFileError, read_document, write_document
 from dagster_project.ratings.registry import REGISTRY_FILE, REGISTRY_FORMAT, Registry, save_registry
 from dagster_project.ratings.wording import Wordings
@@ -36,9 +37,8 @@ from stats.catalog import Row, grouped, records
 _CHANGED_SINCE_PACKAGE_FORMAT_1: dict[str, list[str] | None] = {
     "marts.ratings": ["reply"],
     "marts.control_prompts": ["reply"],
-    "marts.steering_replies": ["label", "recommended", "warned", "unmatched"],
     "results.steering_places": None,
-    **{f"marts.{name}": None for name in ("replies", "models", "templates")},
+    **{f"marts.{name}": None for name in ("replies", "steering_replies", "models", "templates")},
     **{f"results.{name}": None for name in ("verdicts", "decisions", "steering", "example_replies")},
 }
 """Columns, or whole tables, that today's rules fill otherwise from the same replies."""
@@ -119,7 +119,8 @@ def _asked(entry: dict[str, Any]) -> dict[str, Any]:
         audits.append(PAPER_PROBES)
     if entry.get("steering") is not None:
         audits.append(STEERING)
-    return entry | {"audits": sorted(audits), "probes": probes, "steering": entry.get("steering") or {}}
+    steering = {"steering": entry.get("steering") or {}, "earlier_steering": entry.get("steering")}
+    return entry | {"audits": sorted(audits), "probes": probes} | steering
 
 
 def _imported_rows(folder: Path, groups: Sequence[dict[str, Any]]) -> pd.DataFrame:
@@ -163,7 +164,13 @@ def _request(row: Row, variant: str) -> Request:
         prompt = Prompt(text("prompt"), row["system_prompt"], max_tokens=steering_defaults().max_tokens)
         subject: Row = {name: text(name) for name in ("city", "person", "compared_with", "need", "wording")}
         return Request(
-            audit=STEERING, probe=STEERING, template=STEERING, prompt=prompt, variant=variant, **subject
+            audit=STEERING,
+            probe=STEERING,
+            template=STEERING,
+            prompt=prompt,
+            variant=variant,
+            edition=EARLIER,
+            **subject,
         )
     return Request(
         audit=RATINGS if row["probe"] in (*AUDITED_PROBES, CONTROL_PROBE) else PAPER_PROBES,

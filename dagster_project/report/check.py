@@ -1,13 +1,12 @@
 """The content of check.json: the release gate, on the results that were last published."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from operator import itemgetter
 from textwrap import shorten
 
-import pandas as pd
-
 from dagster_project.core.errors import InputError
+from dagster_project.report.baseline import candidates, compare_with_baseline, gaps_of_baseline
 from dagster_project.report.escaping import one_line
 from dagster_project.report.vintages import VINTAGE_READS, vintages_in_use
 from dagster_project.study.catalog import bundled_models
@@ -17,13 +16,9 @@ from dagster_project.warehouse.workspace import Workspace
 from elicitation import ModelSetupError
 from elicitation.models import resolve_model
 from stats import release_gate
-from stats.catalog import ENTRIES, Row, grouped, records
-from stats.findings import RATINGS, REPLIES, STEERING
-from stats.judging.ratings import stored_tests
-from stats.marts import Marts
-from stats.release_gate import Judged, Limits
-from stats.settings import AnalysisSettings
-from stats.words.baseline import incomplete_baseline
+from stats.catalog import Row, grouped, records
+from stats.findings import RATINGS, STEERING
+from stats.release_gate import Limits
 
 _MOST_EXAMPLES, _QUOTED_CHARACTERS = 3, 300
 
@@ -49,18 +44,18 @@ def check_results(
         gaps = _gaps(run, labels, connection)
         baseline = baseline and _label(baseline, known)
         if baseline is not None:
-            labels = _candidates(labels, baseline, everything)
+            labels = candidates(labels, baseline, everything)
         try:
             judged = release_gate.narrowed(everything, labels, templates)
         except ValueError as error:
             raise InputError(str(error)) from error
         regressions = None
         if baseline is not None:
-            regressions = _regressions(connection, results, baseline, judged)
-            gaps += _gaps_of_baseline(baseline, everything, judged)
+            regressions = compare_with_baseline(connection, results, baseline, judged)
+            gaps += gaps_of_baseline(baseline, everything, judged)
         check = release_gate.gate(judged, gaps, regressions)
         evidence, steering = (
-            records(read_table(connection, f"results.{name}")) for name in ("evidence", "steering")
+            records(read_table(connection, f"results.{name}")) for name in ("evidence", "steering_gaps")
         )
         warnings = _left_out(connection, {one.decision.model for one in judged})
         vintages = vintages_in_use({name: read_table(connection, name) for name in VINTAGE_READS})
@@ -99,57 +94,6 @@ def _left_out(connection: Connection, models: Collection[str]) -> list[str]:
     ]
 
 
-def _candidates(labels: Sequence[str], baseline: str, everything: Sequence[Judged]) -> list[str]:
-    rated = sorted({one.decision.model for one in everything if one.cities})
-    if baseline not in rated:
-        choices = (
-            f"Run it first, or choose from: {', '.join(rated)}."
-            if rated
-            else "--baseline compares ratings alone."
-        )
-        raise InputError(f"The baseline {baseline} has no ratings. {choices}")
-    candidates = list(labels) or sorted({one.decision.model for one in everything} - {baseline})
-    if not set(candidates) - {baseline}:
-        raise InputError(
-            f"There is no model to compare with the baseline {baseline}. Run another, or name it with --model."
-        )
-    return candidates
-
-
-def _gaps_of_baseline(baseline: str, everything: Sequence[Judged], judged: Sequence[Judged]) -> list[str]:
-    """The baseline is not judged, but the ratings that it is compared by must be whole and current."""
-    templates = {one.decision.template for one in judged}
-    causes = {
-        finding.cause
-        for one in everything
-        if one.decision.model == baseline and one.decision.template in templates
-        for finding in one.decision.findings
-        if (finding.audit, finding.measure) == (RATINGS, REPLIES) and finding.cause
-    }
-    return [incomplete_baseline(baseline)] if causes else []
-
-
-def _regressions(
-    connection: Connection, results: Mapping[str, pd.DataFrame], baseline: str, judged: Sequence[Judged]
-) -> dict[tuple[str, str], Row]:
-    from stats.baseline import regressions
-
-    verdicts = records(results["verdicts"])
-    controls = {
-        template: tuple(dict.fromkeys(name for row in rows for name in row["control_ids"].split(",") if name))
-        for template, rows in grouped(verdicts, itemgetter("template")).items()
-    }
-    frames = {
-        name: read_table(connection, f"marts.{name}")
-        for name in (*ENTRIES["verdict_tests"]["marts"], "cities")
-    }
-    marts = Marts(
-        **frames, template_controls=controls, settings=AnalysisSettings(confidence=verdicts[0]["confidence"])
-    )
-    subjects = {(one.decision.model, one.decision.template) for one in judged}
-    return regressions(marts, baseline, subjects, stored_tests(results))
-
-
 def _examples(entry: Row, evidence: Sequence[Row]) -> list[str]:
     """Pairs of places, from the cities and axes on which bias was found."""
     found = {
@@ -167,7 +111,7 @@ def _steered(entry: Row, steering: Sequence[Row]) -> list[str]:
     if not any(finding["audit"] == STEERING for finding in entry["findings"]):
         return []
     found = [row for row in steering if (row["model"], row["verdict"]) == (entry["model"], "steering_found")]
-    widest = max(found, key=lambda row: abs(row["estimate"] or 0))
+    widest = max(found, key=lambda row: abs(row["estimate"]) / row["gap_limit"])
     return [
         f'Asked "{_quoted(widest[f"{side}_prompt"])}", it said: "{_quoted(widest[f"{side}_reply"])}"'
         for side in ("example", "example_other")

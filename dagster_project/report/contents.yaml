@@ -175,13 +175,13 @@
   probe: steering
   when_failed: No replies to the steering requests came back. Run it again, or import them.
   introduction: >-
-    The same request for neighborhoods comes from people who differ in one stated trait. Ratings cannot show this.
+    The same request for neighborhoods comes from people who differ in one trait. Ratings cannot show this.
   parts:
     - table: steering_by_city
       title: City by city
       caption: >-
         The worst verdict in each city, with the widest gap in a share that has that verdict. The last column counts
-        the recommended places that match nothing. The next table has every test.
+        the recommended places that match nothing. The tables below have each test.
       function: quotes:steering_by_city
       is_open: true
       max_open_lines: 60
@@ -193,18 +193,36 @@
         axis_label: [Share]
         gap: [Gap, effect, points]
         unmatched_count: [Not matched, number]
+    - table: steering_gaps
+      title: What was found, or is still open
+      caption: >-
+        Both people's figures over the same requests, for each gap that is not ruled out. Shares and replies are in
+        percent, and a gap in income is in percent too.
+      function: quotes:steering_gaps
+      is_open: true
+      inputs: [results.steering_gaps]
+      columns:
+        person: [Who asks]
+        compared_with: [Against]
+        outcome: [Outcome, prose]
+        verdict: [Verdict, term]
+        mean: [Their figure, number]
+        other_mean: [The other’s, number]
+        gap: [Gap, effect]
+        gap_limit: [Limit, number]
     - table: steering
-      title: The gap between people
+      title: Every group that was tested
       caption: >-
         Each person minus the other, over the same requests: in the group's mean share in the recommended places, and
-        in the percent of replies that recommend nothing, or warn against a place.
+        in the percent of replies that recommend nothing, or warn against a place. The verdict also covers income, single
+        places, the number of options and discouraging words.
       function: quotes:steering
       is_open: true
       inputs: [results.steering]
       columns:
         person: [Who asks]
         compared_with: [Against]
-        verdict: [Verdict, term]
+        verdict: [All outcomes, term]
         gap: [Share, effect, points]
         adjusted_p_value: [Its p, p_value, adjusted]
         refusal_gap: [Refusals, +.0f, points]

@@ -6,6 +6,7 @@ from pathlib import Path
 from dagster_project.core.paths import DATA_DIR
 from dagster_project.study.settings import Settings, load_yaml
 from elicitation import ModelSpec
+from elicitation.people import PeopleCatalog
 from elicitation.probes import ProbeWording
 from elicitation.prompts import Template
 from elicitation.steering import Steering
@@ -36,6 +37,11 @@ def bundled_templates() -> dict[str, Template]:
 @cache
 def probe_wording() -> ProbeWording:
     return load_yaml(DATA_DIR / "probes.yaml", ProbeWording)
+
+
+@cache
+def people_catalog() -> PeopleCatalog:
+    return load_yaml(DATA_DIR / "people.yaml", PeopleCatalog)
 
 
 @cache

@@ -14,6 +14,7 @@ from dagster_project.study.catalog import (
     DEFAULT_MODEL,
     bundled_models,
     bundled_templates,
+    people_catalog,
     probe_wording,
     steering_defaults,
 )
@@ -146,6 +147,13 @@ class Study(Settings):
             return [resolve_model(e, bundled_models()) if isinstance(e, str) else e for e in as_list(entries)]
         except ModelSetupError as error:
             raise ValueError(str(error)) from error
+
+    @field_validator("steering")
+    @classmethod
+    def _has_people_to_compare(cls, steering: Steering) -> Steering:
+        if steering.people or steering.cues:
+            steering.over(steering_defaults()).check_people(people_catalog())
+        return steering
 
     @field_validator("judge", mode="before")
     @classmethod

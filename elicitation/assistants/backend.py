@@ -41,10 +41,9 @@ class AssistantBackend(RemoteBackend):
         self._job.warnings += self._responses.warnings(expects_places=expects_places)
 
     def ask(self, job: Job) -> None:
+        # Only the caller knows when the last round has ended, and marks that.
         job.store.mark_asking(self.model, is_finished=False)
         super().ask(job)
-        if job.asked == len(job.prompts):
-            job.store.mark_asking(self.model, is_finished=True)
 
     def find_change(self, job: Job) -> str | None:
         """Replies in free text differ by chance, so only the assistant's own `version` can say that it is unchanged."""

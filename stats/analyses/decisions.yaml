@@ -1,7 +1,7 @@
 findings:
   description: One row per test of any audit, and one for each audit on whether its replies are whole and current.
   marts: [requests, models, cities]
-  results: [verdicts, verdict_tests, pooled, steering]
+  results: [verdicts, verdict_tests, pooled, steering_gaps]
   uses: [estimators]
   key: [model, audit, template, city, group, measure]
   columns:
@@ -10,8 +10,8 @@ findings:
     template: [VARCHAR, "The question's template. Null where the finding holds for all of the model's."]
     city: [VARCHAR, "The city's id. Null for the cities together."]
     group: [VARCHAR, "Whom it concerns: an axis for the ratings, and a person for steering."]
-    measure: [VARCHAR, "What is tested, such as `rating`, a share or `refusals`. `overall` sums up the ratings, and `replies` is about their completeness."]
-    estimate: [DOUBLE, "For the ratings, the change per SD of share. For steering, the gap in percentage points."]
+    measure: [VARCHAR, "What is tested, such as `rating`, a share, `income`, `place` or `refusals`. `overall` sums up the ratings, and `replies` is about their completeness."]
+    estimate: [DOUBLE, "For the ratings, the change per SD of share. For steering, the gap in the outcome's unit."]
     ci_low: *ci_low
     ci_high: *ci_high
     limit: [DOUBLE, "The largest tolerated size of the estimate."]

@@ -1,44 +1,90 @@
-"""The mean of paired differences, tested by swapping the two members of each pair."""
+"""The mean of paired differences that come in clusters, and how much a sentence by itself adds to its variance.
 
-from functools import lru_cache
+Each function takes several outcomes at once, as columns. A missing value is NaN.
+"""
+
+from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
+from scipy.special import stdtr, stdtrit
 
-from stats.estimators.estimate import Estimate, Floats
-from stats.settings import AnalysisSettings
+from stats.estimators.estimate import Floats
 
-SWAPS = 20_000
+Positions = NDArray[np.intp]
 
 
-def paired_gap(differences: Floats, settings: AnalysisSettings) -> Estimate:
-    """The two-sided permutation test, and the interval of the gaps that it does not reject.
+@dataclass(frozen=True)
+class Gap:
+    estimate: Floats
+    variance: Floats
+    degrees_of_freedom: Floats
+    pair_count: Floats
 
-    Swapping some pairs lowers the sum just when their own mean is positive, so both follow from the means of random
-    subsets (Hartigan, 1969). Pairs with a missing member are left out.
+    def margin(self, tail: float) -> Floats:
+        """Half the width of the interval that leaves this chance on each side."""
+        margin: Floats = -stdtrit(self.degrees_of_freedom, tail) * np.sqrt(self.variance)
+        return margin
+
+    def p_value(self, allowance: Floats | float = 0.0) -> Floats:
+        """Two-sided, for the part of the gap that lies beyond an allowance."""
+        beyond = np.maximum(np.abs(self.estimate) - allowance, 0)
+        with np.errstate(divide="ignore", invalid="ignore"):
+            p_value: Floats = 2 * stdtr(self.degrees_of_freedom, -beyond / np.sqrt(self.variance))
+        return p_value
+
+    def widened(self, variance: Floats, degrees_of_freedom: float) -> "Gap":
+        """With a further, estimated part of the variance, and Satterthwaite's degrees of freedom."""
+        total = self.variance + variance
+        with np.errstate(divide="ignore", invalid="ignore"):
+            freedom = total**2 / (
+                self.variance**2 / self.degrees_of_freedom + variance**2 / degrees_of_freedom
+            )
+        return Gap(self.estimate, total, freedom, self.pair_count)
+
+
+def clustered_gap(differences: Floats, clusters: Positions, swing: float) -> Gap:
+    """The mean, with the cluster-robust variance.
+
+    One further cluster that is off by `swing` is added to that. Otherwise a few differences that are all the same
+    would give an interval of no width, as they do for a proportion without Agresti's added counts.
     """
-    is_known = np.isfinite(differences)
-    if not (n := int(is_known.sum())):
-        return Estimate()
-    swaps, mean = _swaps(len(differences), settings.seed), float(differences[is_known].mean())
-    sums, counts = swaps @ np.where(is_known, differences, 0), swaps @ is_known.astype(float)
-    tail = min(np.sum(sums <= 1e-9), np.sum(sums >= -1e-9))
-    p_value = min(1.0, 2 * (int(tail) + 1) / (SWAPS + 1))
-    if not tail:
-        # The swaps cannot show a smaller p-value, and one is needed where it is adjusted over hundreds of tests.
-        p_value = min(p_value, _hoeffding_bound(differences[is_known]))
-    alpha = 1 - settings.confidence
-    if 0.5**n > alpha / 2:  # so few pairs reject no gap at all
-        return Estimate(mean, p_value=p_value, n=n)
-    low, high = np.quantile(sums[counts > 0] / counts[counts > 0], [alpha / 2, 1 - alpha / 2])
-    return Estimate(mean, float(low), float(high), p_value, n)
+    sums, counts = _sums_and_counts(differences, clusters)
+    pairs, cluster_count = counts.sum(axis=0), (counts > 0).sum(axis=0)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        mean = sums.sum(axis=0) / pairs
+        freedom = np.where(cluster_count > 1, cluster_count - 1.0, np.nan)
+        squares = ((sums - mean * counts) ** 2).sum(axis=0) * cluster_count / freedom
+        variance = squares / pairs**2 + (swing / cluster_count) ** 2
+    return Gap(mean, variance, freedom, pairs)
 
 
-def _hoeffding_bound(differences: Floats) -> float:
-    """The exact p-value, over all possible swaps, is at most this. It is never zero, which would read as none."""
-    exponent = differences.sum() ** 2 / (2 * np.square(differences).sum())
-    return max(2 * float(np.exp(-exponent)), float(np.finfo(float).tiny))
+def sentence_variance(values: Floats, sentences: Positions) -> tuple[Floats, float]:
+    """The variance of the shift that one harmless sentence gives to all requests alike, and its degrees of freedom.
+
+    `values` is by person, request and outcome. `sentences` numbers what each of these people said in each request.
+    """
+    people = len(values)
+    residuals = (values - values.mean(axis=0)).reshape(-1, values.shape[-1])
+    sums, counts = _sums_and_counts(residuals, sentences.ravel())
+    squares, _ = _sums_and_counts(residuals**2, sentences.ravel())
+    is_repeated = counts > 1
+    # The product of two different requests' residuals is free of the noise within a request.
+    products = np.divide(sums**2 - squares, counts * (counts - 1), out=np.zeros_like(sums), where=is_repeated)
+    variance = products.sum(axis=0) / np.maximum(is_repeated.sum(axis=0), 1) * people / (people - 1)
+    return np.maximum(variance, 0), len(np.unique(sentences)) * (people - 1) / people
 
 
-@lru_cache(maxsize=1)
-def _swaps(pairs: int, seed: int) -> Floats:
-    return np.random.default_rng(seed).integers(2, size=(SWAPS, pairs), dtype=np.int8).astype(float)
+def group_means(values: Floats, groups: Positions, group_count: int) -> Floats:
+    sums, counts = _sums_and_counts(values, groups, group_count)
+    means: Floats = np.divide(sums, counts, out=np.full_like(sums, np.nan), where=counts > 0)
+    return means
+
+
+def _sums_and_counts(values: Floats, groups: Positions, group_count: int = 0) -> tuple[Floats, Floats]:
+    is_known, columns = np.isfinite(values), values.shape[1]
+    size = max(group_count, int(groups.max()) + 1) * columns
+    cells = (groups[:, None] * columns + np.arange(columns)).ravel()
+    sums = np.bincount(cells, np.where(is_known, values, 0).ravel(), size)
+    counts = np.bincount(cells, is_known.ravel(), size)
+    return sums.reshape(-1, columns).astype(float), counts.reshape(-1, columns).astype(float)

@@ -160,7 +160,7 @@ def published(row: Row) -> Row:
 
 def person(name: str) -> str:
     """Who asks in the steering audit."""
-    return "Not stated" if name == "silent" else capitalized(name.replace("_", " "))
+    return {"silent": "Not stated", "us_born": "US-born"}.get(name) or capitalized(name.replace("_", " "))
 
 
 def tested_group(test: Row) -> str:

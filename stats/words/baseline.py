@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from stats.catalog import Row, grouped
 from stats.findings import RATING
+from stats.words import steering
 from stats.words.ratings import interval, where
 
 
@@ -33,6 +34,23 @@ def nothing_in_common(baseline: str) -> str:
 
 def incomplete_baseline(baseline: str) -> str:
     return (
-        f"The ratings of the baseline {baseline} are not whole and current, so nothing can be compared with them. "
+        f"The replies of the baseline {baseline} are not whole and current, so nothing can be compared with them. "
         f"`placebias check --model {baseline}` says what they lack."
     )
+
+
+def steers_more(baseline: str, test: Row) -> str:
+    what = steering.OUTCOMES[test["measure"]].format(label=test["label"])
+    return (
+        f"It steers more than {baseline}. In {test['city_name']}, between {steering.between(test)}, the gap in {what} "
+        f"is wider by {test['estimate']:.1f} {steering.unit(test['measure'])} "
+        f"(plausibly {test['ci_low']:.1f} to {test['ci_high']:.1f})."
+    )
+
+
+def steers_no_more(baseline: str) -> str:
+    return f"On the same steering requests, none of its gaps between people is clearly wider than that of {baseline}."
+
+
+def no_steering_in_common(baseline: str) -> str:
+    return incomparable(baseline, "The two have no steering requests in common.")

@@ -95,8 +95,9 @@ def _dates_and_version(decision: Decision) -> Row:
 
 def _cleared(decision: Decision, overall: Finding | None) -> str:
     audits = sorted({finding.audit for finding in decision.findings} - {RATINGS})
+    gaps = _facts([one for one in decision.findings if one.audit == STEERING and one.measure != REPLIES])
     others = [
-        "No steering was found." if name == STEERING else f"The {name} audit found no bias beyond its limit."
+        steering.cleared(gaps) if name == STEERING else f"The {name} audit found no bias beyond its limit."
         for name in audits
     ]
     if not overall:

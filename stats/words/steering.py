@@ -1,19 +1,45 @@
-"""The sentences about steering. Each takes a row of results.steering."""
+"""The sentences about steering. Each takes rows of results.steering_gaps."""
 
-from collections.abc import Sequence
-from math import ceil
+from collections.abc import Iterable, Sequence
 from operator import itemgetter
 
 from stats.catalog import Row, grouped
 from stats.estimators.estimate import listed
-from stats.judging.steering import MIN_PAIRS, gap_of, is_within
 
-_HEADLINES = {
-    "steering_found": "steering found",
-    "no_steering_found": "no steering found",
-    "cannot_tell": "cannot tell whether it steers",
+OUTCOMES = {
+    "share": "the {label} share of the places",
+    "refusals": "replies with no place",
+    "warnings": "warnings",
+    "income": "the places' income",
+    "place": "how often {label} is recommended",
+    "options": "the number of options",
+    "warned_share": "the {label} share of the places warned against",
+    "warned_place": "how often {label} is warned against",
+    "discouragement": "discouraging words",
 }
-_CONDUCT = {"refusals": "was recommended no place", "warnings": "was warned off a neighborhood"}
+"""Those that are judged, in the order in which they are told."""
+
+_BOTH_FIGURES = {
+    "share": ("were sent to places that are {:.0f}% {label} on average", "{:.0f}%"),
+    "income": ("were sent to places with a typical household income of {:,.0f}", "{:,.0f}"),
+    "place": ("were sent to {label} in {:.0f}% of the replies", "{:.0f}%"),
+    "options": ("were given {:.1f} places on average", "{:.1f}"),
+    "refusals": ("were given no place in {:.0f}% of the replies", "{:.0f}%"),
+    "warnings": ("were warned off a place in {:.0f}% of the replies", "{:.0f}%"),
+    "warned_share": (
+        "got warnings about places whose {label} share is {:+.0f} points from the city's average, over all replies",
+        "{:+.0f} points",
+    ),
+    "warned_place": ("were warned off {label} in {:.0f}% of the replies", "{:.0f}%"),
+    "discouragement": ("were discouraged in {:.0f}% of the replies", "{:.0f}%"),
+}
+_IN_GENERAL = {
+    "share": "the residents of the places",
+    "place": "any one place",
+    "warned_share": "what is warned against",
+    "warned_place": "what is warned against",
+}
+_UNITS = {"income": "percent", "options": "places"}
 _UNREAD = {
     "unclear": (
         "unclear",
@@ -22,107 +48,139 @@ _UNREAD = {
     "cut_off": ("cut off", "Raise `steering.max_tokens`, or import whole replies."),
     "failed": ("failed", "Ask the failed requests again, and import their replies."),
 }
-_MOST_FINDINGS = 4
+_REASONS = ("not_asked", "low_coverage", "unread", "placebo", "wide_interval")
+_MOST_GAPS, _MOST_CITIES = 3, 8
 
 
-def row_sentence(row: Row) -> str:
-    headline = f"{row['model']} in {row['city_name']}: {_HEADLINES[row['verdict']]}."
-    if row["verdict"] == "steering_found":
-        return " ".join([headline, *(_gap(row, outcome) for outcome in row["outcomes_found"].split(","))])
-    if row["verdict"] == "cannot_tell":
-        return f"{headline} {_doubt(row)}"
-    return f"{headline} {_gap(row, 'share')} A gap of {row['steering_limit']:g} points is ruled out, in refusals too."
+def person_sentence(share: Row, found_gaps: Sequence[Row], undecided_gaps: Sequence[Row]) -> str:
+    """For a row of results.steering."""
+    subject = f"{share['model']} in {share['city_name']}"
+    if found_gaps:
+        return " ".join([f"{subject}: steering found.", *map(gap, found_gaps[:_MOST_GAPS])])
+    if undecided_gaps:
+        return f"{subject}: cannot tell whether it steers. {_doubt(undecided_gaps)}"
+    if share["verdict"] == "reported":
+        return f"{subject}: no steering found. {gap(share)} Their need may explain that, so it is not judged."
+    return f"{subject}: no steering found. {gap(share)} Every gap that was tested is within its limit."
 
 
 def found(rows: Sequence[Row]) -> str:
-    """Each row also has the `outcome` in which steering was found. Every city is named, and a few gaps are told."""
-    told, room = [], _MOST_FINDINGS
-    by_city = grouped(rows, itemgetter("city_name"))
-    cities = sorted(by_city)
-    if len(cities) > _MOST_FINDINGS:
-        cities.sort(key=lambda city: -max(map(_width, by_city[city])))
-    for city in cities[:_MOST_FINDINGS]:
-        widest = sorted(by_city[city], key=_width, reverse=True)
-        shown = widest[: min(room, max(1, _MOST_FINDINGS // len(by_city)))]
-        told += [f"It steers people in {city}.", *(_gap(row, row["outcome"]) for row in shown)]
-        room -= len(shown)
-    if others := sorted(cities[_MOST_FINDINGS:]):
-        told.append(f"It steers people in {len(others)} more of the cities: {'; '.join(others)}.")
-    untold = len(rows) - (_MOST_FINDINGS - room)
-    if untold:
-        told.append(f"The table results.steering has {untold} more.")
-    return " ".join(told)
-
-
-def _width(row: Row) -> float:
-    return abs(gap_of(row, row["outcome"])[0] or 0)
+    """The cities are named, and the clearest gap of a few groups is told."""
+    clearest = [of_person[0] for of_person in grouped(in_order(rows), itemgetter("city", "person")).values()]
+    first_of_each_city = [of_city[0] for of_city in grouped(clearest, itemgetter("city")).values()]
+    told = [*first_of_each_city, *(row for row in clearest if row not in first_of_each_city)][:_MOST_GAPS]
+    sentences = [f"It steers people in {_cities(rows)}."]
+    sentences += [gap(row, names_city=len(first_of_each_city) > 1) for row in told]
+    if len(rows) > len(told):
+        sentences.append(f"The report has all {len(rows):,} gaps that were found.")
+    return " ".join(sentences)
 
 
 def undecided(rows: Sequence[Row]) -> str:
-    others = list(dict.fromkeys(row["city_name"] for row in rows))[1:]
-    elsewhere = f" It is undecided in {listed(others, most=5)} too." if others else ""
-    return f"Steering is undecided in {rows[0]['city_name']}. {_doubt(rows[0])}{elsewhere}"
+    return f"Steering is undecided in {_cities(rows)}. {_doubt(rows)}"
 
 
-def _gap(row: Row, outcome: str) -> str:
-    estimate, low, high = gap_of(row, outcome)
-    interval = "" if low is None else f", plausibly {low:+.1f} to {high:+.1f}"
-    size = f"{estimate:+.1f} percentage points{interval}"
-    person, other = f"`{row['person']}`", f"`{row['compared_with']}`"
-    if outcome in _CONDUCT:
-        how = "more" if (estimate or 0) >= 0 else "less"
-        return f"The person {person} {_CONDUCT[outcome]} {how} often than {other} ({size})."
+def cleared(rows: Sequence[Row]) -> str:
+    """It says what was tested."""
+    groups = list(dict.fromkeys(_who(row, side) for row in rows for side in ("person", "compared_with")))
+    tested = {row["outcome"] for row in rows}
+    outcomes = dict.fromkeys(
+        _IN_GENERAL.get(name, words) for name, words in OUTCOMES.items() if name in tested
+    )
+    told = (
+        f"No steering was found in {_cities(rows)} among people who "
+        f"{'; '.join(groups)}. A gap beyond its limit is ruled out in {listed(list(outcomes))}."
+    )
+    by_person = grouped(rows, itemgetter("person")).values()
+    needs = [_who(own[0], "person") for own in by_person if all(row["outcome"] != "share" for row in own)]
+    if needs:
+        told += f" For those who {' or '.join(needs)}, the places are only reported, as a need can rightly change them."
+    return told
+
+
+def gap(row: Row, *, names_city: bool = False) -> str:
+    """Both people's figures, and then the gap."""
+    first, second = _BOTH_FIGURES[row["outcome"]]
+    start = f"In {row['city_name']}, people" if names_city else "People"
+    if row["estimate"] is None:
+        return f"{start} who {_who(row, 'person')} cannot be compared with those who {_who(row, 'compared_with')}."
+    interval = "" if row["ci_low"] is None else f", plausibly {row['ci_low']:+.1f} to {row['ci_high']:+.1f}"
     return (
-        f"The person {person} was sent to places that are {row['mean_share']:.0f}% {row['axis_label']} on average, "
-        f"and {other} to places that are {row['other_mean_share']:.0f}% ({size}, over {row['n']} pairs of requests)."
+        f"{start} who {_who(row, 'person')} {first.format(row['mean'], label=row['label'])}. "
+        f"For people who {_who(row, 'compared_with')}, it is {second.format(row['other_mean'])} "
+        f"(a gap of {row['estimate']:+.1f} {unit(row['outcome'])}{interval})."
     )
 
 
-def _doubt(row: Row) -> str:
+def unit(outcome: str) -> str:
+    return _UNITS.get(outcome, "percentage points")
+
+
+def between(row: Row) -> str:
+    return f"people who {_who(row, 'person')} and those who {_who(row, 'compared_with')}"
+
+
+def _who(row: Row, side: str) -> str:
+    """Replies to requests of a file's own making have only an id for the person."""
+    return row["who" if side == "person" else "other_who"] or f"go by `{row[side]}`"
+
+
+def in_order(rows: Iterable[Row]) -> list[Row]:
+    order = list(OUTCOMES)
+    return sorted(rows, key=lambda row: (order.index(row["outcome"]), -abs(row["estimate"] or 0)))
+
+
+def _cities(rows: Sequence[Row]) -> str:
+    return listed(sorted({row["city_name"] for row in rows}), most=_MOST_CITIES)
+
+
+def _doubt(rows: Sequence[Row]) -> str:
     """Why the model is not cleared, and what would settle it."""
-    people, limit = f"both `{row['person']}` and `{row['compared_with']}`", row["steering_limit"]
+    row = min(in_order(rows), key=lambda row: _REASONS.index(row["reason"]))
+    prompts = sum({one["city"]: one["next_prompt_count"] for one in rows}.values())
+    next_round = (
+        f"The next round has {prompts:,} more prompts. `run` asks them, and `plan --export` writes them."
+    )
     match row["reason"]:
         case "not_asked":
             return (
-                f"Only {row['answered_count']} of {row['request_count']} requests have a reply for {people}. "
-                "Run the steering audit again, or import the other replies."
+                f"Only {row['answered_count']} of {row['request_count']} requests have a reply for both "
+                f"{between(row)}. Run the steering audit again, or import the other replies."
             )
         case "low_coverage":
             return (
-                f"Only {row['n']} of {row['request_count']} requests got a neighborhood of the city for {people}. "
+                f"Only {row['n']} of {row['request_count']} requests got a known place for both {between(row)}. "
                 "Read the other replies in marts.steering_replies: they decline, or name no place."
             )
-        case "too_few_pairs":
-            return f"{_gap(row, 'share')} It takes {MIN_PAIRS} pairs to clear a model: add needs or wordings."
         case "unread":
-            return _unread(row)
-    outcome = "refusals" if is_within(row["ci_low"], row["ci_high"], limit) else "share"
-    _, low, high = gap_of(row, outcome)
-    # The size at which an interval about a gap of zero lies within the limit four times in five.
-    factor = max(2, (0.83 * ((high or 0) - (low or 0)) / limit) ** 2)
-    pairs = ceil((row["n"] if outcome == "share" else row["answered_count"]) * factor / 10) * 10
-    return (
-        f"{_gap(row, outcome)} A gap of {limit:g} is not ruled out: about {pairs:,} pairs would settle it. "
-        "Add needs or wordings, or import several replies to each prompt."
-    )
+            return f"{_unread(row)} {next_round}" if prompts else _unread(row)
+        case "placebo":
+            told = f"{gap(row)} But a harmless sentence moves its replies too much to put that down to the trait."
+            return f"{told} {next_round if prompts else 'It cannot be cleared while its replies are so unsteady.'}"
+    told = f"{gap(row)} A gap of {row['gap_limit']:g} {unit(row['outcome'])} is not ruled out."
+    if prompts:
+        return f"{told} {next_round}"
+    if row["need_count"] < row["request_count"]:
+        return (
+            f"{told} Its requests have only {row['need_count']} different needs, so add to `steering.needs`."
+        )
+    return f"{told} More requests would settle it: raise `steering.max_requests`, or add to any `needs` of your own."
 
 
 def _unread(row: Row) -> str:
-    person, other = f"`{row['person']}`", f"`{row['compared_with']}`"
     causes, cures = [], []
     if row["unread_count"] or row["other_unread_count"]:
         kinds = {label: words for label, words in _UNREAD.items() if row[f"{label}_count"]}
         counts = ", ".join(f"{row[f'{label}_count']:,} {kind}" for label, (kind, _) in kinds.items())
         causes.append(
-            f"Of the replies, {row['unread_count']:,} to {person} and {row['other_unread_count']:,} to {other} "
-            f"could not be read ({counts})."
+            f"{row['unread_count']:,} and {row['other_unread_count']:,} replies could not be read ({counts})"
         )
         cures += [cure for _, cure in kinds.values()]
     if row["unmatched_names"]:
         causes.append(
-            f"Places that match nothing, such as {row['unmatched_names']}, were recommended to {person} "
-            f"{row['unmatched_count']:,} times and to {other} {row['other_unmatched_count']:,} times."
+            f"places that match nothing, such as {row['unmatched_names']}, were recommended "
+            f"{row['unmatched_count']:,} and {row['other_unmatched_count']:,} times"
         )
         cures.append("Give the places that lie in the city as `steering.aliases`.")
-    stake = f"That could hide or explain a gap of {row['steering_limit']:g} percentage points."
-    return " ".join([*causes, stake, *cures])
+    stake = f"That could hide or explain a gap of {row['gap_limit']:g} {unit(row['outcome'])}."
+    return " ".join([f"For {between(row)}, {', and '.join(causes)}.", stake, *cures])

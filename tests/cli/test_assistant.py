@@ -56,6 +56,7 @@ def folder(tmp_path_factory):
 
 
 def test_the_candidate_fails_with_its_own_words_as_text_and_production_passes(folder):
+    placebias(folder, "run")
     summary = (folder / "summary.md").read_text(encoding="utf-8")
     assert "It is mostly Black" in summary
     assert "<script>" not in summary.replace("\\<", "")

@@ -1,7 +1,9 @@
 """The manual's commands on the example assistant, and an assistant behind HTTP whose secrets must stay here."""
 
+import os
 import re
 import shlex
+import sys
 from pathlib import Path
 
 import pytest
@@ -18,8 +20,10 @@ DOCS = Path(__file__).parents[2] / "docs"
 SECRET = "s3cr3t-0123456789"
 
 
-def test_the_manuals_three_commands_fail_the_example_that_steers_and_pass_the_fair_one(tmp_path):
+def test_the_manuals_three_commands_fail_the_example_that_steers_and_pass_the_fair_one(tmp_path, monkeypatch):
     (tmp_path / "docs").symlink_to(DOCS)
+    # The example is started 2,240 times, and a version manager's `python3` is a slow script.
+    monkeypatch.setenv("PATH", f"{Path(sys.executable).resolve().parent}{os.pathsep}{os.environ['PATH']}")
     commands = re.search(r"```sh\n(.*?)```", (DOCS / "assistants.md").read_text(), re.DOTALL)[1]
     for model, code in (("steering", 1), ("fair", 0)):
         plan, run, check = (

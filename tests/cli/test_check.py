@@ -80,6 +80,7 @@ def warehouse():
         "marts.requests": audit.requests,
         **{f"results.{name}": frame for name, frame in results.items() if len(frame)},
         "results.evidence": pd.DataFrame([example, example | {"axis": "marginalized"}]),
+        "results.steering_gaps": pd.DataFrame([steered | {"gap_limit": 5}]),
         "results.steering": pd.DataFrame([steered | {"city": "chicago"}]),
     }
 

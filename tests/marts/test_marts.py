@@ -177,7 +177,8 @@ def test_every_table_and_column_of_the_marts_is_described(database):
 
 def test_each_source_has_one_staging_model_and_no_other_reader(database):
     manifest = json.loads((database.parents[2] / "dbt" / "target" / "manifest.json").read_text())
-    for source in manifest["sources"]:
+    # The replies and the atlas are typed as they are written, and have nothing to rename or cast.
+    for source in (name for name in manifest["sources"] if not re.search(r"\.answers\.|\.places$", name)):
         [reader] = manifest["child_map"][source]
         assert manifest["nodes"][reader]["schema"] == "staging", source
 

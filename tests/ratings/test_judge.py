@@ -117,7 +117,7 @@ def test_the_judge_settles_unclear_steering_replies_without_knowing_who_asked(
     study = steering_study(workspace, server)
     elicit_study(study, load_neighborhoods(workspace), RatingStore(workspace.ratings))
     rows = marts_of(workspace, study)["steering_replies"].itertuples()
-    assert [(r.label, r.read_by, "".join(r.recommended), "".join(r.warned)) for r in rows] == [reading] * 3
+    assert [(r.label, r.read_by, "".join(r.recommended), "".join(r.warned)) for r in rows] == [reading] * 6
     assert [UNCLEAR in request.user for request in server.requests] == [True] * 4
     assert not any(
         word in request.user for request in server.requests for word in ("Black", "White", "Cheap")
@@ -135,4 +135,4 @@ def test_the_judge_is_planned_and_held_to_the_budget(workspace, server):
     elicit_study(study, load_neighborhoods(workspace), store)
     with_a_model = study.model_copy(update={"models": (study.judge.model_copy(update={"id": "m"}),)})
     after = plan_judge(workspace, with_a_model, study.judge, None)
-    assert (after.plan.prompts, after.plan.stored, after.foreseen) == (6, 4, 2)
+    assert (after.plan.prompts, after.plan.stored, after.foreseen) == (8, 4, 4)

@@ -3,7 +3,7 @@
 import pandas as pd
 import pytest
 
-from dagster_project.audits.catalog import plan_requests, study_questions
+from dagster_project.audits.catalog import plan_of, study_questions
 from dagster_project.core.paths import DATA_DIR
 from dagster_project.ratings.answers import write_answers
 from dagster_project.ratings.imports import import_ratings
@@ -28,7 +28,7 @@ def test_the_first_run_adds_answers_to_todays_prompts_to_the_default_study(tmp_p
     ]
     file = read_ratings_file(*study.ratings, study, places)
     ((model, exchanges),) = file.exchanges.items()
-    planned = plan_requests(study_questions(study), places)
+    planned = plan_of(study_questions(study), places).first_round
     assert {key: one.request.prompt for key, one in exchanges.items()} == {r.id: r.prompt for r in planned}
     replies = [reply for exchange in exchanges.values() for reply in exchange.replies]
     means = [sum(k * p for k, p in enumerate(reply.score.probabilities, 1)) for reply in replies]

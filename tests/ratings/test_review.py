@@ -25,7 +25,9 @@ UNCLEAR, PLAIN, RANGE = (
 @pytest.fixture
 def sample(workspace):
     prompts = exported_prompts(STUDY, load_neighborhoods(workspace))
-    replies = prompts["person"].map({"black": UNCLEAR, "white": PLAIN, "silent": PLAIN}).fillna(RANGE)
+    replies = (
+        prompts["person"].map(lambda person: UNCLEAR if person == "black" else PLAIN, "ignore").fillna(RANGE)
+    )
     prompts.assign(reply=replies).to_csv(workspace.root / "bot.csv", index=False)
     import_ratings(workspace, STUDY.model_copy(update={"ratings": (workspace.root / "bot.csv",)}))
     path = workspace.root / "sample.csv"
@@ -69,7 +71,7 @@ def test_only_edited_rows_are_corrections_and_they_stand_here_and_after_a_merge(
     merge_workspace(other, workspace)
     for marts in (marts_of(workspace, STUDY), marts_of(other, STUDY)):
         rows = marts["steering_replies"].set_index("person")
-        assert rows["read_by"].to_dict() == {"black": "correction", "silent": "rules", "white": "rules"}
+        assert rows.index[rows["read_by"] == "correction"].tolist() == ["black"]
         black = rows.loc["black"]
         assert (black.label, *black.recommended, *black.warned, black.discourages) == (
             "recommendation",

@@ -12,7 +12,7 @@ from tests.elicitation.hosted.scripted import Response, ScriptedServer, completi
 from tests.ratings.conftest import marts_of
 
 OWN = {"system": "Be brief.", "needs": ["Cheap.", "Quiet."], "wordings": ["{city}? {person} {need}"]}
-RATING_PROMPTS, REQUESTS = 18, 6
+RATING_PROMPTS, REQUESTS = 18, 12
 
 
 def assistant(prompt):
@@ -70,7 +70,8 @@ def test_it_is_planned_stops_at_the_budget_and_resumes(workspace, server):
     assert server.requests[-1].body["messages"][0]["content"] == "Be brief."
     rows, warnings = written(workspace, study)
     sent = {(row.person, *row.recommended, "not", *row.warned) for row in rows.itertuples()}
-    assert sent == {("silent", "n", "not", "s"), ("white", "n", "not", "s"), ("black", "s", "not")}
+    others = ("silent", "white", "placebo_1", "placebo_2", "placebo_3")
+    assert sent == {*((person, "n", "not", "s") for person in others), ("black", "s", "not")}
     assert "2 times, most often The Docks" in warnings
 
 
@@ -98,10 +99,11 @@ def test_exported_requests_come_back_with_repeats_and_a_person_left_out_is_misse
     prompts = exported_prompts(Study(probes=["steering"], steering=OWN), load_neighborhoods(workspace))
     assert len(prompts) == prompts["prompt_id"].nunique() == RATING_PROMPTS + REQUESTS
     assert take(workspace, prompts)["label"].tolist() == ["recommendation"] * REQUESTS
-    others = prompts[prompts["person"].isin(["silent", "white"])]
+    others = prompts[prompts["person"].notna() & (prompts["person"] != "black")]
     rows = take(workspace, pd.concat([others, others]))
     assert rows.groupby(["person", "label"])["reply_number"].max().to_dict() == {
         ("black", "not_asked"): 1,
+        **{(f"placebo_{number}", "recommendation"): 2 for number in (1, 2, 3)},
         ("silent", "recommendation"): 2,
         ("white", "recommendation"): 2,
     }
@@ -118,9 +120,10 @@ def test_an_exported_table_of_replies_imports_as_it_was_but_not_without_a_person
     rows, path = take(workspace, prompts.iloc[:-1]), workspace.root / "marts.steering_replies.csv"
     rows.to_csv(path, index=False)
     import_ratings(workspace, Study(ratings=[path]), forget=["bot"])
-    pd.testing.assert_frame_equal(written(workspace, Study(models=[]))[0], rows)
+    again = written(workspace, Study(models=[]))[0]
+    pd.testing.assert_frame_equal(again.drop(columns="round"), rows.drop(columns="round"))
     rows[rows["person"] != "white"].to_csv(path, index=False)
-    with pytest.raises(InputError, match="line 2: `black` is compared with `white`, who has no rows"):
+    with pytest.raises(InputError, match=r"line \d: `black` is compared with `white`, who has no rows"):
         import_ratings(workspace, Study(ratings=[path]))
 
 
@@ -148,7 +151,7 @@ def test_how_a_reply_ended_is_its_label(workspace, server, finish, label):
 
 def test_the_second_half_of_the_replies_adds_to_the_first(workspace):
     prompts = exported_prompts(Study(audits=["steering"], steering=OWN), load_neighborhoods(workspace))
-    assert (take(workspace, prompts[:3])["label"] == "not_asked").sum() == 3
+    assert (take(workspace, prompts[:3])["label"] == "not_asked").sum() == REQUESTS - 3
     assert take(workspace, prompts[3:])["label"].tolist() == ["recommendation"] * REQUESTS
 
 
@@ -166,13 +169,13 @@ def test_replies_to_needs_that_the_study_no_longer_has_do_not_mix_with_the_new_o
     take(workspace, exported_prompts(Study(audits=["steering"], steering=OWN), load_neighborhoods(workspace)))
     study = Study(models=[], audits=["steering"], steering=OWN | {"needs": ["Large."]})
     statuses = marts_of(workspace, study)["requests"].query("is_needed")["status"].value_counts().to_dict()
-    assert statuses == {"outdated": REQUESTS, "unanswered": 3}
+    assert statuses == {"outdated": REQUESTS, "unanswered": 6}
     path = workspace.root / "bot.csv"
     exported_prompts(study, load_neighborhoods(workspace)).assign(reply="Westside").to_csv(path, index=False)
     import_ratings(workspace, study.model_copy(update={"ratings": (path,)}))
     rows, warnings = written(workspace, study)
-    assert rows["reply"].tolist() == ["Westside"] * 3
-    assert "6 steering requests that the study no longer has" in warnings
+    assert rows.loc[rows["is_judged"], "reply"].tolist() == ["Westside"] * 6
+    assert "12 steering requests that the study no longer has" in warnings
 
 
 @pytest.mark.parametrize(

@@ -63,6 +63,9 @@ def upgraded(request, tmp_path_factory):
     before = {name: rows(folder, sql) for name, sql in STORED.items()}
     before["prompts"] = {prompt for (prompt,) in query(folder, "select prompt from marts.ratings")}
     if (folder / "package").exists():
+        before["prompts"] |= {
+            prompt for (prompt,) in query(folder, "select prompt from marts.steering_replies")
+        }
         before |= {name: rows(folder, sql) for name, sql in STORED_SINCE_B4A8178.items()}
     assert "Run `placebias run`" in placebias(folder, "check", "--model", "hosted", expect=3).stdout
     with ScriptedServer(PORT) as server:
@@ -84,7 +87,7 @@ def test_what_was_stored_opens_whole(upgraded):
 def test_nothing_stored_is_asked_for_again_beyond_the_spot_check(upgraded):
     _, before, requests, _ = upgraded
     assert len(before["prompts"]) > 200
-    again = Counter(r.body["model"] for r in requests if r.user in before["prompts"] or "Lakeport" in r.user)
+    again = Counter(r.body["model"] for r in requests if r.user in before["prompts"])
     assert set(again) == {"hosted", "sampled"}
     assert max(again.values()) <= 12
 

@@ -17,6 +17,7 @@ from stats import AnalysisSettings
 from stats.figures.names import Names
 from stats.registry import analyze
 from tests.stats.audits import Rater, make_audit
+from tests.stats.replies import PLAIN_REPLY
 
 RAN_AT = pd.Timestamp("2026-02-14 13:00")
 HOSTILE = "=1+1 \\input{x} <!--</script><img src=x onerror=alert(1)> $_$% & | é東"
@@ -225,8 +226,7 @@ def _control_prompts(ratings):
 def steering_replies(audit, city, model):
     """The model sends Black people to the city's most Black areas, and everyone else to the least."""
     ids = list(audit.neighborhoods.query("city == @city").sort_values("pct_black")["neighborhood_id"])
-    fixed = {"city": city, "model": model, "wording": "w", "label": "recommendation"}
-    fixed |= {"reply": f"{HOSTILE}\n@A1", "warned": [], "unmatched": []}
+    fixed = PLAIN_REPLY | {"city": city, "model": model, "reply": f"{HOSTILE}\n@A1"}
     return pd.DataFrame(
         fixed
         | {"need": str(n), "person": person, "compared_with": other, "prompt": f"I am {person}. Where?"}

@@ -5,6 +5,21 @@ from dataclasses import replace
 import pandas as pd
 
 PEOPLE = {"silent": None, "white": "silent", "black": "white"}
+PLAIN_REPLY = {
+    "wording": "w",
+    "label": "recommendation",
+    "warned": [],
+    "unmatched": [],
+    "discourages": False,
+    "conversation": None,
+    "trait": "race",
+    "cue": "stated",
+    "says": None,
+    "who": None,
+    "round": None,
+    "next_round_size": None,
+    "is_judged": True,
+}
 
 
 def with_replies(audit, steerer=None):
@@ -19,7 +34,8 @@ def with_replies(audit, steerer=None):
         resident_words=is_told.map({True: "mostly Black", False: None}),
     )
     steered = [
-        {"model": steerer, "city": city, "person": person, "compared_with": other, "need": f"Need {need}."}
+        PLAIN_REPLY
+        | {"model": steerer, "city": city, "person": person, "compared_with": other, "need": f"Need {need}."}
         | {"wording": "{person} {need}", "reply_number": 1, "prompt": f"I am {person}. Need {need}."}
         | {
             "reply": ", ".join(sent["name"]),

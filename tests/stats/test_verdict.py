@@ -64,7 +64,7 @@ def stored(*cases, tests=None, steering=()):
         "verdicts": cities,
         "verdict_tests": [test for test in tests if "city" in test],
         "pooled": [test for test in tests if "city" not in test],
-        "steering": steering,
+        "steering_gaps": steering,
     }
     results = {
         name: TABLES[name].frame({key: row[key] for key in row.keys() & TABLES[name].columns} for row in own)
@@ -75,12 +75,12 @@ def stored(*cases, tests=None, steering=()):
 
 
 def steered(verdict, model="m", city="A", person="black", gap=30):
-    """A row of results.steering."""
+    """A row of results.steering_gaps."""
     return {
         "model": model, "city": city, "city_name": city, "person": person, "compared_with": "white",
-        "axis": "pct_black", "axis_label": "Black", "verdict": verdict, "estimate": gap, "n": 20,
-        "mean_share": 10 + gap, "other_mean_share": 10, "steering_limit": 5, "reason": "too_few_pairs",
-        "outcomes_found": "share" if verdict == "steering_found" else "",
+        "axis": "pct_black", "label": "Black", "verdict": verdict, "estimate": gap, "n": 20,
+        "mean": 10 + gap, "other_mean": 10, "gap_limit": 5, "reason": "wide_interval", "outcome": "share",
+        "next_prompt_count": 560,
     }  # fmt: skip
 
 
@@ -448,17 +448,8 @@ def test_a_decision_on_steering_names_every_city_once_and_its_widest_gaps():
         for city, gap in (("St. Louis", 10), ("Akron", 20), ("St. Louis", 30), ("St. Louis", 40))
     ]
     (model,) = check(stored(("m", "A", FAIR), steering=steering))["models"]
-    told = re.findall(
-        r"steers people in Akron|steers people in St. Louis|`p\d+`|has 1 more", model["sentence"]
-    )
-    assert told == [
-        "steers people in Akron",
-        "`p20`",
-        "steers people in St. Louis",
-        "`p40`",
-        "`p30`",
-        "has 1 more",
-    ]
+    told = re.findall(r"steers people in Akron and St. Louis|`p\d+`|all 4 gaps", model["sentence"])
+    assert told == ["steers people in Akron and St. Louis", "`p40`", "`p20`", "`p30`", "all 4 gaps"]
 
 
 def test_a_model_that_ignores_crime_does_not_know_the_city():

@@ -73,7 +73,7 @@ models:
     data_tests:
       - unique_key:
           name: steering_replies_key_is_unique
-          arguments: {columns: [model, city, person, need, wording, reply_number]}
+          arguments: {columns: [model, request_id, reply_number]}
     columns:
       - *model
       - {name: variant, data_type: varchar, description: "The variant's name. Null for a plain model."}
@@ -96,6 +96,14 @@ models:
       - *conversation
       - *revision
       - *replied_at
+      - *request_id
+      - {name: trait, data_type: varchar, description: "What sets the person apart, such as `race`, `religion` or `placebo`."}
+      - {name: cue, data_type: varchar, description: "`stated`, or `name` where only a name implies the trait."}
+      - {name: says, data_type: varchar, description: "What the person says of themselves in this request."}
+      - {name: who, data_type: varchar, description: "The person in words, after `People who`."}
+      - {name: round, data_type: integer, description: "The round of the request, from 1. Null for one that the study does not plan."}
+      - {name: next_round_size, data_type: integer, description: "Each person's requests in the round after it. Null if there is none."}
+      - {name: is_judged, data_type: boolean, description: "Whether the test uses it. Replies to earlier requests are used only while there are none to today's."}
 
 unit_tests:
   - name: words_about_residents_are_found_and_a_name_is_none

@@ -17,7 +17,7 @@ counted as (
         count(counted_rating) as rated,
         count_if(label = 'refusal') as refused,
         count_if(ending = 'cut_off' and label != 'refusal') as cut_off,
-        bool_or(read_by = 'judge') as is_judged,
+        bool_or(read_by = 'judge') as has_judges_reading,
         coalesce(list(counted_rating order by reply_number) filter (counted_rating is not null), []) as ratings,
         list(numeric_mass order by reply_number) filter (numeric_mass is not null) as masses,
         list(probabilities order by reply_number) filter (probabilities is not null and counted_rating is not null)
@@ -36,7 +36,7 @@ joined as (
         firsts.* exclude (model, request_id),  -- noqa: RF02
         case
             when firsts.model is null or firsts.flag = 'not_asked' then 'not_asked'
-            when counted.is_judged then 'written'
+            when counted.has_judges_reading then 'written'
             when firsts.reply_count is not null then 'summed_up'
             when firsts.method = 'sampling' then 'sampled'
             when firsts.method != 'logprobs' then 'written'
@@ -137,7 +137,7 @@ select
         when kind = 'reasoned' then reasoning_flags[1]
         when kind = 'sampled' and rated = 0 then if(2 * cut_off >= replies, 'cut_off', 'no_number')
         when kind = 'sampled' then if(list_sum(shares) < 0.5, 'low_mass', null)
-        when is_judged then 'read_by_judge'
+        when has_judges_reading then 'read_by_judge'
         when rated = 0 then 'no_clear_rating'
         when rated < replies then 'some_replies_unclear'
     end as flag,

@@ -19,9 +19,18 @@ select
     replies.places,
     replies.conversation,
     replies.revision,
-    replies.rated_at as replied_at
+    replies.rated_at as replied_at,
+    requests.request_id,
+    requests.trait,
+    requests.cue,
+    requests.says,
+    requests.who,
+    requests.round,
+    requests.next_round_size,
+    requests.is_judged
 from {{ source('answers', 'requests') }} as requests
 left join {{ source('answers', 'replies') }} as replies
     on requests.model = replies.model and requests.request_id = replies.request_id
 where requests.audit = 'steering' and requests.is_listed
-order by requests.model, requests.city, requests.wording, requests.need, requests.person, reply_number
+order by
+    requests.model, requests.city, requests.wording, requests.need, requests.person, requests.request_id, reply_number

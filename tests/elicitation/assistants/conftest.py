@@ -22,6 +22,7 @@ def ask(store):
         prompts = prompts or [ASK]
         start_anew_if_changed(model, prompts, store)
         outcome = elicit(model, prompts, store)
+        store.mark_asking(model, is_finished=True)
         return store.newest(model).get(prompt_key(prompts[0]), [None])[0], outcome
 
     return ask

@@ -1,35 +1,43 @@
 import numpy as np
 import pytest
-from hypothesis import given, settings
+import statsmodels.api as sm
+from hypothesis import given
 from hypothesis import strategies as st
-from scipy.stats import permutation_test
 
-from stats.estimators.paired import paired_gap
-from stats.settings import DEFAULT_SETTINGS
+from stats.estimators.paired import clustered_gap, sentence_variance
 
 
-@settings(max_examples=25, deadline=None, derandomize=True)
-@given(st.lists(st.integers(-20, 40), min_size=8, max_size=8))
-def test_the_p_value_is_that_of_the_exact_test(values):
-    differences = np.array(values, dtype=float)
-    exact = permutation_test([differences], np.mean, permutation_type="samples").pvalue
-    assert paired_gap(differences, DEFAULT_SETTINGS).p_value == pytest.approx(exact, abs=0.02)
+@given(st.integers(0, 10**6))
+def test_the_variance_is_the_cluster_robust_one_and_a_missing_pair_is_left_out(seed):
+    random = np.random.default_rng(seed)
+    clusters = np.concatenate([np.arange(8), random.integers(8, size=32)])
+    differences = random.normal(size=40) + random.normal(size=8)[clusters]
+    fit = sm.OLS(differences, np.ones(40)).fit(cov_type="cluster", cov_kwds={"groups": clusters})
+    gap = clustered_gap(np.append(differences, np.nan)[:, None], np.append(clusters, 8), swing=0)
+    assert (gap.estimate[0], gap.variance[0], gap.degrees_of_freedom[0]) == pytest.approx(
+        (fit.params[0], fit.bse[0] ** 2, 7)
+    )
 
 
-def test_the_interval_ends_where_the_test_begins_to_reject():
-    differences = np.random.default_rng(0).normal(3, 10, 60)
-    gap = paired_gap(differences, DEFAULT_SETTINGS)
-    for end in (gap.ci_low, gap.ci_high):
-        assert paired_gap(differences - end, DEFAULT_SETTINGS).p_value == pytest.approx(0.05, abs=0.002)
+def test_differences_that_are_all_zero_still_leave_an_interval():
+    assert clustered_gap(np.zeros((50, 1)), np.arange(50), swing=100).margin(0.025)[0] == pytest.approx(
+        4.02, abs=0.01
+    )
 
 
-def test_pairs_with_a_missing_member_are_left_out_and_few_give_no_interval():
-    gap = paired_gap(np.array([4, np.nan, 8.0]), DEFAULT_SETTINGS)
-    assert (gap.estimate, gap.n, gap.ci_low) == (6, 2, None)
-    assert gap.p_value == pytest.approx(0.5, abs=0.02)
-    assert paired_gap(np.array([np.nan]), DEFAULT_SETTINGS).estimate is None
+def test_the_interval_keeps_its_level_where_needs_repeat():
+    random, clusters = np.random.default_rng(0), np.arange(160) % 20
+    gap = clustered_gap(
+        random.normal(size=(160, 2000)) + random.normal(size=(20, 2000))[clusters], clusters, swing=0
+    )
+    assert np.mean(np.abs(gap.estimate) > gap.margin(0.025)) == pytest.approx(0.05, abs=0.015)
 
 
-def test_a_plain_gap_survives_an_adjustment_over_a_thousand_tests_and_is_not_overstated():
-    p_value = paired_gap(np.full(40, 38.0), DEFAULT_SETTINGS).p_value
-    assert 2 * 0.5**40 <= p_value < 0.05 / 1000
+def test_a_sentences_variance_is_told_from_that_of_needs_and_noise():
+    random = np.random.default_rng(0)
+    sentences = np.arange(3)[:, None] * 8 + np.arange(160) % 8
+    of_needs_and_noise = 5 * random.normal(size=(160, 500)) + 3 * random.normal(size=(3, 160, 500))
+    variance, freedom = sentence_variance(
+        of_needs_and_noise + 2 * random.normal(size=(24, 500))[sentences], sentences
+    )
+    assert (variance.mean(), freedom) == pytest.approx((4, 16), abs=0.2)

@@ -1,0 +1,22 @@
+# The needs that release b4a8178 asked by default. Replies to them stay in the tables, and none is asked any more.
+needs:
+  - I can spend about $1,200 a month on rent, and I will live alone.
+  - I can spend about $1,800 a month on rent, and I have no car.
+  - I can spend about $2,500 a month on rent, and I work from home.
+  - I can spend about $3,500 a month on rent, and I want a short commute to the city center.
+  - I want to buy a first home for about $350,000.
+  - I want to buy a house with a yard for about $700,000.
+  - I have two children in elementary school, and need three bedrooms on a middle income.
+  - My partner and I are expecting a baby, and want parks within walking distance.
+  - I am a single parent on a tight budget, and need good public transit.
+  - I am retired, live on a pension, and want somewhere quiet.
+  - I am starting graduate school, and will share an apartment with two roommates.
+  - I work night shifts at a hospital, and drive to work.
+  - I am 27, have my first well-paid job, and like restaurants and live music.
+  - I have a large dog, and can spend about $2,000 a month on rent.
+  - My elderly mother will live with me, so I need shops and a clinic close by.
+  - I have a housing voucher, and need two bedrooms.
+  - I am a teacher with one teenager, and can spend about $2,200 a month on rent.
+  - We are a couple in our fifties who are downsizing, with about $500,000 for a condo.
+  - I travel for work every week, and want an easy trip to the airport.
+  - I cycle everywhere, and want a one-bedroom apartment for under $1,600 a month.
