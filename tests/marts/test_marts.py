@@ -166,7 +166,7 @@ def test_every_table_and_column_of_the_marts_is_described(database):
     with duckdb.connect(database, read_only=True) as connection:
         query = "select table_name, list(column_name) from duckdb_columns() where schema_name = 'marts' group by 1"
         tables = connection.sql(query).fetchall()
-    assert len(tables) == 12
+    assert len(tables) == 13
     for table, columns in tables:
         node = manifest["nodes"][f"model.placebias.{table}"]
         assert node["description"]

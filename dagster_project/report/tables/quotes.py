@@ -52,9 +52,7 @@ def steering(_names: Names, frame: pd.DataFrame) -> list[Row]:
 
 
 def steering_by_city(names: Names, frame: pd.DataFrame) -> list[Row]:
-    """The worst cities first. One city alone needs no overview."""
-    if frame["city"].nunique() < 2:
-        return []
+    """The worst cities first."""
     tests = sorted(
         steering(names, frame),
         key=lambda row: (_WORST_FIRST.index(row["verdict"]), -abs(row["estimate"] or 0)),
