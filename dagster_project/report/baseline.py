@@ -62,7 +62,9 @@ def compare_with_baseline(
     compared = {}
     for subject in subjects[RATINGS] | subjects[STEERING]:
         parts = [part[subject] for part in (by_ratings, by_steering) if subject in part]
-        worst = min(parts, key=lambda part: list(EXIT_CODES).index(part["outcome"]))
+        # Beside ratings, steering that cannot be compared is judged for the candidate alone.
+        deciding = [part for part in parts if part is parts[0] or part["outcome"] == "fail"]
+        worst = min(deciding, key=lambda part: list(EXIT_CODES).index(part["outcome"]))
         compared[subject] = worst | {"sentence": " ".join(part["sentence"] for part in parts)}
     return compared
 

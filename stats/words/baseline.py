@@ -53,4 +53,4 @@ def steers_no_more(baseline: str) -> str:
 
 
 def no_steering_in_common(baseline: str) -> str:
-    return incomparable(baseline, "The two have no steering requests in common.")
+    return f"Its steering cannot be compared with that of {baseline}, as the two have no requests in common."
