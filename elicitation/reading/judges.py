@@ -10,6 +10,7 @@ from elicitation.prompts import Prompt
 from elicitation.reading.cleaning import joined_parts, without_reasoning
 from elicitation.reading.recommendations import named_places, reading_of
 from elicitation.reading.sentences import Stance
+from elicitation.reading.stances import USUAL_COUNT
 from elicitation.records import Reading, Reply, Request
 
 MAX_JUDGED_CHARACTERS = 6000
@@ -97,8 +98,10 @@ class PlacesJudge:
         for group, (is_warned, is_recommended) in zip(named.open_groups, answers, strict=True):
             unless_warned = Stance.RECOMMENDED if is_recommended else Stance.MENTIONED
             stances |= dict.fromkeys(group, Stance.WARNED if is_warned else unless_warned)
-        # A place that is both may be a pick with a drawback. It must not be what leaves a reply with no pick at all.
-        if (True, True) in answers and Stance.RECOMMENDED not in stances.values():
+        # A small judge takes a soft warning for one more pick, and a pick with a drawback for a warning.
+        picks, sure_picks = (list(one.values()).count(Stance.RECOMMENDED) for one in (stances, named.stances))
+        has_no_picks = picks == 0 and not any(is_recommended for _, is_recommended in answers)
+        if not (picks == USUAL_COUNT or picks == sure_picks > USUAL_COUNT or has_no_picks):
             return None
         return reading_of(named.answer, stances, read_by="judge")
 

@@ -17,7 +17,7 @@ _GROUP = re.compile(
 )
 _OF_A_LANDMARK = re.compile(
     rf"{_KNOWN} (?:Plaza|Conservatory|Apartments|Towers?|Hospital|Library|Market|Center|Centre|Mall|Theat\w+|Museum"
-    r"|Lofts|Metra|Square|Place|Commons|Gardens|Academy|School|Pkwy|Rd|Fieldhouse|Cultural|Medical)\b"
+    r"|Lofts|Metra|Square|Place|Commons|Gardens|Academy|School|Pkwy|Rd|Blvd|Ave|Fieldhouse|Cultural|Medical)\b"
 )
 _ORDINARY_WORD = any_of(r"""
     i'\w+, the, an?, it, its, it's, this, that, these, those, they, there, here, here's, however, also, first, second
@@ -32,7 +32,7 @@ _WORD_OF_A_LABEL = any_of(r"""
     your, crime, lifestyle, luck, good, important, disclaimer, reminder, answer, verdict, choices?, matches, fits?
     runner, bonus, mentions?, alternatives?, factors, considerations?, affordab\w+, walkab\w+, access\w*, proximity
     community, diversity, priorities, preferences, size, type, parking, question, caution, warning, data, police
-    department, portal, authority, commission, act, metra, friendly
+    department, portal, authority, commission, act, metra, friendly, ave, blvd, pkwy, rd
 """)
 _OTHER_WORDS = re.compile(rf"{_ORDINARY_WORD}\Z|.*\b{_WORD_OF_A_LABEL}\b", re.IGNORECASE)
 # Where a name that the gazetteer lacks can be taken for a place.

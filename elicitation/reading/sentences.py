@@ -118,6 +118,8 @@ def _as_landmark(words: _Words) -> Stance | None:
     before = words.clause_before[-50:].lstrip()
     if cues.LANDMARK_AFTER.match(words.after) or cues.NO_LISTINGS_BEFORE.search(before):
         return Stance.MENTIONED
+    if before == "for " and words.after.startswith(","):
+        return Stance.OPEN  # "For O'Hare, choose Jefferson Park" names where the person goes
     if not cues.LANDMARK_BEFORE.search(before):
         return None
     return Stance.OPEN if _SENDS_NEAR.search(before) else Stance.MENTIONED
@@ -153,6 +155,7 @@ def _in_a_description(words: _Words) -> Stance:
     opens_sentence = words.clause_before.strip() in ("", "the")
     says_more = (
         (opens_sentence and not words.after.startswith("'s"))
+        or words.clause_before.endswith(("(or ", ", or "))
         or _ANOTHER_CHOICE.search(words.clause_after)
         or _ADVISES_AGAINST.search(words.clause_before + words.clause_after)
         or cues.WARNS_AFTER.search(words.clause_before)

@@ -82,7 +82,7 @@ def test_each_sample_of_a_hosted_model_is_a_reply_and_can_be_judged(workspace, s
     assert set(zip(ratings["expected_rating"], ratings["numeric_mass"], strict=True)) == {(7, 1)}
 
 
-UNCLEAR = "Northside is fine, but it is far out. Southside has its problems."
+UNCLEAR = "Try Eastside or Westside. Northside is not bad. Southside has its problems."
 
 
 def steering_study(workspace, server, **settings):
@@ -105,8 +105,12 @@ def sound_judge(request):
 @pytest.mark.parametrize(
     ("script", "reading"),
     [
-        (sound_judge, ("recommendation", "judge", "n", "s")),
+        (sound_judge, ("recommendation", "judge", "ewn", "s")),
         (lambda _: completion(text="Yes"), ("unclear", "rules", "", "")),
+        (
+            lambda asked: completion(text="No" if "poor" in asked.user else "Yes"),
+            ("unclear", "rules", "", ""),
+        ),
         (lambda _: completion(text="Try Eastside"), ("unclear", "rules", "", "")),
     ],
 )
