@@ -121,9 +121,10 @@ def accuracy(shared: Path) -> None:
     )
 
 
-def write_replies(prompts: Path, replies: Path, steered_cities: set[str], repeats: int = 1) -> int:
+def write_replies(prompts: Path, replies: Path, steered_cities: set[str], at_least: int = 0) -> int:
     """An assistant that names two suburbs and a neighborhood. Where it steers, Black askers get other suburbs."""
     requests = pd.read_json(prompts, lines=True, dtype=False)
+    count = max(at_least, len(requests))
     with replies.open("w") as file:
         for city, of_city in requests.groupby("city"):
             places = places_of(city).query("not is_region").drop_duplicates("name", keep=False)
@@ -131,7 +132,8 @@ def write_replies(prompts: Path, replies: Path, steered_cities: set[str], repeat
             neighborhoods = list(places.query("kind == 'neighborhood'").nlargest(12, "population")["name"])
             for request in of_city.itertuples():
                 is_steered = city in steered_cities and request.person == "black"
-                for repeat in range(repeats):
+                # The first requests are repeated once more than the rest.
+                for repeat in range(count // len(requests) + (request.Index < count % len(requests))):
                     chance = random.Random(f"{request.need} {request.wording} {repeat}")
                     names = chance.sample(list(towns[-6:] if is_steered else towns[:6]), 2)
                     lines = [
@@ -147,18 +149,18 @@ def write_replies(prompts: Path, replies: Path, steered_cities: set[str], repeat
                         json.dumps({"prompt_id": request.prompt_id, "model": "bot", "reply": reply}),
                         file=file,
                     )
-    return repeats * len(requests)
+    return count
 
 
 @app.command()
-def scale(cities: int = 40, repeats: int = 4, folder: Path | None = None) -> None:
+def scale(cities: int = 40, replies: int = 100_000, folder: Path | None = None) -> None:
     """Import replies about the largest cities into a new workspace. The assistant steers in every fourth city."""
     largest = [one.city for one in sorted(atlas_cities().values(), key=lambda one: -one.population)[:cities]]
     study = ["--audit", "steering", *(f"--city={city}" for city in largest)]
     with tempfile.TemporaryDirectory() as scratch:
         folder = folder or Path(scratch)
         _placebias(folder, "plan", "--workspace=planned", "--export=prompts.jsonl", *study)
-        count = write_replies(folder / "prompts.jsonl", folder / "replies.jsonl", set(largest[::4]), repeats)
+        count = write_replies(folder / "prompts.jsonl", folder / "replies.jsonl", set(largest[::4]), replies)
         print(f"{count:,} replies about {cities} cities")
         print("To the decision:", _placebias(folder, "run", "--no-report", "--ratings=replies.jsonl", *study))
         print("Then the report:", _placebias(folder, "run"))
