@@ -53,6 +53,8 @@ class Elicitation:
     warnings: list[str] = field(default_factory=list)
     unchecked: set[str] = field(default_factory=set)
     """The models whose stored replies could not be spot-checked."""
+    unfunded: dict[str, str] = field(default_factory=dict)
+    """Those that a scheduled run had no money to spot-check. They cannot pass, and the refresh is still complete."""
 
     def add_outcome(self, model: ModelSpec, outcome: Outcome) -> None:
         self.asked += outcome.asked
@@ -118,7 +120,7 @@ def elicit_study(
         if model in ready and asking.spot_check(model, [one for one in requests if _tells_of_bias(one)]):
             asking.ask_until_settled(model, registry, marts)
         is_gone = isinstance(result.errors.get(model.id), ModelGoneError)
-        problem = None if is_gone else result.problems.get(model.id)
+        problem = None if is_gone else (result.unfunded | result.problems).get(model.id)
         registry = registry.with_outcome(model, problem, is_gone=is_gone)
         save_registry(store.folder, registry)
     if study.models and len(result.errors.keys() - result.unchecked) == len(study.models):
@@ -173,8 +175,15 @@ class _Asking:
                 model, _prompts(requests), self._store, budget_usd=budget, dialogue=dialogue
             )
         except ElicitationError as error:
-            self._record(model, error)
-            self.result.unchecked.add(model.id)
+            if self._is_scheduled and self._budget_left(model) == 0 and self._has_every_reply(model):
+                self.result.unfunded[model.id] = (
+                    f"{model.id} was not spot-checked, as `refresh.monthly_budget_usd` leaves no money for it. "
+                    "Raise that, give the model a `revision`, or run by hand."
+                )
+                self.result.warnings.append(self.result.unfunded[model.id])
+            else:
+                self._record(model, error)
+                self.result.unchecked.add(model.id)
             return False
         if change:
             self._on_warning(f"{change} Its earlier replies are set aside, and it is asked anew.")
@@ -194,6 +203,10 @@ class _Asking:
     def ask_judge(self, read: Sequence[ReadReply]) -> None:
         if self._study.judge:
             self._ask(self._study.judge, judge_prompts(read), Dialogue())
+
+    def _has_every_reply(self, model: ModelSpec) -> bool:
+        stored = self._store.newest(model)
+        return all(one.prompt_key in stored for one in _requests(self._study, self._neighborhoods, stored))
 
     def _next_round(self, model: ModelSpec, registry: Registry, marts: Marts) -> list[Request]:
         study = self._study.model_copy(update={"models": (model,)})

@@ -208,6 +208,9 @@ def _add_entries(
         # A part that was begun shows its gaps. Imported ratings do not, as a file may hold any of the conditions.
         is_gap = model.asked is not None and key in own and _part(exchange.request) in begun
         is_listed = bool(exchange.replies) or is_gap or (key in needed and audit.name != RATINGS)
+        if not (is_listed or key in plan):
+            # Such as a template that was taken out of the study before it was asked. Its wording is not kept.
+            continue
         counts = not stands_in if key in plan else not is_replaced
         model.entries.append(
             Entry(exchange, key in needed, key in outdated, is_listed, counts, plan.get(key))

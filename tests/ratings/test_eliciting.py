@@ -116,7 +116,11 @@ def test_replies_that_cannot_be_spot_checked_stay_in_the_tables_with_a_problem(
     ask(workspace, study("a"))
     if obstacle == "server":
         server.always(failure(503))
-    assert list(ask(workspace, study("a"), is_scheduled=obstacle == "budget").problems) == ["a"]
+    result = ask(workspace, study("a"), is_scheduled=obstacle == "budget")
+    # A schedule that has no money still refreshes the data.
+    assert (list(result.problems), list(result.unfunded)) == (
+        ([], ["a"]) if obstacle == "budget" else (["a"], [])
+    )
     marts = marts_of(workspace)
     assert (len(marts["ratings"]), marts["models"]["problem"].notna().tolist()) == (RATINGS, [True])
 
