@@ -176,7 +176,7 @@ def reads_of_analyses():
 
     class WatchedMarts(Marts):
         def __getattribute__(self, name):
-            if name in vars(marts) and name != "paper":
+            if name in vars(marts) and name not in ("paper", "estimators"):
                 reads[asset].add(ASSET_OF_FIELD.get(name, f"marts/{name}"))
             return super().__getattribute__(name)
 
