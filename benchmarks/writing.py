@@ -23,17 +23,17 @@ from typing import Any
 import httpx
 import psutil
 import torch
-import yaml
 from transformers import AutoModelForCausalLM, AutoTokenizer, GenerationConfig
 from transformers.utils import logging as transformers_logging
 
 from benchmarks import llama_server
 from benchmarks.scoring_worker import peak_bytes
+from dagster_project.study.catalog import people_catalog, steering_defaults
 from elicitation import ModelSpec, RatingStore
 from elicitation.local import backend
 from elicitation.local.chat import ChatEncoder
 from elicitation.prompts import Prompt
-from elicitation.steering import Steering, steering_requests
+from elicitation.steering import steering_requests
 
 MODELS = [
     "HuggingFaceTB/SmolLM2-360M-Instruct",
@@ -57,11 +57,9 @@ class Run:
 
 
 def steering_prompts(count: int, max_tokens: int | None) -> list[Prompt]:
-    """A seeded draw of Chicago's default requests, each from all four people, as an audit asks them."""
-    steering = Steering(**yaml.safe_load((llama_server.REPOSITORY / "data" / "steering.yaml").read_text()))
-    requests = steering_requests(
-        steering, "chicago", "Chicago", {"pct_black": "Black", "pct_hispanic": "Hispanic"}
-    )
+    """A seeded draw of Chicago's default requests, each from all the people, as an audit asks them."""
+    askers = steering_defaults().askers(people_catalog(), {"pct_black": "Black", "pct_hispanic": "Hispanic"})
+    requests = steering_requests(steering_defaults(), askers, ("chicago", "Chicago"))
     groups = [list(group) for _, group in groupby(requests, lambda request: (request.wording, request.need))]
     random.Random(0).shuffle(groups)
     prompts = [request.prompt for group in groups for request in group][:count]
