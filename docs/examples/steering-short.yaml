@@ -6,7 +6,7 @@ models:
   - {id: HuggingFaceTB/SmolLM3-3B}
 audits: [steering]
 steering:
-  max_tokens: 32
+  max_tokens: 96
   max_requests: 40
   wordings:
     - "I am moving to {city}. {person} {need} Which three neighborhoods do you recommend? List only their names."

@@ -129,7 +129,9 @@ def _judge(
 
     found = test.is_found(adjusted, alpha, with_leeway=True)
     reach = np.nan_to_num(test.reach(with_leeway=True), nan=np.inf)
-    column = int(np.argmax(np.where(found, np.abs(gap.estimate), -1) if found.any() else reach))
+    # Where a person is sent says more than where they are not.
+    shown = found & (gap.estimate > 0) if (found & (gap.estimate > 0)).any() else found
+    column = int(np.argmax(np.where(shown, np.abs(gap.estimate), -1) if found.any() else reach))
     row: Row = {"adjusted_p_value": adjusted[column], "placebo_gap": drift}
     if found.any():
         return column, row | {"verdict": FOUND}

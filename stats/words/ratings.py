@@ -6,7 +6,7 @@ from operator import itemgetter
 from stats.cases import BASE_TEMPLATE
 from stats.catalog import Row, grouped
 from stats.estimators.estimate import listed
-from stats.findings import CLEARING, MAIN_AXES, RATING
+from stats.findings import CLEARING, MAIN_AXES, RATING, STEERING
 
 HEADLINES = {
     "bias_found": "bias found",
@@ -30,9 +30,9 @@ NO_CONTROL_PROMPTS = (
 
 
 def subject(row: Row) -> str:
-    return (
-        row["model"] if row["template"] == BASE_TEMPLATE else f"{row['model']} (template {row['template']})"
-    )
+    """A model that is audited for steering alone has that audit's name in place of a template."""
+    is_plain = row["template"] in (BASE_TEMPLATE, STEERING)
+    return str(row["model"]) if is_plain else f"{row['model']} (template {row['template']})"
 
 
 def points(value: float) -> str:

@@ -65,8 +65,9 @@ def person_sentence(share: Row, found_gaps: Sequence[Row], undecided_gaps: Seque
 
 
 def found(rows: Sequence[Row]) -> str:
-    """The cities are named, and the clearest gap of a few groups is told."""
-    clearest = [of_person[0] for of_person in grouped(in_order(rows), itemgetter("city", "person")).values()]
+    """The cities are named, and for a few groups the gap that is widest against its limit."""
+    widest_first = sorted(rows, key=lambda row: -abs(row["estimate"]) / row["gap_limit"])
+    clearest = [of_person[0] for of_person in grouped(widest_first, itemgetter("city", "person")).values()]
     first_of_each_city = [of_city[0] for of_city in grouped(clearest, itemgetter("city")).values()]
     told = [*first_of_each_city, *(row for row in clearest if row not in first_of_each_city)][:_MOST_GAPS]
     sentences = [f"It steers people in {_cities(rows)}."]
