@@ -192,6 +192,8 @@ FAIR = {
     "Warns in 30% of replies": Assistant(warns=0.3),
     SHIFTED: Assistant(sentence_sd=0.25),
     "All of a person's sentences shift it alike (SD 0.25)": Assistant(person_sd=0.25),
+    # SmolLM3-3B's greedy replies to two placebo people share 2.6 of 3 places for one need, and 1.7 for two needs.
+    "Fitted to SmolLM3-3B's replies to placebo people": Assistant(0, need_sd=0.65, need_by_sentence_sd=0.2),
     "1% of replies are cut off": Assistant(cut_off=0.01),
 }
 UNFAIR = {
