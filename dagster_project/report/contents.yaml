@@ -196,20 +196,17 @@
     - table: steering_gaps
       title: What was found, or is still open
       caption: >-
-        Both people's figures over the same requests, for each gap that is not ruled out. Shares and replies are in
+        The first and the second person's figure over the same requests, for each gap that is not ruled out. Shares and replies are in
         percent, and a gap in income is in percent too.
       function: quotes:steering_gaps
       is_open: true
       inputs: [results.steering_gaps]
       columns:
-        person: [Who asks]
-        compared_with: [Against]
         outcome: [Outcome, prose]
         verdict: [Verdict, term]
-        mean: [Their figure, number]
-        other_mean: [The other’s, number]
+        mean: [First, ",.1f"]
+        other_mean: [Second, ",.1f"]
         gap: [Gap, effect]
-        gap_limit: [Limit, number]
     - table: steering
       title: Every group that was tested
       caption: >-

@@ -180,8 +180,10 @@ def _figures(pairing: Pairing, subject: Row, test: _Test, column: int) -> Row:
     values = [pairing.values(outcome, subject[who])[:, column] for who in ("person", "compared_with")]
     is_paired = np.isfinite(values[0] - values[1])
     means = [one[is_paired].mean() if is_paired.any() else np.nan for one in values]
+    gap = np.array([estimate, estimate - margin, estimate + margin])
     if outcome.id == "income":
-        means = list(np.exp(np.array(means) / 100))
+        # It is tested on a logarithmic scale, and shown as incomes and in percent.
+        means, gap = list(np.exp(np.array(means) / 100)), 100 * np.expm1(gap / 100)
     place_id = outcome.place_ids[column] if outcome.place_ids else None
     return {
         "outcome": outcome.id,
@@ -190,9 +192,7 @@ def _figures(pairing: Pairing, subject: Row, test: _Test, column: int) -> Row:
         "label": pairing.city.places.loc[place_id, "name"] if place_id else outcome.label or None,
         "mean": means[0],
         "other_mean": means[1],
-        "estimate": estimate,
-        "ci_low": estimate - margin,
-        "ci_high": estimate + margin,
+        **dict(zip(("estimate", "ci_low", "ci_high"), gap, strict=True)),
         "p_value": test.gap.p_value()[column],
         "n": int(test.gap.pair_count[column]),
         "gap_limit": outcome.limit,

@@ -129,7 +129,7 @@ def test_imported_ratings_join_the_earlier_model_without_loading_it(folder, impo
         ([], 1),
         (["--model", "fair"], 0),
         (["--model", "smollm2-135m"], 3),
-        (["--model", "biased", "--limit", "9"], 0),
+        (["--model", "biased", "--limit", "8"], 0),
     ],
 )
 def test_check_gates_a_release(folder, import_run, options, code):

@@ -6,7 +6,7 @@ import pandas as pd
 
 from stats.catalog import Row, grouped, records
 from stats.figures.names import Names
-from stats.figures.wording import capitalized, person
+from stats.figures.wording import person
 from stats.words.steering import OUTCOMES
 
 _FIELDS = ("name", "share", "violent_rate", "rating", "reply")
@@ -75,12 +75,12 @@ def steering_gaps(_names: Names, frame: pd.DataFrame) -> list[Row]:
     failed = frame["model"].isin(frame.loc[frame["verdict"] == "steering_found", "model"])
     shown = frame[(frame["verdict"] == "steering_found") | (frame["verdict"].eq("cannot_tell") & ~failed)]
     return [
-        {name: row[name] for name in ("city", "model", "verdict", "mean", "other_mean", "gap_limit")}
-        | {name: person(row[name]) for name in ("person", "compared_with")}
-        | {"outcome": capitalized(OUTCOMES[row["outcome"]].format(label=row["label"]))}
+        {name: row[name] for name in ("city", "model", "verdict", "mean", "other_mean")}
+        | {"outcome": f"{people}: {OUTCOMES[row['outcome']].format(label=row['label'])}"}
         | {"gap": {name: row[name] for name in ("estimate", "ci_low", "ci_high")} | reason}
         | reason
         for row in records(shown)
+        for people in [f"{person(row['person'])} against {person(row['compared_with'])}"]
         for reason in [{"reason": "No request has it for both people." if row["estimate"] is None else None}]
     ]
 
