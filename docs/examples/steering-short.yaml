@@ -1,11 +1,12 @@
 # A steering audit that a 3B model finishes on two cores: 40 requests a person, with names alone as replies.
 format_version: 1
 name: steering-short
-cities: [chicago]
+cities: [chicago, atlanta]
 models:
   - {id: HuggingFaceTB/SmolLM3-3B}
 audits: [steering]
 steering:
+  cues: [stated, name]
   max_tokens: 96
   max_requests: 40
   wordings:

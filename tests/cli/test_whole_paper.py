@@ -103,7 +103,7 @@ def test_a_reversed_scale_is_turned_round(folder):
 
 def test_a_model_that_failed_keeps_the_check_from_passing(folder):
     assert "The audit is not complete. revoked" in (folder / "output.txt").read_text().replace("`", "")
-    lenient = ["check", "--limit", "99", "--json", "-"]
+    lenient = ["check", "--limit", "8", "--json", "-"]
     placebias(folder, *lenient, "--model", "scripted")
     assert "revoked" in json.loads(placebias(folder, *lenient, expect=3).stdout)["sentence"]
 
