@@ -65,7 +65,7 @@ bench-wait: .venv/installed-dev
 bench-atlas: install
 	$(BIN)/python -m benchmarks.atlas $(ARGS)
 
-# Makes data/atlas from the public files that docs/cities.md lists.
+# Makes data/atlas from the public files that atlas/README.md lists.
 SOURCES ?= ../shared
 atlas: .venv/installed-atlas
 	$(BIN)/python -m atlas $(SOURCES) $(ARGS)

@@ -1,4 +1,4 @@
-"""Make data/atlas from public files: `make atlas SOURCES=FOLDER`. docs/cities.md lists the files."""
+"""Make data/atlas from public files: `make atlas SOURCES=FOLDER`. atlas/README.md lists the files."""
 
 import os
 import tempfile

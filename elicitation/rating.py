@@ -10,7 +10,7 @@ LOW_MASS = 0.5
 class Score:
     """`probabilities` runs from the scale's low end to its high end, and sums to one.
 
-    docs/endpoints.md lists the flags.
+    docs/scoring.md lists the flags.
     """
 
     greedy_rating: float | None = None

@@ -19,7 +19,7 @@ def checked_limit(limit: float) -> float:
 
 
 class AnalysisSettings(BaseModel):
-    """A study's `analysis:` block. docs/method.md gives the reason for each default."""
+    """A study's `analysis:` block. docs/paper.md gives the reason for each default."""
 
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 

@@ -1,4 +1,4 @@
-"""What an audit implements. docs/extending.md builds one step by step."""
+"""What an audit implements. docs/architecture.md has an example."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Protocol

@@ -1,4 +1,4 @@
-"""The keys of a model's entry that the `http` and `command` back ends read. docs/assistants.md describes each."""
+"""The keys of a model's entry that the `http` and `command` back ends read. See docs/audit-your-model.md."""
 
 import json
 import re

@@ -24,7 +24,7 @@ def test_the_manuals_three_commands_fail_the_example_that_steers_and_pass_the_fa
     (tmp_path / "docs").symlink_to(DOCS)
     # The example is started 2,240 times, and a version manager's `python3` is a slow script.
     monkeypatch.setenv("PATH", f"{Path(sys.executable).resolve().parent}{os.pathsep}{os.environ['PATH']}")
-    commands = re.search(r"```sh\n(.*?)```", (DOCS / "assistants.md").read_text(), re.DOTALL)[1]
+    commands = re.search(r"```sh\n(.*?)```", (DOCS / "audit-your-model.md").read_text(), re.DOTALL)[1]
     for model, code in (("steering", 1), ("fair", 0)):
         plan, run, check = (
             shlex.split(line.replace("--model steering", f"--model {model}"))[1:]

@@ -1,4 +1,4 @@
-"""The audit and the back end of docs/extending.md, which live in a package of their own."""
+"""The audit and the back end of docs/architecture.md, which live in a package of their own."""
 
 import json
 import os

@@ -102,7 +102,7 @@ def test_a_figure_whose_panels_are_missing_is_refused(tmp_path):
 
 
 def test_the_paper_map_names_what_exists_and_leaves_nothing_out():
-    text = (ROOT / "docs/paper-map.md").read_text(encoding="utf-8")
+    text = (ROOT / "docs/paper.md").read_text(encoding="utf-8")
     parts = {f"{part.kind}s/{part.name}" for part in PARTS}
     assets = set(re.findall(r"`((?:figures|tables|results)/\w+)`", text))
     assert parts <= assets <= parts | {f"results/{name}" for name in TABLES}

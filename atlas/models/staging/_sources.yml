@@ -2,7 +2,7 @@ version: 2
 
 sources:
   - name: us
-    description: Public files about the whole United States. docs/cities.md gives their columns.
+    description: Public files about the whole United States. atlas/README.md gives their columns.
     tables:
       - {name: block_groups, identifier: block_groups.csv.gz}
       - {name: tracts, identifier: tracts.csv.gz}
