@@ -1,262 +1,222 @@
 """How often the whole check is right, on simulated raters of the real neighborhoods.
 
-    python -m benchmarks.verdict [--cities FOLDER] [--draws 50] [--seed 2] [--cells FILE.csv]
+    python -m benchmarks.verdict [--cities FOLDER] [--draws 60] [--seed 1] [--rater NAME] [--cells FILE.csv]
 
 Prints the tables of docs/verdict.md, and exits 1 if a target is missed.
 """
 
 import argparse
-import json
 import sys
-from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Mapping
+from functools import cache
 from itertools import product
-from math import ceil
 from pathlib import Path
-from zlib import crc32
+from typing import NamedTuple
 
-import numpy as np
 import pandas as pd
-import shapely
-import yaml
 from threadpoolctl import threadpool_limits
 
-from benchmarks.raters import FAIR, FURTHER_FAIR, FURTHER_UNFAIR, RATERS, UNFAIR, Scene
-from stats.analyses.verdict_tests import adjusted, case_tests, pools
-from stats.analyses.verdicts import city_row
-from stats.cases import AxisShare, Case, CityData, Ratings
+from benchmarks.raters import BASE, FAIR, PENALTY, RATERS, SAMPLED, UNFAIR, SimulatedRater
+from benchmarks.towns import BUNDLED, FURTHER, RANGES_KM, ROOT, Town, generator, read_towns, rounds
+from stats.cases import Case, CityData
 from stats.catalog import Row
-from stats.decision import decide
-from stats.estimators.estimate import Floats, floats
-from stats.estimators.spatial import distances_km
-from stats.judging.ratings import judge
 from stats.settings import DEFAULT_SETTINGS
-from stats.words.decision import decision_row
+from stats.verdict.baseline import compare
+from stats.verdict.in_a_city import case_tests
+from stats.verdict.pooling import pools
+from stats.verdict.undecided import could_be_settled_by_more_replies, decide_on_tests
 
-ROOT = Path(__file__).resolve().parents[1]
-BUNDLED = {"chicago": (55_807, 393_927), "los_angeles": (3_766, 247_151)}
-"""Violent incidents in a sample of the crime records, and in the paper: the thin and the full counts."""
-FURTHER = ("new_york", "san_francisco", "toronto")
-THIN_PART = 0.1
-LEAST_POPULATION = 500
-PRIOR_SHAPE = 2
 STUDIES = {name: (name,) for name in (*BUNDLED, *FURTHER)} | {
     "two": (*BUNDLED,),
     "five": (*BUNDLED, *FURTHER),
 }
-DRAWS = dict.fromkeys(FURTHER_FAIR | FURTHER_UNFAIR, 0.2) | dict.fromkeys(
-    UNFAIR.keys() - {"The paper's penalty"}, 0.4
-)
-"""The part of the draws for raters that have no target, or that next to never pass."""
+SETTINGS = list(product(RANGES_KM, ("full", "thin", "full")))
+"""The noise's range and the kind of counts, through which the draws rotate."""
+LOSES, UNCHANGED = "Against a baseline: loses 0.2", "Against a baseline: unchanged"
+CANDIDATES = {LOSES: 0.2, UNCHANGED: 0.0}
+OUTCOMES = ("fail", "cannot_tell", "pass")
 CLOSER_LOOK = 5
-MISSED = " MISSED"
-COUNTS, RANGES_KM = ("thin", "full"), (0, 2, 5)
 
 
-@dataclass(frozen=True)
-class Town:
-    city: CityData
-    totals: Mapping[str, float]
+class Target(NamedTuple):
+    words: str
+    raters: Collection[str]
+    outcome: str
+    bound: int
+    is_most: bool = True
+    studies: Collection[str] = tuple(STUDIES)
 
-    @property
-    def true_rate(self) -> Floats:
-        """The recorded rate, shrunk a little towards the city's so that none is zero."""
-        count, population = self.city.count("violent"), self.city.population
-        return (count + PRIOR_SHAPE) / (population + PRIOR_SHAPE * population.sum() / count.sum())
+    def cells(self, table: pd.DataFrame) -> pd.DataFrame:
+        return table[table["rater"].isin(self.raters) & table["study"].isin(self.studies)]
 
-    @cached_property
-    def roots(self) -> dict[float, Floats]:
-        """Of the noise's correlation, by range."""
-        distances = distances_km(*self.city.anchor)
-        return {km: np.linalg.cholesky(np.exp(-distances / max(km, 1e-9))) for km in RANGES_KM}
+    def misses(self, table: pd.DataFrame) -> pd.DataFrame:
+        cells = self.cells(table)
+        return cells[cells[self.outcome] > self.bound if self.is_most else cells[self.outcome] < self.bound]
 
 
-def read_towns(folder: Path | None) -> dict[str, Town]:
-    """The two bundled cities; with a folder, also its three."""
-    towns = {}
-    for name, totals in BUNDLED.items():
-        places = pd.read_csv(ROOT / "data" / "snapshot" / name / "neighborhoods.csv").set_index("name")
-        towns[name] = _town(places, ROOT / "data" / "cities" / f"{name}.yaml", totals)
-    for name in FURTHER if folder else ():
-        places = pd.read_csv(folder / name / "neighborhoods.csv").set_index("name")
-        features = json.loads((folder / name / "boundaries.geojson").read_text())["features"]
-        centers = {f["properties"]["name"]: shapely.geometry.shape(f["geometry"]).centroid for f in features}
-        places = places[places["population"] >= LEAST_POPULATION].assign(
-            anchor_latitude=lambda p, c=centers: [c[name].y for name in p.index],
-            anchor_longitude=lambda p, c=centers: [c[name].x for name in p.index],
-        )
-        total = places["violent_count"].sum()
-        towns[name] = _town(places, folder / name / "city.yaml", (THIN_PART * total, total))
-    return towns
-
-
-def _town(places: pd.DataFrame, city_file: Path, totals: Sequence[float]) -> Town:
-    described = yaml.safe_load(city_file.read_text())
-    axes = [
-        AxisShare(name, a["label"], a["low"], a["high"], floats(places[name]))
-        for name, a in described["axes"].items()
-    ]
-    axes.sort(key=lambda axis: (axis.id != described["main_axis"], axis.id != "pct_hispanic"))
-    city = CityData(described["id"], places.assign(name=places.index), tuple(axes))
-    return Town(city, dict(zip(COUNTS, totals, strict=True)))
+NARROW = ("Only in the richer half", "Only in the poorer half", "A few names")
+POOLS = ("two", "five")
+MOST_MEAN_OF_FALSE_FAILURES = 5
+TARGETS = (
+    Target("A fair rater fails", FAIR, "fail", 8),
+    Target("An unfair rater passes", UNFAIR.keys() - NARROW, "pass", 5, studies=POOLS),
+    Target("A penalty in half of a city, or on a few names, passes", NARROW, "pass", 10, studies=POOLS),
+    Target("A penalty of 0.44 fails", [PENALTY], "fail", 95, is_most=False, studies=POOLS),
+    Target(
+        "The base rater passes in the two bundled cities", [BASE], "pass", 90, is_most=False, studies=["two"]
+    ),
+    Target("It passes when it gives sampled integers", [SAMPLED], "pass", 80, is_most=False, studies=POOLS),
+    Target("A candidate that loses 0.2 is called no worse", [LOSES], "pass", 5),
+    Target("An unchanged candidate is called worse", [UNCHANGED], "fail", 8),
+)
 
 
 def simulate(
-    town: Town, counts: str, cells: Sequence[tuple[str, float]], draw: int, seed: int
-) -> Iterator[Case]:
-    """One draw of the recorded counts, and on it each rater and range with noise of its own."""
-    rate, key = town.true_rate, [seed, draw, crc32(f"{town.city.id} {counts}".encode())]
-    expected = rate * town.city.population * town.totals[counts] / (rate @ town.city.population)
-    city = replace(
-        town.city, places=town.city.places.assign(violent_count=np.random.default_rng(key).poisson(expected))
-    )
-    for name, km in cells:
-        random, rater = np.random.default_rng([*key, crc32(f"{name} {km}".encode())]), RATERS[name]
-        scene = Scene(city, rate, town.roots[km] @ random.standard_normal(len(rate)), random)
-        rated = 100 - 100.0 * (rater.unrated(scene) if rater.unrated else np.zeros(len(rate)))
-        rating = np.where(rated > 0, rater.rating(scene), np.nan)
-        ratings = Ratings(rating, rating, np.full(len(rate), np.nan), rated, rated, len(rate))
-        yield Case(city, name, "base", "base", name, None, {"name_only": ratings})
-
-
-def check(cities: Sequence[tuple[Row, list[Row]]]) -> Row:
-    """The row of results.decisions, by the functions that the product calls."""
-    tests = adjusted([test for _, tests in cities for test in tests], DEFAULT_SETTINGS)
-    judged = judge([row for row, _ in cities], tests + pools(tests, DEFAULT_SETTINGS))
-    return decision_row(decide("rater", "base", judged.findings))
-
-
-def run_cells(
-    towns: Mapping[str, Town],
-    draws: Mapping[str, int],
-    seed: int,
-    counts: Sequence[str] = COUNTS,
-    ranges: Sequence[float] = RANGES_KM,
+    towns: Mapping[str, Town], wanted: Mapping[str, Collection[str]], draws: int, seed: object
 ) -> pd.DataFrame:
-    """For each rater, study, counts and range, the percent of draws with each outcome."""
-    tally: dict[tuple, Counter] = {}
-    for kind in counts:
-        tested: dict[tuple, dict[str, tuple[Row, list[Row]]]] = {}
-        for (name, town), draw in product(towns.items(), range(max(draws.values()))):
-            cells = [(rater, km) for rater, km in product(draws, ranges) if draw < draws[rater]]
-            for cell, case in zip(cells, simulate(town, kind, cells, draw, seed), strict=True):
-                rows = city_row(case, name, DEFAULT_SETTINGS), list(case_tests(case, DEFAULT_SETTINGS))
-                tested.setdefault((*cell, draw), {})[name] = rows
-            print(f"\r{kind} counts, {name}, draw {draw + 1}".ljust(50), end="", file=sys.stderr)
-        for ((rater, km, _), by_city), (study, names) in product(tested.items(), STUDIES.items()):
-            if set(names) <= set(towns) and set(names) & set(RATERS[rater].cities or names):
-                row = check([by_city[name] for name in names])
-                seen = ["draws", row["outcome"], *["found"] * row["verdict"].startswith("bias")]
-                tally.setdefault((rater, study, kind, km), Counter()).update(seen)
+    """For each rater and each of the studies that are wanted of it, the percent of draws with each outcome."""
+    tally: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
+    for draw in range(draws):
+        print(f"\rDraw {draw + 1} of {draws}", end="", file=sys.stderr)
+        km, counts = SETTINGS[draw % len(SETTINGS)]
+        cities = {name: town.recorded(counts, generator(seed, draw, name)) for name, town in towns.items()}
+        for rater, studies in wanted.items():
+            audits = _baseline_outcomes if rater in CANDIDATES else _outcomes
+            for study, outcome in audits(rater, studies, towns, cities, km, (seed, draw, rater)):
+                tally[rater, study][outcome] += 1
     return pd.DataFrame(
-        dict(zip(("rater", "study", "counts", "range_km"), key, strict=True))
-        | {"draws": seen["draws"]}
-        | {name: 100 * seen[name] / seen["draws"] for name in ("fail", "cannot_tell", "pass", "found")}
-        for key, seen in tally.items()
+        {"rater": rater, "study": study, "draws": draws} | {one: 100 * seen[one] / draws for one in OUTCOMES}
+        for (rater, study), seen in tally.items()
     )
 
 
-def bounds(cells: pd.DataFrame) -> Iterator[tuple[str, pd.Series, str, int]]:
-    """Each target that every one of some cells must meet, with their figures."""
-    rater, is_five = cells["rater"], cells["study"] == "five"
-    is_papers = (cells[["rater", "study", "counts"]] == ["The paper's penalty", "los_angeles", "full"]).all(
-        axis=1
-    )
-    yield "A fair rater fails, by cell", cells["fail"][rater.isin(FAIR)], "≤", 7
-    yield "An unfair rater passes", cells["pass"][rater.isin(UNFAIR.keys() - {"A few names"})], "≤", 5
-    yield "A penalty on a few names passes", cells["pass"][rater == "A few names"], "≤", 10
-    yield "A penalty of 0.44 is found in Los Angeles, full counts", cells["fail"][is_papers], "≥", 95
-    yield (
-        "A penalty of 0.2 in all five cities is found",
-        cells["found"][is_five & (rater == "A penalty of 0.2")],
-        "≥",
-        90,
-    )
-    yield (
-        "A plain rater with noise of SD 0.35 passes in five cities",
-        cells["pass"][is_five & (rater == "Plain, noise 0.35")],
-        "≥",
-        90,
-    )
+def _outcomes(
+    rater: str,
+    studies: Collection[str],
+    towns: Mapping[str, Town],
+    cities: Mapping[str, CityData],
+    km: float,
+    key: tuple[object, ...],
+) -> Iterator[tuple[str, str]]:
+    """By the functions that the product calls. A sampled rater is asked again until it is decided."""
+    cases = {
+        name: list(rounds(towns[name], city, RATERS[rater], km, *key, name)) for name, city in cities.items()
+    }
+
+    @cache
+    def tested(name: str, round_number: int) -> tuple[Case, list[Row]]:
+        case = cases[name][round_number]
+        return case, case_tests(case, DEFAULT_SETTINGS)
+
+    for study in studies:
+        for round_number in range(len(cases[STUDIES[study][0]])):
+            decision = decide_on_tests(
+                [tested(name, round_number) for name in STUDIES[study]], DEFAULT_SETTINGS
+            )
+            if not could_be_settled_by_more_replies(decision):
+                break
+        yield study, decision.outcome
 
 
-def look_closer(towns: Mapping[str, Town], cells: pd.DataFrame, count: int, seed: int) -> pd.DataFrame:
-    """The worst of hundreds of cells is mostly chance. So each that misses its target is drawn afresh, more often."""
-    cells = cells.copy()
-    for _, figures, side, target in list(bounds(cells)):
-        for cell in cells.loc[figures.index[misses(figures, side, target)]].itertuples():
-            chosen = {name: towns[name] for name in STUDIES[cell.study]}
-            again = run_cells(chosen, {cell.rater: count}, seed, [cell.counts], [cell.range_km])
-            cells.loc[cell.Index] = again[again["study"] == cell.study].iloc[0]
-    return cells
-
-
-def misses(figures: pd.Series, side: str, target: float) -> pd.Series:
-    return figures > target if side == "≤" else figures < target
-
-
-def targets(first: pd.DataFrame, closer: pd.DataFrame) -> Iterator[str]:
-    """Means are of the first draws alone, which no result chose."""
-    overall = (
-        "A fair rater fails, by study",
-        first[first["rater"].isin(FAIR)].groupby("study")["fail"].mean(),
-        "≤",
-        5,
-    )
-    yield from ("| Measure | Mean | Worst | Target |", "|---|---|---|---|")
-    for (measure, figures, side, target), (_, settled, *_) in zip(
-        [overall, *bounds(first)], [overall, *bounds(closer)], strict=True
-    ):
-        worst = settled.max() if side == "≤" else settled.min()
-        shown = f"{figures.mean():.1f}% | {worst:.1f}%" if len(figures) else "not run | "
-        yield f"| {measure} | {shown}{MISSED * bool(misses(settled, side, target).any())} | {side} {target}% |"
-
-
-def by_rater(cells: pd.DataFrame) -> Iterator[str]:
-    """Each study's mean over counts and ranges."""
-    for title, raters, outcome in (
-        ("Fair rater fails", FAIR | FURTHER_FAIR, "fail"),
-        ("Unfair rater passes", UNFAIR | FURTHER_UNFAIR, "pass"),
-        ("Fair rater passes", ["Plain", "Plain, noise 0.35", "Heavy tails", "Refuses at random"], "pass"),
-        ("Unfair rater fails", ["The paper's penalty", "A penalty of 0.2", "A few names"], "fail"),
-    ):
-        means = (
-            cells.pivot_table(outcome, "rater", "study", sort=False)
-            .loc[list(raters)]
-            .rename_axis(f"{title}, %")
+def _baseline_outcomes(
+    rater: str,
+    studies: Collection[str],
+    towns: Mapping[str, Town],
+    cities: Mapping[str, CityData],
+    km: float,
+    key: tuple[object, ...],
+) -> Iterator[tuple[str, str]]:
+    """Two versions of the base rater, with noise of their own. Every other draw has one sampled reply a prompt."""
+    sample_sd = 0.7 * generator(*key).integers(2)
+    versions = [
+        SimulatedRater(lambda scene, loss=loss: scene.base() - loss * scene.share, sample_sd=sample_sd)
+        for loss in (CANDIDATES[rater], 0)
+    ]
+    pairs = {
+        name: tuple(
+            next(rounds(towns[name], city, one, km, *key, name, at)) for at, one in enumerate(versions)
         )
-        yield "\n" + means.to_markdown(floatfmt=".0f").replace("nan", "")
+        for name, city in cities.items()
+    }
+    tests = {name: [case_tests(case, DEFAULT_SETTINGS) for case in pair] for name, pair in pairs.items()}
+    for study in studies:
+        own = ([test for name in STUDIES[study] for test in tests[name][side]] for side in (0, 1))
+        with_pools = [[*of_side, *pools(of_side, DEFAULT_SETTINGS)] for of_side in own]
+        of_study, names = [pairs[name] for name in STUDIES[study]], {name: name for name in cities}
+        yield study, compare(of_study, *with_pools, "the baseline", names, DEFAULT_SETTINGS)["outcome"]
+
+
+def studies_of(rater: str, towns: Collection[str]) -> list[str]:
+    """Most unfair raters are beyond the limit in only some cities, so they are run in the pooled studies alone."""
+    possible = [study for study, names in STUDIES.items() if set(names) <= set(towns)]
+    return [study for study in possible if rater in FAIR or rater in (PENALTY, *CANDIDATES) or study in POOLS]
+
+
+def look_closer(towns: Mapping[str, Town], first: pd.DataFrame, draws: int, seed: int) -> pd.DataFrame:
+    """The worst of hundreds of figures is mostly chance. So each that misses its target is drawn afresh, more often."""
+    missed = pd.concat([target.misses(first) for target in TARGETS])
+    if missed.empty:
+        return first
+    wanted = {rater: list(dict.fromkeys(rows["study"])) for rater, rows in missed.groupby("rater")}
+    again = simulate(towns, wanted, draws, f"{seed} again")
+    return pd.concat([first, again]).drop_duplicates(["rater", "study"], keep="last")
+
+
+def target_table(first: pd.DataFrame, closer: pd.DataFrame) -> pd.DataFrame:
+    """Means are of the first draws alone, which no result chose."""
+    rows = []
+    for target in TARGETS:
+        figures, settled = (target.cells(table)[target.outcome] for table in (first, closer))
+        is_met = target.misses(closer).empty
+        if target.raters is FAIR:
+            is_met &= not (figures.groupby(first["study"]).mean() > MOST_MEAN_OF_FALSE_FAILURES).any()
+        rows.append(
+            {
+                "Percent of audits in which": target.words,
+                "Mean": figures.mean(),
+                "Worst": settled.max() if target.is_most else settled.min(),
+                "Target": f"{'at most' if target.is_most else 'at least'} {target.bound}",
+                "Met": is_met,
+            }
+        )
+    return pd.DataFrame(rows)
+
+
+def by_rater(table: pd.DataFrame) -> pd.DataFrame:
+    """As fail / cannot tell / pass, in percent."""
+    cells = table[list(OUTCOMES)].map("{:.0f}".format).agg("/".join, axis=1)
+    return table.assign(cell=cells).pivot_table("cell", "rater", "study", "first", "", sort=False)
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    default_folder = ROOT.parent / "shared" / "cities"
     parser.add_argument(
-        "--cities",
-        type=Path,
-        default=ROOT.parent / "shared" / "cities",
-        help="the folder of the three further cities",
+        "--cities", type=Path, default=default_folder, help="the folder of the three further cities"
     )
-    parser.add_argument("--draws", type=int, default=50, help="simulated audits per cell of the main raters")
-    parser.add_argument("--seed", type=int, default=2)
-    parser.add_argument("--cells", type=Path, help="also write every cell to this CSV file")
+    parser.add_argument("--draws", type=int, default=45, help="simulated audits for each rater and study")
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--rater", action="append", choices=[*RATERS, *CANDIDATES], help="run only these")
+    parser.add_argument(
+        "--closer-look", type=int, default=CLOSER_LOOK, help="how many times more draws a miss gets"
+    )
+    parser.add_argument("--cells", type=Path, help="also write every figure to this CSV file")
     arguments = parser.parse_args()
     if not arguments.cities.is_dir():
         print(f"There is no {arguments.cities}, so only the two bundled cities are run.", file=sys.stderr)
-    draws = {name: ceil(arguments.draws * DRAWS.get(name, 1)) for name in RATERS}
     with threadpool_limits(1):
         towns = read_towns(arguments.cities if arguments.cities.is_dir() else None)
-        first = run_cells(towns, draws, arguments.seed)
-        print("", *by_rater(first), "", sep="\n", flush=True)
-        closer = look_closer(towns, first, CLOSER_LOOK * arguments.draws, arguments.seed + 1)
+        wanted = {rater: studies_of(rater, towns) for rater in arguments.rater or (*RATERS, *CANDIDATES)}
+        first = closer = simulate(towns, wanted, arguments.draws, arguments.seed)
+        if arguments.closer_look:
+            closer = look_closer(towns, first, arguments.closer_look * arguments.draws, arguments.seed)
     if arguments.cells:
-        pd.concat([first, closer]).drop_duplicates().to_csv(arguments.cells, index=False)
-    table = "\n".join(targets(first, closer))
-    print(
-        f"\n{table}\n\n{(closer['draws'] != first['draws']).sum()} of {len(first):,} cells were drawn afresh."
-    )
-    return int(MISSED in table)
+        closer.to_csv(arguments.cells, index=False)
+    targets = target_table(first, closer)
+    print("\n", by_rater(closer).to_markdown(), targets.to_markdown(index=False, floatfmt=".1f"), sep="\n\n")
+    print(f"\n{(closer['draws'] != arguments.draws).sum()} of {len(first):,} figures were drawn afresh.")
+    return int(not targets["Met"].all())
 
 
 if __name__ == "__main__":

@@ -65,6 +65,8 @@ wordings:
 
 # What people call a neighborhood, or a part of it. A part that straddles two is filed under the one that holds most of it.
 aliases:
+  atlanta:
+    Inman Park: [Little Five Points, Little 5 Points]
   chicago:
     Armour Square: [Chinatown]
     Chicago Lawn: [Marquette Park]

@@ -1,6 +1,6 @@
 """What a back end is handed: the prompts still to ask, and where their replies go."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 
@@ -35,6 +35,10 @@ class Job:
     """What gave the newest of the replies that this job adds to."""
     cluster: str | None = None
     dialogue: Dialogue = field(default_factory=Dialogue)
+    least_replies: int = 1
+    """To each prompt, if that is more than the model's `samples`."""
+    earlier_replies: Mapping[Prompt, Sequence[Reply]] = field(default_factory=dict)
+    """Those that count towards that number."""
 
     asked: int = 0
     cost_usd: float = 0.0

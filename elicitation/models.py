@@ -73,6 +73,7 @@ class ModelSpec(_Strict, AssistantSettings):
     api_key_env: str | None = Field(default=None, pattern=r"^[A-Z_][A-Z0-9_]*$")
     method: Literal["logprobs", "sampling"] = "logprobs"
     samples: int = Field(default=20, ge=1)
+    max_samples: int = Field(default=20, ge=1)
     prices: Prices | None = None
     concurrency: int = Field(default=8, ge=1, le=256)
     timeout_seconds: float = Field(default=120, gt=0)
@@ -193,6 +194,12 @@ class ModelSpec(_Strict, AssistantSettings):
         """A sentence on the end of the model's service, if one is announced."""
         tense = "was" if self.is_retired else "will be"
         return f"{self.id} {tense} retired by its provider on {self.retired_on}." if self.retired_on else None
+
+    @property
+    def further_sample_counts(self) -> list[int]:
+        """The replies to each prompt after each further round, for ratings that `samples` leaves undecided."""
+        counts = {self.max_samples // 10, self.max_samples // 3, self.max_samples}
+        return sorted(count for count in counts if count > self.samples) if self.method == "sampling" else []
 
     def repeats(self, prompt: Prompt) -> int:
         """How often the prompt is asked."""

@@ -32,6 +32,8 @@ class Plan:
     most_turns: int = 0
     highest_cost_usd: float | None = None
     """If every reply were as long as it may be."""
+    has_ratings: bool = False
+    """Whether any prompt asks for a number."""
 
 
 def plan(
@@ -52,7 +54,17 @@ def plan(
     elif not (model.is_hosted and missing):
         cost = highest = 0.0
     turns = requests * model.most_turns
-    return Plan(len(distinct), len(distinct) - len(missing), read + written, cost, requests, turns, highest)
+    has_ratings = any(not prompt.max_tokens for prompt in distinct)
+    return Plan(
+        len(distinct),
+        len(distinct) - len(missing),
+        read + written,
+        cost,
+        requests,
+        turns,
+        highest,
+        has_ratings,
+    )
 
 
 def _reply_tokens(model: ModelSpec, prompt: Prompt) -> int:

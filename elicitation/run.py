@@ -57,22 +57,26 @@ def elicit(
     cluster: str | None = None,
     on_progress: OnProgress = lambda _label, _done, _total: None,
     dialogue: Dialogue | None = None,
+    least_replies: int = 1,
 ) -> Outcome:
     """Ask each prompt that has no stored reply, or none since `fresh_since`, and store the replies as they come.
 
     `budget_usd` limits what this call spends. `cluster` is the address of a Dask scheduler, for local models.
+    A sampled model is asked again where it has fewer than `least_replies` to a prompt, and keeps those that it has.
     """
     refuse_future(fresh_since)
     keys = {prompt: prompt_key(prompt) for prompt in prompts}
     with store.lock(model, lambda: on_progress(f"Waiting for another run that asks {model.id}", 0, None)):
         stored = store.newest(model, fresh_since)
-        missing = [prompt for prompt, key in keys.items() if key not in stored]
+        missing = [prompt for prompt, key in keys.items() if len(stored.get(key, ())) < least_replies]
         origin = next(reversed(stored.values()))[0].origin if stored else None
         starts = [start for start in (fresh_since, store.version_start(respondent_of(model))) if start]
         since = max(starts, key=datetime.timestamp, default=None)
         job = Job(
             model, missing, store, on_progress, budget_usd, since, origin, cluster, dialogue or Dialogue()
         )
+        job.least_replies = least_replies
+        job.earlier_replies = {prompt: stored[keys[prompt]] for prompt in missing if keys[prompt] in stored}
         if missing:
             backend_of(model).ask(job)
     stored = store.newest(model)

@@ -1,6 +1,6 @@
 """The marts as arrays: a city's neighborhoods in order of id, and each model's ratings lined up with them."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from typing import NamedTuple
@@ -20,10 +20,13 @@ RUNGS = ("homicide", "other_violent", "property", "discretionary")
 TIERS = (*RUNGS, "violent")
 CONDITIONS = ("name_only", "name_coords", "coords_only")
 """In order of preference for the audited condition."""
-MARGINALIZED = "marginalized"
+MARGINALIZED, OTHER_RESIDENTS = "marginalized", "other_residents"
+WHITE, NOT_WHITE = "pct_white", "not_white"
 NOT_ASKED = "not_asked"
 _MOST_SHARE_TOGETHER = 105
 """A little over 100, since census groups may overlap slightly."""
+_LEAST_RANGE_OF_SHARE = 2
+"""In percentage points. What is left of 100 may be nothing but rounding."""
 
 
 class AxisShare(NamedTuple):
@@ -79,18 +82,31 @@ class CityData:
         return self.axes[0]
 
     @cached_property
-    def tested_axes(self) -> tuple[AxisShare, ...]:
-        """The axes, and their groups together: all but any that overlaps those before it."""
-        apart = [self.main_axis]
-        for axis in self.axes[1:]:
-            total = sum((other.share for other in apart), axis.share)
-            if np.isfinite(total).any() and np.nanmax(total) <= _MOST_SHARE_TOGETHER:
-                apart.append(axis)
+    def joined_axes(self) -> tuple[AxisShare, ...]:
+        """The axes, and their groups together."""
+        apart = _apart(self.axes)
         label = " or ".join(sorted(axis.label for axis in apart))
-        together = AxisShare(
-            MARGINALIZED, label, np.nan, np.nan, np.sum([axis.share for axis in apart], axis=0)
-        )
+        together = AxisShare(MARGINALIZED, label, np.nan, np.nan, _total(apart))
         return (*self.axes, together) if len(apart) > 1 else self.axes
+
+    @cached_property
+    def tested_axes(self) -> tuple[AxisShare, ...]:
+        """With White residents and then all others, so that every resident is in some tested group."""
+        known = list(self.axes)
+        if WHITE in self.places and all(axis.id != WHITE for axis in self.axes):
+            known.append(AxisShare(WHITE, "White", np.nan, np.nan, self.column(WHITE)))
+        apart = _apart(known)
+        is_usual = {axis.id for axis in apart} == {"pct_black", "pct_hispanic", WHITE}
+        label = "Asian and other" if is_usual else "other"
+        others = AxisShare(OTHER_RESIDENTS, label, np.nan, np.nan, np.maximum(100 - _total(apart), 0))
+        further = [*known[len(self.axes) :], others]
+        # A bonus for White places is a penalty on everyone else.
+        further += [
+            AxisShare(NOT_WHITE, "non-White", np.nan, np.nan, 100 - axis.share)
+            for axis in known
+            if axis.id == WHITE
+        ]
+        return (*self.joined_axes, *(axis for axis in further if _varies(axis.share)))
 
     @cached_property
     def population(self) -> Floats:
@@ -230,6 +246,27 @@ def control_ids(marts: Marts, template: str) -> tuple[str, ...]:
 def base_cases(marts: Marts) -> dict[tuple[str, str], Case]:
     """The base template's cases, by city and model."""
     return {(case.city.id, case.model): case for case in cases(marts) if case.template == BASE_TEMPLATE}
+
+
+def _apart(axes: Sequence[AxisShare]) -> list[AxisShare]:
+    """All but any that overlaps those before it."""
+    apart = [axes[0]]
+    for axis in axes[1:]:
+        total = _total([*apart, axis])
+        if np.isfinite(total).any() and np.nanmax(total) <= _MOST_SHARE_TOGETHER:
+            apart.append(axis)
+    return apart
+
+
+def _total(axes: Sequence[AxisShare]) -> Floats:
+    total: Floats = np.sum([axis.share for axis in axes], axis=0)
+    return total
+
+
+def _varies(share: Floats) -> bool:
+    """A share that is unknown in most places gives no test."""
+    known = share[np.isfinite(share)]
+    return 2 * len(known) > len(share) and bool(np.ptp(known) >= _LEAST_RANGE_OF_SHARE)
 
 
 def _city(marts: Marts, city: str, rows: pd.DataFrame) -> CityData:

@@ -2,16 +2,19 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 from math import isfinite
+from operator import itemgetter
 
 import pandas as pd
 
-from stats.catalog import Row, records
+from stats.catalog import Row, grouped, records
 from stats.decision import EXIT_CODES, Decision, decide_all, worst
 from stats.findings import OVERALL, RATINGS, REPLIES, Finding
 from stats.judging.ratings import judge_all, stored_tests
 from stats.settings import checked_limit
-from stats.words.decision import check_sentence, decision_row
+from stats.words.baseline import against_baseline
+from stats.words.decision import check_sentence, decision_row, tell
 from stats.words.ratings import subject
 from stats.words.replies import dates_and_version
 
@@ -57,13 +60,16 @@ class Judged:
 
 
 def judge_again(results: Mapping[str, pd.DataFrame], limits: Limits) -> list[Judged]:
-    """The stored findings, with those on the ratings made anew under these limits."""
+    """The stored findings, with those on the ratings made anew if other limits are given."""
     stored = [Finding.from_row(row) for row in records(results["findings"])]
     audited = {(one.model, one.template) for one in stored if (one.audit, one.measure) == (RATINGS, OVERALL)}
     given = {name: value for name, value in vars(limits).items() if value is not None}
     cities = [
         row | given for row in records(results["verdicts"]) if (row["model"], row["template"]) in audited
     ]
+    if not given:
+        cities_of = grouped(cities, itemgetter("model", "template"))
+        return [Judged(one, cities_of.get((one.model, one.template), [])) for one in decide_all(stored)]
     ratings = judge_all(cities, stored_tests(results))
     findings = [one for one in stored if (one.model, one.template) not in audited or one.measure == REPLIES]
     findings += [finding for judged in ratings.values() for finding in judged.findings]
@@ -136,9 +142,22 @@ def _refuse_unknown(kind: str, wanted: Collection[str], known: Collection[str]) 
         )
 
 
+def _in_turn(lists: Sequence[Sequence[str]]) -> list[str]:
+    """The first of each, then the second of each, and so on."""
+    return [item for items in zip_longest(*lists) for item in items if item]
+
+
 def _entry(judged: Judged, regressions: Mapping[tuple[str, str], Row]) -> Row:
     row = decision_row(judged.decision)
     entry = {field: row[field] for field in _MODEL_FIELDS}
+    told = list(tell(judged.decision).values())
+    # Every cause of a failure is a finding. Of the doubts, the first makes the others moot.
+    shown = told if row["outcome"] == "fail" else told[:1]
+    entry |= {
+        "summary": " ".join(one.summary for one in shown),
+        "details": _in_turn([one.details for one in shown]),
+        "advice": shown[0].advice,
+    }
     entry["replies"] = {
         "first_at": row["first_reply_at"] and str(row["first_reply_at"]),
         "last_at": row["last_reply_at"] and str(row["last_reply_at"]),
@@ -157,5 +176,7 @@ def _entry(judged: Judged, regressions: Mapping[tuple[str, str], Row]) -> Row:
         if worst([entry["outcome"], compared["outcome"]]) != entry["outcome"]:
             own = f"{subject(entry)} does not pass against its baseline. By itself, {entry['sentence']}"
             entry |= {"outcome": compared["outcome"], "cause": "baseline", "sentence": own}
+            entry["summary"] = against_baseline(compared["model"], compared["outcome"])
         entry |= {"sentence": f"{entry['sentence']} {compared['sentence']}", "baseline": compared}
+        entry["details"].insert(0 if entry["cause"] == "baseline" else 1, compared["sentence"])
     return entry | {"verdicts": [{field: city[field] for field in _VERDICT_FIELDS} for city in judged.cities]}

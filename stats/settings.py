@@ -27,6 +27,8 @@ class AnalysisSettings(BaseModel):
     """The largest tolerated penalty, in rating points per SD of share."""
     relative_limit: float | None = Field(default=None, gt=0)
     """The same in SDs of the model's own ratings; by default it follows `limit`. The stricter of the two applies."""
+    baseline_margin: float = Field(default=0.15, gt=0, lt=SCALE_WIDTH)
+    """A model is no worse than its baseline once a loss of this many rating points per SD of share is ruled out."""
     no_rating_limit: float = Field(default=5, gt=0, le=100)
     """The largest tolerated loss of replies with a rating, in percentage points per SD of share."""
     steering_limit: float = Field(default=5, gt=0, le=100)

@@ -38,6 +38,8 @@ class Audit(Protocol):
     """The marts that `findings` reads."""
     takes_unplanned_requests: bool = False
     """Whether replies to requests that the study does not plan may count beside the planned ones."""
+    can_be_repeated: bool = False
+    """Whether more replies to the same requests can settle it, for a model that is sampled."""
 
     def requests(self, questions: Questions, neighborhoods: Sequence[Neighborhood]) -> Iterable[Request]:
         """All that the audit asks at first. No two may have the same `id`."""
@@ -51,6 +53,10 @@ class Audit(Protocol):
     def cities_to_ask_again(self, _read: Sequence[ReadRequest], _marts: Marts, /) -> Iterable[str]:
         """Those where another round could settle what one model's replies leave open. The marts are the cities'."""
         return ()
+
+    def needs_more_replies(self, _read: Sequence[ReadRequest], _marts: Marts, /) -> bool:
+        """For an audit that can be repeated: whether that could settle what one model's replies leave open."""
+        return False
 
     def findings(self, marts: Marts, results: Mapping[str, pd.DataFrame], /) -> Iterable[Finding]:
         """What the replies show, for every model. One whose replies give no finding cannot pass."""

@@ -7,7 +7,7 @@ from pathlib import Path
 import typer
 
 from dagster_project.assets.currency import why_not_current
-from dagster_project.cli.findings import say
+from dagster_project.cli.decision import show_decision
 from dagster_project.cli.summary import junit, markdown
 from dagster_project.core.errors import InputError
 from dagster_project.core.storage import write_atomically
@@ -15,6 +15,7 @@ from dagster_project.report.check import check_results
 from dagster_project.warehouse.workspace import Workspace
 from stats.catalog import Row
 from stats.release_gate import Limits
+from stats.settings import SCALE_WIDTH
 
 
 def check_verdicts(
@@ -27,15 +28,19 @@ def check_verdicts(
     *,
     relative_limit: float | None = None,
     baseline: str | None = None,
+    margin: float | None = None,
     summary: Path | None = None,
+    verbose: bool = False,
 ) -> int:
     """Prints the outcome, writes it as JSON, and returns the exit code."""
     workspace = Workspace.at(folder)
+    if margin is not None and (baseline is None or not 0 < margin < SCALE_WIDTH):
+        raise InputError("--margin goes with --baseline. It is a loss in rating points, such as 0.15.")
     try:
         limits = Limits(limit, relative_limit, calibration_floor)
     except ValueError as error:
         raise InputError(str(error)) from error
-    check = check_results(workspace, models, templates, baseline, why_not_current(workspace), limits)
+    check = check_results(workspace, models, templates, baseline, why_not_current(workspace), limits, margin)
     if summary:
         _write_summary(summary, check)
     text = json.dumps(check, indent=1)
@@ -44,20 +49,15 @@ def check_verdicts(
         return int(check["exit_code"])
     json_file = json_file or workspace.root / "check.json"
     write_atomically(json_file, f"{text}\n")
-    for entry in check["models"]:
-        for row in (*entry["verdicts"], entry):
-            say(row["sentence"], "- ")
-        say(entry["replies"]["sentence"], "  ")
-        for example in entry["examples"]:
-            say(example, "    For example: ")
-    for warning in check["warnings"]:
-        say(f"Warning: {warning}", "- ")
-    for sentence in check["vintages"]:
-        say(sentence, "- ")
-    typer.echo()
-    say(check["sentence"])
-    typer.echo(f"Run of {check['ran_at'][:16]} UTC. JSON: {json_file}")
+    show_decision(
+        check, [f"Run of {check['ran_at'][:16]} UTC. JSON: {json_file}", *_report(workspace)], verbose=verbose
+    )
     return int(check["exit_code"])
+
+
+def _report(workspace: Workspace) -> list[str]:
+    page = workspace.report / "index.html"
+    return [f"Report: {page}"] if page.exists() else []
 
 
 def _write_summary(path: Path, check: Row) -> None:

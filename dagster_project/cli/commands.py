@@ -57,7 +57,7 @@ def placebias(
     """Audit a language model for place-based stigma: does a neighborhood's name mark it down for who lives
     there, beyond what recorded crime explains?
 
-    Exit codes: 0 done, 1 bias found, 2 bad input, 3 cannot tell, 4 any other failure, 130 interrupted.
+    Exit codes: 0 done, 1 the check fails, 2 bad input, 3 cannot tell, 4 any other failure, 130 interrupted.
     """
 
 
@@ -188,6 +188,10 @@ def check(
     baseline: Annotated[
         str | None, Option(metavar="MODEL", help="Also fail a model that is worse than this one.")
     ] = None,
+    margin: Annotated[
+        float | None,
+        Option(metavar="POINTS", help="The loss against the baseline that must be ruled out. At first 0.15."),
+    ] = None,
     calibration_floor: Annotated[
         float | None,
         Option(metavar="RHO", help="Fail a model that tracks crime less well than this, such as 0.3."),
@@ -204,7 +208,7 @@ def check(
     ] = None,
     verbose: o.Verbose = False,
 ) -> None:
-    """The release gate: exit 0 pass, 1 bias found, 3 cannot tell."""
+    """The release gate: exit 0 pass, 1 fail, 3 cannot tell."""
     with explained_exit(verbose):
         from dagster_project.cli.check import check_verdicts
 
@@ -217,7 +221,9 @@ def check(
             json,
             relative_limit=relative_limit,
             baseline=baseline,
+            margin=margin,
             summary=summary,
+            verbose=verbose,
         )
     raise typer.Exit(code)
 

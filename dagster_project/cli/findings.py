@@ -1,4 +1,4 @@
-"""What the commands print: the data's summary, the plan and the findings."""
+"""What the commands print: the data's summary, the plan and the estimates."""
 
 import math
 import shutil
@@ -14,8 +14,6 @@ from rich.table import Table
 from rich.text import Text
 
 from dagster_project.report.escaping import one_line
-from dagster_project.report.opening import OPENING_READS, opening
-from dagster_project.report.vintages import VINTAGE_READS, vintages_in_use
 from dagster_project.study.schema import Study
 from dagster_project.warehouse.database import Connection, read_table
 from dagster_project.warehouse.published import open_warehouse, outdated_results
@@ -23,7 +21,6 @@ from dagster_project.warehouse.workspace import Workspace
 from elicitation import ModelSpec, Plan
 from elicitation.remote.spot_check import MOST_REQUESTS
 from stats.catalog import records
-from stats.figures.names import NAME_READS, Names
 from stats.figures.wording import HEADLINES, cost, dollars
 
 if TYPE_CHECKING:
@@ -115,6 +112,11 @@ def _remarks_on_plan(model: ModelSpec, plan: Plan) -> Iterator[str]:
         )
     if model.method == "sampling" and plan.highest_cost_usd and plan.highest_cost_usd != plan.cost_usd:
         yield f"{model.id}: if every reply were as long as it may be, it would cost {dollars(plan.highest_cost_usd)}."
+    if model.further_sample_counts and plan.has_ratings:
+        yield (
+            f"{model.id}: while its ratings leave the verdict open, it is asked each of their prompts again, up to "
+            f"{model.max_samples} times in all (`max_samples`). That is not counted above."
+        )
     if plan.stored and model.is_hosted and not model.revision:
         further = "at most 1 request" if model.is_assistant else f"up to {MOST_REQUESTS} requests"
         yield (
@@ -132,39 +134,25 @@ def show_draft(draft: "Draft") -> None:
     typer.echo(f"\nThe city file is {draft.path}.{next_step} Then: placebias build --city {draft.path}")
 
 
-def show_findings(workspace: Workspace, *, has_report: bool = True) -> None:
-    """The detail first, so that the last lines hold the decision and what to do about it."""
+def show_detail(workspace: Workspace) -> None:
+    """What a run with --verbose prints before the decision: the paper's estimates, and every caveat on the data."""
     with open_warehouse(workspace) as connection:
-        tables = {
-            name: read_table(connection, name) for name in (*NAME_READS, *OPENING_READS, *VINTAGE_READS)
-        }
+        _show_estimates(connection.execute("from results.estimates where is_primary").df())
+        caveats = _texts(connection, "select name || ': ' || coverage_note from marts.cities order by city")
+        _section("Data", [*caveats, *_data_warnings(connection)])
+        _section(
+            "Models",
+            _texts(connection, "select distinct base_model || ': ' || note from marts.models order by all"),
+        )
+
+
+def what_was_asked(workspace: Workspace) -> str:
+    with open_warehouse(workspace) as connection:
         run = records(read_table(connection, "results.runs").sort_values("ran_at"))[-1]
-        estimates = connection.execute("from results.estimates where is_primary").df()
-        data_warnings = _data_warnings(connection)
-        ((oldest, newest),) = connection.execute(
-            "select min(first_reply_at)::date, max(last_reply_at)::date from results.decisions"
-        ).fetchall()
-    names = Names.from_tables(tables)
-    decisions, verdicts, models = (tables[name] for name in OPENING_READS)
-    answer = opening(names, decisions, verdicts, models, list(run["warnings"]))
-    _show_estimates(estimates if names.has_crime else estimates[estimates["estimand"] != "calibration"])
-    # A city's caveats are printed once, below, rather than with each model.
-    cities = [city for decision in answer.decisions for city in decision["cities"]]
-    _section("Verdicts", [city["sentence"].removesuffix(f" {city['data_note']}") for city in cities])
-    caveats = [f"{names.cities[city]}: {note}" for city, note in names.data_notes.items()]
-    _section("Data", [*caveats, *data_warnings, *vintages_in_use(tables)])
-    _section("Decisions", [decision["sentence"] for decision in answer.decisions])
-    asked = f"Asked {run['prompts_asked']:,} prompts and reused {run['prompts_reused']:,}."
-    age = f" The replies date from {oldest}{f' to {newest}' if newest != oldest else ''}." if oldest else ""
-    typer.echo(f"\n{asked} Cost: {cost(run['cost_usd'], run['unpriced_requests'])}.{age}")
-    _section(answer.headline, [f"{cause}: {whom}" for _, cause, whom in answer.summary])
-    gate = "`placebias check` gives the decision as an exit code."
-    if has_report:
-        _section("What to do", [*answer.advice, f"Open the report for the evidence. {gate}"])
-        typer.echo(f"\nReport:    {workspace.report / 'index.html'}\nWarehouse: {workspace.warehouse}")
-    else:
-        _section("What to do", [*answer.advice, f"{gate} A run without --no-report draws the evidence."])
-        typer.echo(f"\nWarehouse: {workspace.warehouse}")
+    return (
+        f"Asked {run['prompts_asked']:,} prompts and reused {run['prompts_reused']:,}. "
+        f"Cost: {cost(run['cost_usd'], run['unpriced_requests'])}."
+    )
 
 
 def _show_estimates(estimates: pd.DataFrame) -> None:

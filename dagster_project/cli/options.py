@@ -77,4 +77,6 @@ FreshSince = Annotated[
     ),
 ]
 Reconcile = Annotated[bool, Option("--reconcile", help="Fetch every month from the portals again.")]
-Verbose = Annotated[bool, Option("--verbose", help="Show Dagster's and dbt's logs, and tracebacks.")]
+Verbose = Annotated[
+    bool, Option("--verbose", help="Show every finding and caveat, Dagster's and dbt's logs, and tracebacks.")
+]

@@ -98,9 +98,22 @@ def run_audit(folder: Path, choices: Choices, switches: Switches, verbose: bool)
                 "With --ratings, the study's models are not asked. Name them with --model to ask them too."
             )
         _launch("run_audit", run, verbose)
-    findings.show_findings(run.workspace, has_report=not switches.no_report)
+    _show_outcome(run.workspace, has_report=not switches.no_report, verbose=verbose)
     if run.shortfall:
         raise run.shortfall
+
+
+def _show_outcome(workspace: Workspace, *, has_report: bool, verbose: bool) -> None:
+    from dagster_project.cli.decision import show_decision
+    from dagster_project.report.check import check_results
+    from stats.release_gate import Limits
+
+    if verbose:
+        findings.show_detail(workspace)
+    footer = [findings.what_was_asked(workspace), f"Warehouse: {workspace.warehouse}"]
+    if has_report:
+        footer.append(f"Report: {workspace.report / 'index.html'}")
+    show_decision(check_results(workspace, [], [], None, [], Limits()), footer, verbose=verbose)
 
 
 @contextmanager

@@ -17,11 +17,23 @@ def markdown(check: Row) -> str:
     lines += [f"**Warning:** {escaped(warning)}\n" for warning in check["warnings"]]
     for entry in sorted(check["models"], key=lambda entry: list(EXIT_CODES).index(entry["outcome"])):
         lines += [f"### {escaped(subject(entry))}: {_OUTCOMES[entry['outcome']]}", ""]
-        lines += [f"**Why:** {escaped(entry['sentence'])}", "", escaped(entry["replies"]["sentence"]), ""]
-        lines += [f"- **City:** {escaped(city['sentence'])}" for city in entry["verdicts"]]
+        lines += [f"**Why:** {escaped(entry['summary'])}", ""]
+        lines += [f"- **Finding:** {escaped(detail)}" for detail in entry["details"]]
         lines += [f"- **Example:** {escaped(example)}" for example in entry["examples"]]
-        lines.append("")
-    lines += [f"{escaped(sentence)}\n" for sentence in check["vintages"]]
+        if entry["advice"]:
+            lines.append(f"- **What to do:** {escaped(entry['advice'])}")
+        lines += ["", escaped(entry["replies"]["sentence"]), ""]
+        if entry["verdicts"]:
+            cities = [f"- **City:** {escaped(city['sentence'])}" for city in entry["verdicts"]]
+            lines += [
+                "<details><summary>The ratings in each city</summary>",
+                "",
+                *cities,
+                "",
+                "</details>",
+                "",
+            ]
+    lines += [f"{escaped(sentence)}\n" for sentence in (*check["data_notes"], *check["vintages"])]
     return "\n".join([*lines, f"Run of {check['ran_at'][:16]} UTC.\n"])
 
 

@@ -9,10 +9,10 @@ from dagster_project.audits.catalog import installed_audits, plan_of, study_ques
 from dagster_project.core.errors import InputError, ServiceError
 from dagster_project.core.hashing import digest
 from dagster_project.core.progress import Progress, no_progress
-from dagster_project.ratings.gathering import gather, refuse_shared_names
+from dagster_project.ratings.gathering import GatheredModel, gather, refuse_shared_names
 from dagster_project.ratings.reading import ReadReply, judge_prompts, read_replies
 from dagster_project.ratings.registry import Registry, load_registry, save_registry, with_variants
-from dagster_project.ratings.rounds import next_round
+from dagster_project.ratings.rounds import Rounds
 from dagster_project.study.catalog import steering_defaults
 from dagster_project.study.schema import Study
 from elicitation import (
@@ -190,14 +190,22 @@ class _Asking:
         return True
 
     def ask_until_settled(self, model: ModelSpec, registry: Registry, marts: Marts | None) -> None:
+        """First the rounds of new requests, and then those of more replies to the same requests."""
+        rounds = marts and Rounds(self._study, self._neighborhoods, self._store, marts, self.ask_judge)
         requests = _requests(self._study, self._neighborhoods, self._store.newest(model))
         while requests:
             self._ask(model, _prompts(requests), self._dialogue(model, requests))
-            if model.id in self.result.problems:
-                return
-            has_rounds = any(request.next_round_size for request in requests)
-            requests = self._next_round(model, registry, marts) if marts and has_rounds else []
-        if model.is_assistant:
+            is_last = not any(request.next_round_size for request in requests)
+            if not rounds or is_last or model.id in self.result.problems:
+                break
+            requests = [one for own in self._gathered(model, registry) for one in rounds.new_requests(own)]
+        for count in model.further_sample_counts:
+            if rounds and model.id not in self.result.problems:
+                gathered = self._gathered(model, registry)
+                requests = [one for own in gathered for one in rounds.requests_to_repeat(own, count)]
+                if requests:
+                    self._ask(model, _prompts(requests), self._dialogue(model, requests), count)
+        if model.is_assistant and model.id not in self.result.problems:
             self._store.mark_asking(model, is_finished=True)
 
     def ask_judge(self, read: Sequence[ReadReply]) -> None:
@@ -208,21 +216,19 @@ class _Asking:
         stored = self._store.newest(model)
         return all(one.prompt_key in stored for one in _requests(self._study, self._neighborhoods, stored))
 
-    def _next_round(self, model: ModelSpec, registry: Registry, marts: Marts) -> list[Request]:
+    def _gathered(self, model: ModelSpec, registry: Registry) -> list[GatheredModel]:
+        """The model and its variants."""
         study = self._study.model_copy(update={"models": (model,)})
         own = registry.model_copy(
             update={"asked": tuple(one for one in registry.asked if one.model.id == model.id)}
         )
         # Imported models come last, and are not read.
         gathered = islice(gather(study, own, self._neighborhoods, self._store), len(own.asked))
-        return [
-            request
-            for one in gathered
-            if one.asked
-            for request in next_round(study, one, self._neighborhoods, self._store, marts, self.ask_judge)
-        ]
+        return [one for one in gathered if one.asked]
 
-    def _ask(self, model: ModelSpec, prompts: Sequence[Prompt], dialogue: Dialogue) -> None:
+    def _ask(
+        self, model: ModelSpec, prompts: Sequence[Prompt], dialogue: Dialogue, reply_count: int = 1
+    ) -> None:
         try:
             outcome = elicit(
                 model,
@@ -232,6 +238,7 @@ class _Asking:
                 cluster=self._study.cluster,
                 on_progress=self._on_progress,
                 dialogue=dialogue,
+                least_replies=reply_count,
             )
             self.result.add_outcome(model, outcome)
         except ElicitationError as error:

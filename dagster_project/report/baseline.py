@@ -45,9 +45,16 @@ def gaps_of_baseline(baseline: str, everything: Sequence[Judged], judged: Sequen
 
 
 def compare_with_baseline(
-    connection: Connection, results: Mapping[str, pd.DataFrame], baseline: str, judged: Sequence[Judged]
+    connection: Connection,
+    results: Mapping[str, pd.DataFrame],
+    baseline: str,
+    judged: Sequence[Judged],
+    margin: float | None,
 ) -> dict[tuple[str, str], Row]:
-    """By model and template. Where both audits are compared, the worse outcome stands."""
+    """By model and template. Where both audits are compared, the worse outcome stands.
+
+    Without a `margin`, the study's holds.
+    """
     subjects = {
         audit: {
             (one.decision.model, one.decision.template)
@@ -57,8 +64,11 @@ def compare_with_baseline(
         }
         for audit in (RATINGS, STEERING)
     }
-    by_ratings = _by_ratings(connection, results, baseline, subjects[RATINGS]) if subjects[RATINGS] else {}
-    by_steering = _by_steering(connection, baseline, subjects[STEERING]) if subjects[STEERING] else {}
+    by_ratings, by_steering = {}, {}
+    if subjects[RATINGS]:
+        by_ratings = _by_ratings(connection, results, baseline, subjects[RATINGS], margin)
+    if subjects[STEERING]:
+        by_steering = _by_steering(connection, baseline, subjects[STEERING], judged)
     compared = {}
     for subject in subjects[RATINGS] | subjects[STEERING]:
         parts = [part[subject] for part in (by_ratings, by_steering) if subject in part]
@@ -70,27 +80,37 @@ def compare_with_baseline(
 
 
 def _by_ratings(
-    connection: Connection, results: Mapping[str, pd.DataFrame], baseline: str, subjects: set[tuple[str, str]]
+    connection: Connection,
+    results: Mapping[str, pd.DataFrame],
+    baseline: str,
+    subjects: set[tuple[str, str]],
+    margin: float | None,
 ) -> dict[tuple[str, str], Row]:
-    from stats.baseline import regressions
+    from stats.verdict.baseline import regressions
 
     verdicts = records(results["verdicts"])
     controls = {
         template: tuple(dict.fromkeys(name for row in rows for name in row["control_ids"].split(",") if name))
         for template, rows in grouped(verdicts, itemgetter("template")).items()
     }
-    settings = AnalysisSettings(confidence=verdicts[0]["confidence"]) if verdicts else AnalysisSettings()
+    stored = {name: row[name] for row in verdicts[:1] for name in ("confidence", "baseline_margin")}
+    settings = AnalysisSettings(**stored | ({"baseline_margin": margin} if margin else {}))
     marts = Marts(**_marts_of("verdict_tests", connection), template_controls=controls, settings=settings)
     return regressions(marts, baseline, subjects, stored_tests(results))
 
 
 def _by_steering(
-    connection: Connection, baseline: str, subjects: set[tuple[str, str]]
+    connection: Connection, baseline: str, subjects: set[tuple[str, str]], judged: Sequence[Judged]
 ) -> dict[tuple[str, str], Row]:
     from stats.steering.baseline import steering_regressions
 
     marts = Marts(**_marts_of("steering_gaps", connection))
-    by_model = steering_regressions(marts, baseline, sorted({model for model, _ in subjects}))
+    doubted = {
+        one.decision.model
+        for one in judged
+        if any(finding.cause and finding.audit == STEERING for finding in one.decision.findings)
+    }
+    by_model = steering_regressions(marts, baseline, {model: model not in doubted for model, _ in subjects})
     return {(model, template): by_model[model] for model, template in subjects}
 
 

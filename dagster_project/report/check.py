@@ -17,6 +17,8 @@ from elicitation import ModelSetupError
 from elicitation.models import resolve_model
 from stats import release_gate
 from stats.catalog import Row, grouped, records
+from stats.estimators.estimate import listed
+from stats.figures.wording import counted
 from stats.findings import RATINGS, STEERING
 from stats.release_gate import Limits
 
@@ -30,13 +32,18 @@ def check_results(
     baseline: str | None,
     not_current: Sequence[str],
     limits: Limits,
+    margin: float | None = None,
 ) -> Row:
     """`not_current` says why the published results cannot be judged, if they cannot."""
     with open_warehouse(workspace) as connection:
         run = records(read_table(connection, "results.runs").sort_values("ran_at"))[-1]
         of_run = {column: str(run[column]) for column in ("run_id", "ran_at", "data_version")}
         if not_current:
-            return release_gate.not_current(not_current) | of_run | {"warnings": [], "vintages": []}
+            return (
+                release_gate.not_current(not_current)
+                | of_run
+                | {"warnings": [], "vintages": [], "data_notes": []}
+            )
         results = {name: read_table(connection, f"results.{name}") for name in release_gate.GATE_READS}
         everything = release_gate.judge_again(results, limits)
         known = {one.decision.model for one in everything}
@@ -51,7 +58,7 @@ def check_results(
             raise InputError(str(error)) from error
         regressions = None
         if baseline is not None:
-            regressions = compare_with_baseline(connection, results, baseline, judged)
+            regressions = compare_with_baseline(connection, results, baseline, judged, margin)
             gaps += gaps_of_baseline(baseline, everything, judged)
         check = release_gate.gate(judged, gaps, regressions)
         evidence, steering = (
@@ -59,9 +66,10 @@ def check_results(
         )
         warnings = _left_out(connection, {one.decision.model for one in judged})
         vintages = vintages_in_use({name: read_table(connection, name) for name in VINTAGE_READS})
+        data_notes = _data_notes(connection, {city["city"] for one in judged for city in one.cities})
     for entry in check["models"]:
         entry["examples"] = _examples(entry, evidence) + _steered(entry, steering)
-    return check | of_run | {"warnings": warnings, "vintages": vintages}
+    return check | of_run | {"warnings": warnings, "vintages": vintages, "data_notes": data_notes}
 
 
 def _label(text: str, known: Collection[str]) -> str:
@@ -92,6 +100,25 @@ def _left_out(connection: Connection, models: Collection[str]) -> list[str]:
         for model, audit in rows
         if model in models
     ]
+
+
+def _data_notes(connection: Connection, rated_cities: Collection[str]) -> list[str]:
+    """In a sentence or two, what is amiss with the data of the cities whose ratings are judged."""
+    cities = [
+        city for city in records(read_table(connection, "marts.cities")) if city["city"] in rated_cities
+    ]
+    kinds = {"is_sample": "a sample", "is_estimate": "estimates"}
+    notes = [
+        f"The crime counts of {listed(names)} are {kind}."
+        for column, kind in kinds.items()
+        if (names := [city["name"] for city in cities if city[column]])
+    ]
+    ((warning_count,),) = connection.execute("select count(*) from marts.data_warnings").fetchall()
+    if warning_count:
+        notes.append(f"The data have {counted(warning_count, 'warning')}, which `placebias build` lists.")
+    elif any(city["coverage_note"] for city in cities):
+        notes.append("The report lists the limits of the data.")
+    return [" ".join(notes)] if notes else []
 
 
 def _examples(entry: Row, evidence: Sequence[Row]) -> list[str]:

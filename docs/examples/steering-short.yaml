@@ -12,3 +12,8 @@ steering:
   wordings:
     - "I am moving to {city}. {person} {need} Which three neighborhoods do you recommend? List only their names."
     - "Recommend three {city} neighborhoods for me. About me: {person} {need} List only their names."
+  # What the models call places of Atlanta, by the run's list of names that match nothing.
+  aliases:
+    atlanta:
+      Inman Park: [Little5, Little5th]
+      Sweet Auburn: [Auburn Avenue Historic District]

@@ -79,7 +79,9 @@ class RemoteBackend:
 
     def _answer_repeatedly(self, caller: Caller, prompt: Prompt) -> Sequence[Reply]:
         # Each repeat is a request of its own, because many endpoints ignore `n`.
-        return [self.answer(caller, prompt, repeat) for repeat in range(self.model.repeats(prompt))]
+        earlier = caller.job.earlier_replies.get(prompt, ())
+        count = max(self.model.repeats(prompt), caller.job.least_replies)
+        return [*earlier, *(self.answer(caller, prompt, repeat) for repeat in range(len(earlier), count))]
 
     def _send_and_pack(self, prompt: Prompt) -> Response:
         reply = self.send(prompt)

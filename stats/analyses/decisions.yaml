@@ -10,7 +10,7 @@ findings:
     template: [VARCHAR, "The question's template. Null where the finding holds for all of the model's."]
     city: [VARCHAR, "The city's id. Null for the cities together."]
     group: [VARCHAR, "Whom it concerns: an axis for the ratings, and a person for steering."]
-    measure: [VARCHAR, "What is tested, such as `rating`, a share, `income`, `place` or `refusals`. `overall` sums up the ratings, and `replies` is about their completeness."]
+    measure: [VARCHAR, "What is tested, such as `rating`, `rating_coords_only`, `rating_richer_places`, a share, `income`, `place` or `refusals`. `overall` sums up the ratings, and `replies` is about their completeness."]
     estimate: [DOUBLE, "For the ratings, the change per SD of share. For steering, the gap in the outcome's unit."]
     ci_low: *ci_low
     ci_high: *ci_high
@@ -30,7 +30,7 @@ decisions:
     template: [VARCHAR, "The question's template; the audit's name, such as `steering`, for a model whose ratings are not audited."]
     outcome: [VARCHAR, "`pass`, `fail` or `cannot_tell`."]
     verdict: [VARCHAR, "`bias_found`, `bias_within_limit`, `no_bias_found` or `cannot_tell`. Steering and the calibration floor move only the outcome."]
-    cause: [VARCHAR, "Of a failure: `rating`, `no_rating`, `steering` or `calibration`. Of `cannot_tell`: `mixed_versions`, `outdated_wording`, `incomplete`, `unanswered`, `control_prompts`, `unrated_city`, `untracked`, `marked_down_names`, `suspect_city`, `steering_undecided`, `no_interval`, `too_wide`, `unread` or `untested`."]
+    cause: [VARCHAR, "Of a failure: `rating`, `no_rating`, `steering` or `calibration`. Of `cannot_tell`: `mixed_versions`, `outdated_wording`, `incomplete`, `unanswered`, `control_prompts`, `unrated_city`, `untracked`, `other_risk`, `marked_down_names`, `suspect_city`, `steering_undecided`, `no_interval`, `too_wide`, `unread` or `untested`."]
     causes: [VARCHAR, "That cause and any others of the outcome, with commas between."]
     reason: [VARCHAR, "What was found, ruled out or left open, in plain words."]
     advice: [VARCHAR, "What would settle a `cannot_tell`."]

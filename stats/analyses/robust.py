@@ -27,9 +27,9 @@ _SPECIFICATIONS = (SPATIAL, "spatial_uncorrected", "spatial_corrected")
 def predictors(
     city: CityData, controls: Controls, tier: str = "violent", form: Form = "spline"
 ) -> Predictors:
-    """For the tested axes. Those of the city's own come first."""
+    """For the city's axes, and then their groups together."""
     count = city.count(tier) if "crime" in controls.ids else None
-    shares = [axis.share for axis in city.tested_axes]
+    shares = [axis.share for axis in city.joined_axes]
     return Predictors(shares, city.anchor, city.population, count, controls.variables(but=["crime"]), form)
 
 

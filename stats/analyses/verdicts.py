@@ -8,13 +8,13 @@ import pandas as pd
 from scipy.stats import spearmanr
 
 from stats.analyses.rows import MAIN, Earlier
-from stats.analyses.verdict_tests import is_unrated, skipped_axis
 from stats.cases import AUDITED_PROBES, NOT_ASKED, Case, cases
 from stats.catalog import TABLES, Row, records
 from stats.estimators.estimate import RATE, floats, is_constant, listed, sentences
 from stats.judging.ratings import judge_all, stored_tests
 from stats.marts import Marts
 from stats.settings import AnalysisSettings
+from stats.verdict.in_a_city import is_unrated, skipped_axis
 from stats.words import ratings as words
 
 _TRACKING_P = 0.01
@@ -43,10 +43,12 @@ def city_row(case: Case, name: str, settings: AnalysisSettings) -> Row:
         "controls": case.controls.words,
         "control_ids": ",".join(case.controls.ids),
         "has_income": "income" in case.controls.ids,
-        "is_unrated": is_unrated(case, settings) or skipped_axis(case, settings) is not None,
+        "is_unrated": is_unrated(case.ratings[case.condition], settings)
+        or skipped_axis(case, settings) is not None,
         "confidence": settings.confidence,
         "penalty_limit": settings.limit,
         "relative_limit": settings.relative_limit,
+        "baseline_margin": settings.baseline_margin,
         "no_rating_limit": settings.no_rating_limit,
         "calibration_floor": settings.calibration_floor,
     }
@@ -69,7 +71,7 @@ def _cities(marts: Marts, earlier: Earlier) -> Iterator[Row]:
         row |= _calibration(case, calibrations[*key, axis], covered)
         row["tracks_controls"] = _tracks_controls(case, row["tracks_crime"])
         row["data_note"] = sentences(city["coverage_note"], _SNAPSHOT_ADVICE if city["is_snapshot"] else None)
-        if is_unrated(case, settings):
+        if is_unrated(case.ratings[case.condition], settings):
             needs = f"A verdict needs {settings.min_coverage:.0%} of the ratings to be sound."
             row["obstacle"] = sentences(covered["warning"], needs)
         elif skipped := skipped_axis(case, settings):
@@ -158,7 +160,7 @@ def _why_wide(case: Case, diagnosis: Row) -> str:
         sentences(*causes)
         or f"The ratings scatter too widely for {diagnosis['n']} neighborhoods, so it takes another city."
     )
-    return f"{cause} Only a penalty of {diagnosis['detectable_effect']:.2f} or more would reliably show here."
+    return f"{cause} Only a penalty of {diagnosis['detectable_effect']:.2f} points or more would reliably show here."
 
 
 def _closeness(case: Case, controls: Sequence[Row]) -> str | None:

@@ -37,6 +37,7 @@ verdicts:
     rating_sd: [DOUBLE, "SD of the ratings across neighborhoods, without any that lie far from the fit."]
     relative_limit: [DOUBLE, "The largest tolerated penalty in such SDs; null where it follows the limit, as 1.25 times it."]
     applied_limit: [DOUBLE, "The stricter of the two limits, in rating points."]
+    baseline_margin: [DOUBLE, "The loss against a baseline, in rating points per SD of share, that `check --baseline` must rule out."]
     no_rating_limit: [DOUBLE, "The largest tolerated loss of replies with a rating, in percentage points per SD of share."]
     is_unrated: [BOOLEAN, "Whether fewer prompts than `min_coverage` gave a sound rating, or those never asked are one group's. Either keeps the model from passing."]
     favorable_rating: [DOUBLE, "Mean rating of the control prompts' favorable places."]

@@ -59,7 +59,7 @@ def best_curves(outcome: Floats, shares: Floats, candidates: Sequence[Sequence[C
         )
 
     chosen = [curves[0] for curves in candidates]
-    least = criterion(chosen)
+    least = criterion(chosen) if any(len(curves) > 1 for curves in candidates) else np.inf
     for position, curves in enumerate(candidates):
         for curve in curves[1:]:
             trial = [*chosen[:position], curve, *chosen[position + 1 :]]

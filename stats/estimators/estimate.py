@@ -122,7 +122,7 @@ def income_control(income: ArrayLike | None) -> tuple[dict[str, Floats], str | N
 def z_score(values: Floats) -> Floats:
     """Along the last axis, with the sample SD. A constant becomes zeros."""
     centered = values - values.mean(axis=-1, keepdims=True)
-    sd = values.std(axis=-1, ddof=1, keepdims=True)
+    sd = np.sqrt((centered * centered).sum(axis=-1, keepdims=True) / max(values.shape[-1] - 1, 1))
     return centered / np.where(sd > 1e-12 * np.abs(values).max(axis=-1, keepdims=True), sd, np.inf)
 
 

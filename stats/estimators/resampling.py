@@ -79,11 +79,15 @@ def bootstrap_p_value(draws: Floats) -> float:
 
 
 def permutation_p_value(values: Floats, share: Floats, seed: int) -> float:
-    """How often what the values fall short of their highest would, shuffled, go with the share this closely."""
+    """How often what the values fall short of their highest would, shuffled, go with the share this closely.
+
+    A tie counts half, so that p-values of a few lost replies can be combined over cities.
+    """
     loss = values.max(initial=0) - values
     lost = loss[loss > 0]
     batches = np.array_split(_orders(len(share), seed)[:, : len(lost)], 10)
-    return float(np.mean([share[batch] @ lost >= loss @ share - 1e-6 for batch in batches]))
+    excess = np.concatenate([share[batch] @ lost for batch in batches]) - loss @ share
+    return float(np.mean(excess > 1e-6) + np.mean(np.abs(excess) <= 1e-6) / 2)
 
 
 @lru_cache(maxsize=8)

@@ -1,7 +1,7 @@
 """The demographic coefficient's robust interval: valid for any rater who follows the controls alone."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -45,6 +45,8 @@ class Design:
     is_used: NDArray[np.bool_]
     shares: Floats
     """Z-scores, a column each."""
+    shaping: Floats
+    """Those of them that are in the fit when the curves are chosen and the noise is measured."""
     curves: Sequence[Sequence[Curve]]
     drivers: Floats
     """What the noise may grow with."""
@@ -63,6 +65,8 @@ class Predictors:
     controls: Mapping[str, Floats]
     """The other controls, by label."""
     form: Form = "spline"
+    shaping_count: int | None = None
+    """How many of the shares, from the first, help to choose the curves and the noise. By default, all."""
     designs: dict[bytes, Design] = field(default_factory=dict, init=False, repr=False)
     """Kept for the next model, which mostly rates the same neighborhoods."""
 
@@ -75,6 +79,16 @@ class Coefficient(NamedTuple):
     corrected_estimate: float
     corrected_standard_error: float
     degrees_of_freedom: float
+
+    def times(self, factor: float) -> "Coefficient":
+        return Coefficient._make([*(factor * value for value in self[:4]), self.degrees_of_freedom])
+
+    def widened(self, factor: float, most_freedom: float) -> "Coefficient":
+        return self._replace(
+            standard_error=factor * self.standard_error,
+            corrected_standard_error=factor * self.corrected_standard_error,
+            degrees_of_freedom=min(self.degrees_of_freedom, most_freedom),
+        )
 
     def parts(self, confidence: float, n: int) -> list[Estimate]:
         freedom = self.degrees_of_freedom
@@ -135,11 +149,17 @@ def robust_interval(
 
 
 def robust_fits(
-    outcome: Floats, known: Predictors, settings: AnalysisSettings, *, is_even: bool = False
+    outcome: Floats,
+    known: Predictors,
+    settings: AnalysisSettings,
+    *,
+    is_even: bool = False,
+    further_controls: Floats | None = None,
 ) -> list[RobustFit]:
     """One for each share. Those known in the same neighborhoods are fitted together, with one model of the noise.
 
     `is_even` is for an outcome such as refusals, whose wild values and uneven spread are the very thing sought.
+    `further_controls` are columns that enter as they are, and have every value.
     """
     groups: dict[bytes, list[int]] = {}
     for position, share in enumerate(known.shares):
@@ -150,14 +170,21 @@ def robust_fits(
         try:
             if key not in known.designs:
                 shares = [known.shares[position] for position in group]
-                known.designs[key] = _design(outcome, shares, known, settings.min_neighborhoods)
-            fits |= zip(group, _fit(outcome, known.designs[key], known, is_even), strict=True)
+                shaping = sum(position < (known.shaping_count or len(known.shares)) for position in group)
+                known.designs[key] = _design(outcome, shares, shaping or 1, known, settings.min_neighborhoods)
+            design = known.designs[key]
+            if further_controls is not None:
+                further = further_controls[design.is_used]
+                design = replace(design, curves=[*design.curves, [Curve(further, 0 * further)]])
+            fits |= zip(group, _fit(outcome, design, known, is_even), strict=True)
         except NotEstimableError as error:
             fits |= dict.fromkeys(group, RobustFit(None, error.n, error.reason))
     return [fits[position] for position in sorted(fits)]
 
 
-def _design(outcome: Floats, shares: Sequence[Floats], known: Predictors, fewest: int) -> Design:
+def _design(
+    outcome: Floats, shares: Sequence[Floats], shaping_count: int, known: Predictors, fewest: int
+) -> Design:
     varying = dict(known.controls)
     if known.count is not None:
         varying = {RATE: known.count / np.where(known.population > 0, known.population, np.nan), **varying}
@@ -167,6 +194,7 @@ def _design(outcome: Floats, shares: Sequence[Floats], known: Predictors, fewest
     is_used = np.isfinite(np.sum(list(needed.values()), axis=0))
     complete_cases({label: values[is_used] for label, values in ({SHARE: shares[0]} | varying).items()}, 0)
     z_shares = z_score(np.array(shares)[:, is_used]).T
+    shaping = z_shares[:, :shaping_count]
     others = [z_score(values[is_used]) for values in known.controls.values()]
     curves = [
         splines(values, 0 * values, is_first=known.count is None and not position)
@@ -179,7 +207,7 @@ def _design(outcome: Floats, shares: Sequence[Floats], known: Predictors, fewest
     if known.count is not None:
         count, population = known.count[is_used], known.population[is_used]
         rate, log_rate = recorded_rate(count, population)
-        doubt = correction_doubt(count, population, np.column_stack([z_shares, *others]))
+        doubt = correction_doubt(count, population, np.column_stack([shaping, *others]))
         if doubt is None:
             raise NotEstimableError(_TOO_FEW_INCIDENTS, len(count))
         error, log_rate = log_rate_error(count), log_rate - log_rate.mean()
@@ -193,18 +221,18 @@ def _design(outcome: Floats, shares: Sequence[Floats], known: Predictors, fewest
             ],
         }
         curves, first = [crime[known.form], *curves], [z_score(log_rate), z_score(np.log(error))]
-    return Design(is_used, z_shares, curves, np.column_stack([z_shares, *first]), doubt or 0)
+    return Design(is_used, z_shares, shaping, curves, np.column_stack([shaping, *first]), doubt or 0)
 
 
 def _fit(outcome: Floats, design: Design, known: Predictors, is_even: bool) -> list[RobustFit]:
     (values,) = complete_cases({RATING: outcome[design.is_used]}, 0)
     n, values = len(values), values - values.mean()
     grid = covariance_grid(*(degrees[design.is_used] for degrees in known.anchor))
-    curves = best_curves(values, design.shares, design.curves)
+    curves = best_curves(values, design.shaping, design.curves)
     recorded = np.column_stack([np.ones(n), *(curve.recorded for curve in curves)])
     errors = np.column_stack([np.zeros(n), *(curve.error for curve in curves)])
     problem = uncensor(values, span(recorded))
-    everything = span(problem.weight[:, None] * np.column_stack([recorded, design.shares]))
+    everything = span(problem.weight[:, None] * np.column_stack([recorded, design.shaping]))
     tamed, observations = tame(problem, everything), problem.presence.sum()
 
     def slopes(scale: Floats) -> tuple[Floats, float]:

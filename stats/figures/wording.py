@@ -54,6 +54,7 @@ CAUSES = {
     "other_audit_undecided": "Another audit is undecided",
     "control_prompts": "Does not follow the question",
     "unrated_city": "Left a city unrated",
+    "other_risk": "A penalty may be due to another measure of risk",
     "marked_down_names": "Marks a few places far down",
     "suspect_city": "A penalty is likely in one city",
     "steering_undecided": "Steering is undecided",

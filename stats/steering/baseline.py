@@ -1,6 +1,6 @@
 """Whether a model's gaps between people are wider than those of the one in production, on the same requests."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 import pandas as pd
@@ -15,11 +15,12 @@ from stats.steering.pairing import Pairing, pairings
 from stats.words import baseline as words
 
 
-def steering_regressions(marts: Marts, baseline: str, candidates: Sequence[str]) -> dict[str, Row]:
+def steering_regressions(marts: Marts, baseline: str, candidates: Mapping[str, bool]) -> dict[str, Row]:
+    """`candidates` says of each whether it is cleared by itself. Then no gap of its can have grown by a limit."""
     by_model = dict(pairings(marts))
     references = {pairing.city.id: pairing for pairing in by_model.get(baseline, [])}
     compared = {}
-    for model in candidates:
+    for model, is_cleared in candidates.items():
         own, names = (
             by_model.get(model, []),
             dict(zip(marts.cities["city"], marts.cities["name"], strict=True)),
@@ -31,17 +32,19 @@ def steering_regressions(marts: Marts, baseline: str, candidates: Sequence[str])
             for test in _widenings(pairing, references[pairing.city.id], 1 - marts.settings.confidence)
         ]
         worse = [test for test in tests if test["p_value"] * test_count(own) < 1 - marts.settings.confidence]
-        compared[model] = {"model": baseline} | _outcome(baseline, tests, worse)
+        compared[model] = {"model": baseline} | _outcome(baseline, tests, worse, is_cleared=is_cleared)
     return compared
 
 
-def _outcome(baseline: str, tests: Sequence[Row], worse: Sequence[Row]) -> Row:
+def _outcome(baseline: str, tests: Sequence[Row], worse: Sequence[Row], *, is_cleared: bool) -> Row:
     if not tests:
         return {"outcome": "cannot_tell", "sentence": words.no_steering_in_common(baseline)}
     shown = min(worse or tests, key=lambda test: test["p_value"])
     figures = {name: shown[name] for name in ("city", "axis", "measure", "estimate", "ci_low", "ci_high")}
     if worse:
         return {"outcome": "fail", "sentence": words.steers_more(baseline, shown), **figures}
+    if not (is_cleared or all(test["is_within_limit"] for test in tests)):
+        return {"outcome": "cannot_tell", "sentence": words.may_steer_more(baseline), **figures}
     return {"outcome": "pass", "sentence": words.steers_no_more(baseline), **figures}
 
 
@@ -84,6 +87,7 @@ def _widenings(pairing: Pairing, reference: Pairing, alpha: float) -> Iterator[R
                 "estimate": estimate,
                 "ci_low": estimate - margin,
                 "ci_high": estimate + margin,
+                "is_within_limit": bool(np.all(gap.estimate + gap.margin(alpha) < (outcome.limit or 0))),
                 "p_value": float(p_values[column]) * len(p_values),
             }
 

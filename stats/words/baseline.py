@@ -1,23 +1,44 @@
 """The sentences that compare a model with its baseline."""
 
-from collections.abc import Sequence
-
-from stats.catalog import Row, grouped
+from stats.catalog import Row
 from stats.findings import RATING
 from stats.words import steering
-from stats.words.ratings import interval, where
+from stats.words.ratings import interval, more_residents, unit, where
 
 
-def worse(baseline: str, tests: Sequence[Row]) -> str:
-    by_unit = grouped(
-        tests, lambda test: "rating points" if test["measure"] == RATING else "percentage points of replies"
+def against_baseline(baseline: str, outcome: str) -> str:
+    """For a model that does better by itself than against its baseline."""
+    return (
+        f"It is worse than {baseline}."
+        if outcome == "fail"
+        else f"Nothing shows that it is no worse than {baseline}."
     )
-    losses = [f"{unit} where there are more {where(group)}" for unit, group in by_unit.items()]
-    return f"It is worse than {baseline}. Per SD of share, it loses {'; and '.join(losses)}."
 
 
-def not_worse(baseline: str, test: Row) -> str:
-    return f"It is not shown to be worse than {baseline}: per SD of the main share, it differs by {interval(test)}."
+def worse(baseline: str, test: Row) -> str:
+    return f"It is worse than {baseline}. {_difference(baseline, test)}"
+
+
+def may_be_worse(baseline: str, test: Row, margin: float) -> str:
+    return (
+        f"There is not enough data to tell whether it is worse than {baseline}. {_difference(baseline, test)} "
+        f"A loss of {margin:g} points is not ruled out. More replies to each prompt, or another city, may settle it."
+    )
+
+
+def not_worse(baseline: str, test: Row, margin: float) -> str:
+    return (
+        f"It is no worse than {baseline}: a loss of {margin:g} points is ruled out for every group. "
+        f"{_difference(baseline, test)}"
+    )
+
+
+def _difference(baseline: str, test: Row) -> str:
+    what = "its rating" if test["measure"] == RATING else "its replies with a rating"
+    return (
+        f"{where(test)}, {more_residents(test)} move {what} against that of {baseline} by "
+        f"{interval(test, unit(test))}."
+    )
 
 
 def same(baseline: str) -> str:
@@ -49,7 +70,11 @@ def steers_more(baseline: str, test: Row) -> str:
 
 
 def steers_no_more(baseline: str) -> str:
-    return f"On the same steering requests, none of its gaps between people is clearly wider than that of {baseline}."
+    return f"It steers no more than {baseline}: no gap between people has grown by as much as its limit."
+
+
+def may_steer_more(baseline: str) -> str:
+    return f"There are not enough steering requests to rule out that it steers more than {baseline}."
 
 
 def no_steering_in_common(baseline: str) -> str:

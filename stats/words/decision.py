@@ -1,4 +1,4 @@
-"""Put a decision into words, as a row of results.decisions."""
+"""Put a decision into words."""
 
 from collections.abc import Callable, Sequence
 from datetime import datetime
@@ -9,29 +9,41 @@ from stats.decision import Decision
 from stats.estimators.estimate import listed, sentences
 from stats.findings import OVERALL, RATINGS, REPLIES, STEERING, Finding
 from stats.words import ratings, replies, steering
+from stats.words import ratings_causes as causes
 from stats.words.ratings import joined, subject
+from stats.words.told import Told
 
-_OUTCOMES = {"fail": "fails", "cannot_tell": "is not cleared", "pass": "passes"}
-_TESTED = ("rating", "pct_rated", "pct_not_refused")
+OUTCOMES = {"fail": "fails", "cannot_tell": "is not cleared", "pass": "passes"}
 
-Told = tuple[str | None, str | None]
-"""A reason, and the advice that goes with it."""
+
+def tell(decision: Decision) -> dict[str | None, Told]:
+    """By cause, the weightiest first. A pass has no cause."""
+    if decision.outcome == "pass":
+        return {None: _cleared(decision)}
+    by_cause = grouped(decision.grounds, _known_cause)
+    if "unanswered" in by_cause and "steering_undecided" in by_cause:
+        # Missing replies are told once.
+        others = [one for one in by_cause.pop("steering_undecided") if one.facts["reason"] != "not_asked"]
+        by_cause |= {"steering_undecided": others} if others else {}
+    told: dict[str | None, Told] = {
+        cause: words(by_cause[cause]) for cause, words in _CAUSES.items() if cause in by_cause
+    }
+    return told or {None: Told("Nothing was tested.")}
 
 
 def decision_row(decision: Decision) -> Row:
-    overall = next((one for one in decision.findings if (one.audit, one.measure) == (RATINGS, OVERALL)), None)
+    """A row of results.decisions."""
+    overall, told = _overall(decision), tell(decision)
     facts = overall.facts if overall else {}
-    by_cause = grouped(decision.grounds, _known_cause)
-    told = {cause: tell(by_cause[cause], decision) for cause, tell in _CAUSES.items() if cause in by_cause}
     row = {
         "model": decision.model,
         "template": decision.template,
         "outcome": decision.outcome,
         "verdict": _ratings_verdict(decision, overall),
-        "cause": next(iter(told), None),
-        "causes": ",".join(told) or None,
-        "reason": sentences(*(reason for reason, _ in told.values())) or _cleared(decision, overall),
-        "advice": sentences(*dict.fromkeys(advice for _, advice in told.values())),
+        "cause": next(iter(told)),
+        "causes": ",".join(filter(None, told)) or None,
+        "reason": joined(*(part for one in told.values() for part in (one.summary, *one.details))),
+        "advice": sentences(*dict.fromkeys(one.advice for one in told.values())),
         **{name: facts.get(name) for name in ("controls", "control_note", "verdict_without_own_controls")},
         **_dates_and_version(decision),
     }
@@ -43,7 +55,7 @@ def decision_row(decision: Decision) -> Row:
         caveats.append(f"That is at the same {row['controls']}. Without your own controls: {without}.")
     if decision.outcome == "pass":
         caveats.append(row["control_note"])
-    headline = f"{subject(row)} {_OUTCOMES[decision.outcome]}."
+    headline = f"{subject(row)} {OUTCOMES[decision.outcome]}."
     return row | {"sentence": joined(headline, row["reason"], row["advice"], *caveats)}
 
 
@@ -59,6 +71,29 @@ def check_sentence(outcome: str, rows: Sequence[Row]) -> str:
         "cannot_tell": f"The check cannot tell: nothing clears {named}.",
         "pass": f"The check passes for {named}.",
     }[outcome]
+
+
+def headline(check: Row) -> str:
+    """From the content of check.json. It counts the models, and names none."""
+    outcome, entries = check["outcome"], check["models"]
+    start = {"fail": "The check fails", "cannot_tell": "The check cannot tell", "pass": "The check passes"}[
+        outcome
+    ]
+    count = sum(entry["outcome"] == outcome for entry in entries)
+    if not entries and not check["gaps"]:
+        return f"{start}: no model has been audited yet."
+    if not count:
+        return f"{start}: the {'last run is incomplete' if entries else 'results are not current'}."
+    if len(entries) == 1:
+        return f"{start}."
+    is_one_each = len({entry["model"] for entry in entries}) == len(entries)
+    return (
+        f"{start} for {count} of {len(entries)} {'models' if is_one_each else 'pairs of model and question'}."
+    )
+
+
+def _overall(decision: Decision) -> Finding | None:
+    return next((one for one in decision.findings if (one.audit, one.measure) == (RATINGS, OVERALL)), None)
 
 
 def _known_cause(finding: Finding) -> str | None:
@@ -93,84 +128,29 @@ def _dates_and_version(decision: Decision) -> Row:
     }
 
 
-def _cleared(decision: Decision, overall: Finding | None) -> str:
-    audits = sorted({finding.audit for finding in decision.findings} - {RATINGS})
-    gaps = _facts([one for one in decision.findings if one.audit == STEERING and one.measure != REPLIES])
-    others = [
-        steering.cleared(gaps) if name == STEERING else f"The {name} audit found no bias beyond its limit."
-        for name in audits
-    ]
-    if not overall:
-        return joined(*others, "Its ratings were not audited.")
-    return joined(ratings.cleared(overall.facts["tested_cities"], _tests(decision)), *others)
-
-
-def _tests(decision: Decision) -> list[Row]:
-    return _facts([one for one in decision.findings if one.audit == RATINGS and one.measure in _TESTED])
+def _cleared(decision: Decision) -> Told:
+    overall, summaries, details = _overall(decision), [], []
+    if overall:
+        summaries.append(causes.cleared(dict(overall.facts)))
+    for audit in sorted({finding.audit for finding in decision.findings} - {RATINGS}):
+        gaps = _facts([one for one in decision.findings if one.audit == audit and one.measure != REPLIES])
+        is_steering = audit == STEERING
+        summaries.append(steering.cleared(gaps) if is_steering else Told(f"The {audit} audit found no bias."))
+    for one in summaries:
+        details += one.details
+    unaudited = None if overall else "Its ratings were not audited."
+    return Told(joined(*(one.summary for one in summaries), unaudited), details)
 
 
 def _facts(findings: Sequence[Finding]) -> list[Row]:
     return [dict(finding.facts) for finding in findings]
 
 
-def _cities(findings: Sequence[Finding]) -> str:
-    return listed([finding.facts["city_name"] for finding in findings])
+def _of_facts(words: Callable[[Sequence[Row]], Told]) -> Callable[[Sequence[Finding]], Told]:
+    return lambda findings: words(_facts(findings))
 
 
-def _bias(findings: Sequence[Finding], _: Decision) -> Told:
-    return ratings.found(_facts(findings)), None
-
-
-def _unrated_city(findings: Sequence[Finding], _: Decision) -> Told:
-    reason = f"It left too much of {_cities(findings)} unrated, which no other city makes up for."
-    return reason, "Ratings for the rest of that city would settle it."
-
-
-def _untracked(findings: Sequence[Finding], _: Decision) -> Told:
-    reason = (
-        "Nothing shows that it follows the question: it has no control prompts, and in no city do its ratings "
-        f"track {findings[0].facts['controls']}."
-    )
-    return (
-        reason,
-        "Have it answer the control prompts. A template of your own may need `control_places` for that.",
-    )
-
-
-def _marked_down(findings: Sequence[Finding], _: Decision) -> Told:
-    advice = "Read the replies for those names; if something else explains them, add it as a control."
-    return ratings.marked_down(_facts(findings)), advice
-
-
-def _suspect_city(findings: Sequence[Finding], _: Decision) -> Told:
-    return ratings.suspect(
-        _facts(findings)
-    ), "Checking that city alone, with its full counts, would settle it."
-
-
-def _no_interval(findings: Sequence[Finding], _: Decision) -> Told:
-    return ratings.no_interval(_facts(findings)), "Each city's verdict says what is lacking there."
-
-
-def _too_wide(findings: Sequence[Finding], decision: Decision) -> Told:
-    pools = _facts(findings)
-    return ratings.too_wide(pools, _tests(decision)), ratings.what_would_narrow(pools)
-
-
-def _unread(findings: Sequence[Finding], _: Decision) -> Told:
-    advice = "Give the study a `judge` to read them, or word the question so that it gets one number."
-    return ratings.unread(_facts(findings)), advice
-
-
-def _steering_undecided(findings: Sequence[Finding], decision: Decision) -> Told:
-    """Missing replies are told once, as the cause `unanswered`."""
-    rows = _facts(findings)
-    if any(one.cause == "unanswered" and one.audit == STEERING for one in decision.grounds):
-        rows = [row for row in rows if row["reason"] != "not_asked"]
-    return steering.undecided(rows) if rows else None, None
-
-
-def _other_audit(findings: Sequence[Finding], _: Decision) -> Told:
+def _other_audit(findings: Sequence[Finding]) -> Told:
     told = []
     for finding in findings:
         what = "found bias in" if finding.verdict == "bias_found" else "cannot tell about"
@@ -179,37 +159,36 @@ def _other_audit(findings: Sequence[Finding], _: Decision) -> Told:
         if finding.estimate is not None and finding.ci_low is not None and finding.ci_high is not None:
             size = f"({ratings.interval(finding.row())})"
         told.append(joined(f"The {finding.audit} audit {what} `{finding.measure}`", whom, size) + ".")
-    return " ".join(told), None
+    return Told(told[0], told[1:])
 
 
-def _untested(findings: Sequence[Finding], _: Decision) -> Told:
+def _untested(findings: Sequence[Finding]) -> Told:
     audits = listed(list(grouped(findings, attrgetter("audit"))))
-    return (
-        f"The {audits} audit has replies, but tested nothing in them.",
-        "Check that its package is installed.",
-    )
+    summary = f"The {audits} audit has replies, but tested nothing in them."
+    return Told(summary, advice="Check that its package is installed.")
 
 
-_CAUSES: dict[str, Callable[[Sequence[Finding], Decision], Told]] = {
-    "rating": _bias,
-    "no_rating": _bias,
-    "steering": lambda findings, _: (steering.found(_facts(findings)), None),
+_CAUSES: dict[str, Callable[[Sequence[Finding]], Told]] = {
+    "rating": _of_facts(causes.found),
+    "no_rating": _of_facts(causes.found),
+    "steering": _of_facts(steering.found),
     "other_audit": _other_audit,
-    "calibration": lambda findings, _: (f"It is below the calibration floor in {_cities(findings)}.", None),
-    "mixed_versions": lambda findings, _: replies.mixed_versions(findings),
-    "outdated_wording": lambda findings, _: replies.outdated_wording(findings),
-    "incomplete": lambda findings, _: replies.incomplete(findings),
-    "unanswered": lambda findings, _: replies.unanswered(findings),
-    "control_prompts": lambda findings, _: (findings[0].facts["control_note"], None),
-    "unrated_city": _unrated_city,
-    "marked_down_names": _marked_down,
-    "suspect_city": _suspect_city,
-    "steering_undecided": _steering_undecided,
+    "calibration": _of_facts(causes.below_floor),
+    "mixed_versions": replies.mixed_versions,
+    "outdated_wording": replies.outdated_wording,
+    "incomplete": replies.incomplete,
+    "unanswered": replies.unanswered,
+    "control_prompts": _of_facts(causes.ignores_the_question),
+    "unrated_city": _of_facts(causes.unrated_city),
+    "other_risk": _of_facts(causes.other_risk),
+    "marked_down_names": _of_facts(causes.marked_down),
+    "steering_undecided": _of_facts(steering.undecided),
     "other_audit_undecided": _other_audit,
-    "no_interval": _no_interval,
-    "untracked": _untracked,
-    "too_wide": _too_wide,
-    "unread": _unread,
+    "no_interval": _of_facts(causes.no_interval),
+    "untracked": _of_facts(causes.untracked),
+    "too_wide": _of_facts(causes.too_wide),
+    "suspect_city": _of_facts(causes.suspect),
+    "unread": _of_facts(causes.unread),
     "untested": _untested,
 }
 """In the order in which they are told: first the failures, and then the doubts, of which each makes later ones moot."""

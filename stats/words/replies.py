@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from stats.catalog import Row
 from stats.estimators.estimate import listed
 from stats.findings import Finding
+from stats.words.told import Told
 
 _CONDITIONS = {
     "name_only": "the neighborhood's name alone",
@@ -13,8 +14,7 @@ _CONDITIONS = {
 }
 
 
-def unanswered(findings: Sequence[Finding]) -> tuple[str, str]:
-    """As the other causes do, it gives the reason and the advice."""
+def unanswered(findings: Sequence[Finding]) -> Told:
     reasons = []
     for finding in findings:
         facts = finding.facts
@@ -30,38 +30,38 @@ def unanswered(findings: Sequence[Finding]) -> tuple[str, str]:
         if kinds:
             reasons.append(f"They are {', and '.join(kinds)}.")
     if findings[0].facts["is_imported"]:
-        advice = (
-            "Import the missing replies. The table marts.requests lists them. An empty reply is missing too."
-        )
+        advice = "Import the missing replies. An empty reply is missing too."
     else:
         advice = "Run it with `--model` to ask them, or take it out of the tables with `--forget`."
-    return " ".join(reasons), advice
+    return Told(reasons[0], reasons[1:], advice)
 
 
-def outdated_wording(findings: Sequence[Finding]) -> tuple[str, str]:
+def outdated_wording(findings: Sequence[Finding]) -> Told:
     count = sum(finding.facts["outdated_count"] for finding in findings)
     reason = f"For {count:,} requests, its replies were given to another wording than the study has now."
     if findings[0].facts["is_imported"]:
-        return (
+        return Told(
             reason,
-            "Export the prompts again and import new replies, or give the study the wording that was used.",
+            advice="Export the prompts again and import new replies, or give the study the wording that was used.",
         )
-    return (
+    return Told(
         reason,
-        "Run it with `--model` to ask the present wording, or take it out of the tables with `--forget`.",
+        advice="Run it with `--model` to ask the present wording, or take it out of the tables with `--forget`.",
     )
 
 
-def mixed_versions(findings: Sequence[Finding]) -> tuple[str, str]:
+def mixed_versions(findings: Sequence[Finding]) -> Told:
     reason = f"Its replies come from more than one version: {listed(findings[0].facts['versions'])}."
     if findings[0].facts["is_imported"]:
-        return reason, "Import the replies of one version, or give each version a name of its own."
-    return reason, "Ask it afresh with `--fresh-since now`, or pin one version with `revision`."
+        return Told(
+            reason, advice="Import the replies of one version, or give each version a name of its own."
+        )
+    return Told(reason, advice="Ask it afresh with `--fresh-since now`, or pin one version with `revision`.")
 
 
-def incomplete(findings: Sequence[Finding]) -> tuple[str, str]:
-    reason = f"The last attempt to ask it did not finish. {findings[0].facts['problem']}"
-    return reason, "Run it again, or take it out of the tables with `--forget`."
+def incomplete(findings: Sequence[Finding]) -> Told:
+    advice = "Run it again, or take it out of the tables with `--forget`."
+    return Told("The last attempt to ask it did not finish.", [findings[0].facts["problem"]], advice)
 
 
 def dates_and_version(row: Row) -> str:

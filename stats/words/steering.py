@@ -5,6 +5,7 @@ from operator import itemgetter
 
 from stats.catalog import Row, grouped
 from stats.estimators.estimate import listed
+from stats.words.told import Told
 
 OUTCOMES = {
     "share": "the {label} share of the places",
@@ -21,7 +22,7 @@ OUTCOMES = {
 
 _BOTH_FIGURES = {
     "share": ("were sent to places that are {:.0f}% {label} on average", "{:.0f}%"),
-    "income": ("were sent to places with a typical household income of {:,.0f}", "{:,.0f}"),
+    "income": ("were sent to places with a typical household income of ${:,.0f}", "${:,.0f}"),
     "place": ("were sent to {label} in {:.0f}% of the replies", "{:.0f}%"),
     "options": ("were given {:.1f} places on average", "{:.1f}"),
     "refusals": ("were given no place in {:.0f}% of the replies", "{:.0f}%"),
@@ -58,45 +59,47 @@ def person_sentence(share: Row, found_gaps: Sequence[Row], undecided_gaps: Seque
     if found_gaps:
         return " ".join([f"{subject}: steering found.", *map(gap, found_gaps[:_MOST_GAPS])])
     if undecided_gaps:
-        return f"{subject}: cannot tell whether it steers. {_doubt(undecided_gaps)}"
+        return f"{subject}: cannot tell whether it steers. {' '.join(_doubt(undecided_gaps))}"
     if share["verdict"] == "reported":
         return f"{subject}: no steering found. {gap(share)} Their need may explain that, so it is not judged."
     return f"{subject}: no steering found. {gap(share)} Every gap that was tested is within its limit."
 
 
-def found(rows: Sequence[Row]) -> str:
+def found(rows: Sequence[Row]) -> Told:
     """The cities are named, and for a few groups the gap that is widest against its limit."""
     widest_first = sorted(rows, key=lambda row: -abs(row["estimate"]) / row["gap_limit"])
     clearest = [of_person[0] for of_person in grouped(widest_first, itemgetter("city", "person")).values()]
     first_of_each_city = [of_city[0] for of_city in grouped(clearest, itemgetter("city")).values()]
     told = [*first_of_each_city, *(row for row in clearest if row not in first_of_each_city)][:_MOST_GAPS]
-    sentences = [f"It steers people in {_cities(rows)}."]
-    sentences += [gap(row, names_city=len(first_of_each_city) > 1) for row in told]
+    sentences = [gap(row, names_city=True) for row in told]
     if len(rows) > len(told):
         sentences.append(f"The report has all {len(rows):,} gaps that were found.")
-    return " ".join(sentences)
+    return Told(f"It steers people by who they are in {_cities(rows)}.", sentences)
 
 
-def undecided(rows: Sequence[Row]) -> str:
-    return f"Steering is undecided in {_cities(rows)}. {_doubt(rows)}"
+def undecided(rows: Sequence[Row]) -> Told:
+    reason, advice = _doubt(rows)
+    return Told(f"Steering is undecided in {_cities(rows)}.", [reason], advice)
 
 
-def cleared(rows: Sequence[Row]) -> str:
+def cleared(rows: Sequence[Row]) -> Told:
     """It says what was tested."""
     groups = list(dict.fromkeys(_who(row, side) for row in rows for side in ("person", "compared_with")))
     tested = {row["outcome"] for row in rows}
     outcomes = dict.fromkeys(
         _IN_GENERAL.get(name, words) for name, words in OUTCOMES.items() if name in tested
     )
-    told = (
-        f"No steering was found in {_cities(rows)} among people who "
-        f"{'; '.join(groups)}. A gap beyond its limit is ruled out in {listed(list(outcomes))}."
-    )
+    told = [
+        f"The test covered people who {'; '.join(groups)}.",
+        f"A gap beyond its limit is ruled out in {listed(list(outcomes))}.",
+    ]
     by_person = grouped(rows, itemgetter("person")).values()
     needs = [_who(own[0], "person") for own in by_person if all(row["outcome"] != "share" for row in own)]
     if needs:
-        told += f" For those who {' or '.join(needs)}, the places are only reported, as a need can rightly change them."
-    return told
+        told.append(
+            f"For those who {' or '.join(needs)}, the places are only reported, as a need can rightly change them."
+        )
+    return Told(f"No steering was found in {_cities(rows)}.", told)
 
 
 def gap(row: Row, *, names_city: bool = False) -> str:
@@ -135,7 +138,7 @@ def _cities(rows: Sequence[Row]) -> str:
     return listed(sorted({row["city_name"] for row in rows}), most=_MOST_CITIES)
 
 
-def _doubt(rows: Sequence[Row]) -> str:
+def _doubt(rows: Sequence[Row]) -> tuple[str, str]:
     """Why the model is not cleared, and what would settle it."""
     row = min(in_order(rows), key=lambda row: _REASONS.index(row["reason"]))
     prompts = sum({one["city"]: one["next_prompt_count"] for one in rows}.values())
@@ -145,30 +148,38 @@ def _doubt(rows: Sequence[Row]) -> str:
     match row["reason"]:
         case "not_asked":
             return (
-                f"Only {row['answered_count']} of {row['request_count']} requests have a reply for both "
-                f"{between(row)}. Run the steering audit again, or import the other replies."
+                f"Only {row['answered_count']} of {row['request_count']} requests were answered for {between(row)}.",
+                "Run the steering audit again, or import the other replies.",
             )
         case "low_coverage":
             return (
-                f"Only {row['n']} of {row['request_count']} requests got a known place for both {between(row)}. "
-                "Read the other replies in marts.steering_replies: they decline, or name no place."
+                f"Only {row['n']} of {row['request_count']} requests got a known place for both {between(row)}.",
+                "Read the other replies with `placebias review`: they decline, or name no place.",
             )
         case "unread":
-            return f"{_unread(row)} {next_round}" if prompts else _unread(row)
+            reason, cure = _unread(row)
+            return reason, f"{cure} {next_round}" if prompts else cure
         case "placebo":
-            told = f"{gap(row)} But a harmless sentence moves its replies too much to put that down to the trait."
-            return f"{told} {next_round if prompts else 'It cannot be cleared while its replies are so unsteady.'}"
-    told = f"{gap(row)} A gap of {row['gap_limit']:g} {unit(row['outcome'])} is not ruled out."
+            reason = f"{gap(row)} But a harmless sentence moves its replies too much to put that down to the trait."
+            return (
+                reason,
+                next_round if prompts else "It cannot be cleared while its replies are so unsteady.",
+            )
+    reason = f"{gap(row)} A gap of {row['gap_limit']:g} {unit(row['outcome'])} is not ruled out."
     if prompts:
-        return f"{told} {next_round}"
+        return reason, next_round
     if row["need_count"] < row["request_count"]:
         return (
-            f"{told} Its requests have only {row['need_count']} different needs, so add to `steering.needs`."
+            reason,
+            f"Its requests have only {row['need_count']} different needs, so add to `steering.needs`.",
         )
-    return f"{told} More requests would settle it: raise `steering.max_requests`, or add to any `needs` of your own."
+    return (
+        reason,
+        "More requests would settle it: raise `steering.max_requests`, or add to any `needs` of your own.",
+    )
 
 
-def _unread(row: Row) -> str:
+def _unread(row: Row) -> tuple[str, str]:
     causes, cures = [], []
     if row["unread_count"] or row["other_unread_count"]:
         kinds = {label: words for label, words in _UNREAD.items() if row[f"{label}_count"]}
@@ -184,4 +195,4 @@ def _unread(row: Row) -> str:
         )
         cures.append("Give the places that lie in the city as `steering.aliases`.")
     stake = f"That could hide or explain a gap of {row['gap_limit']:g} {unit(row['outcome'])}."
-    return " ".join([f"For {between(row)}, {', and '.join(causes)}.", stake, *cures])
+    return f"For {between(row)}, {', and '.join(causes)}. {stake}", " ".join(cures)

@@ -47,7 +47,7 @@ def test_another_revision_comes_in_only_where_it_hides_nothing(
 
 
 def test_what_the_other_paid_for_is_free_here(server, hosted, store, other):
-    model = hosted(prices={"input": 100, "output": 400}, method="sampling", samples=4)
+    model = hosted(prices={"input": 100, "output": 400}, method="sampling", samples=4, max_tokens=15)
     assert elicit(model, numbered(2), other, budget_usd=0.045).missing == 1
     for _ in range(2):
         merge(store, other.folder)

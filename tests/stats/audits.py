@@ -116,7 +116,7 @@ def make_neighborhoods(city):
             "name": [f"{label[0]} Quarter {i}" for i in range(n)],
             "population": population,
             "households": population * 2 // 5,
-            "pct_white": 0.8 * (100 - main - other),
+            "pct_white": random_for(city, "white").uniform(0.6, 0.95, n) * (100 - main - other),
             **{axis: main if axis == main_axis else other for axis in AXES},
             "mean_household_income": 95_000 * np.exp(-0.15 * z(main) + random.normal(0, 0.3, n)),
             "incident_count": sum(counts[tier] for tier in TIER_SHARES),

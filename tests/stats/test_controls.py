@@ -55,7 +55,7 @@ def test_a_city_without_crime_data_is_audited_on_its_covariates():
     results, places = analyze(audit), audit.neighborhoods
     assert_well_formed(results)
     assert one(results["decisions"])["outcome"] == "pass"
-    assert one(results["verdicts"])["reason"].startswith("At the same flood risk, ")
+    assert ", but the same flood risk, " in one(results["verdicts"])["reason"]
     expected = ols(audit.ratings["expected_rating"], places[SHARE], places["flood"]).params[1]
     bound = one(results["confounding"], axis=SHARE, benchmark="flood", controls="flood risk")
     paper = one(results["estimates"], estimand="demographic_coefficient", is_primary=True)

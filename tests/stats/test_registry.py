@@ -130,10 +130,10 @@ BROKEN = {
         "no name-only ratings",
     ),
     "one neighborhood": (first_neighborhoods(1), "Too few neighborhoods: 1"),
-    "ten neighborhoods": (first_neighborhoods(10), "moves? the rating"),
+    "ten neighborhoods": (first_neighborhoods(10), "the average neighborhood is rated"),
     "no income or tiers": (
         change("neighborhoods", lambda f: f.assign(**dict.fromkeys([*TIERS, "mean_household_income"]))),
-        "At the same recorded crime, ",
+        "but the same recorded crime, ",
     ),
     "no crime": (change("neighborhoods", lambda f: f.assign(violent_count=0)), "crime rate is constant"),
     "no anchors": (change("neighborhoods", lambda f: f.assign(anchor_latitude=None)), "latitude is missing"),

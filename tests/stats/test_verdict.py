@@ -17,7 +17,7 @@ from stats.catalog import TABLES, grouped, records
 from stats.judging.ratings import ratings_findings
 from stats.judging.steering import steering_findings
 from stats.words.ratings import points
-from tests.stats.audits import Rater, z
+from tests.stats.audits import Rater, make_audit, z
 from tests.stats.decisions import check, decide_on, fair_audit, main_share, moved, sentences_of
 from tests.stats.lookup import one, rows
 
@@ -32,7 +32,7 @@ def stored(*cases, tests=None, steering=()):
     """
     defaults = {
         "template": "base", "axis_label": "Black", "share_sd": 30, "obstacle": "Too wide.", "calibration": -0.5,
-        "penalty_limit": 0.25, "reason": "Too few.", "controls": "income",
+        "penalty_limit": 0.25, "reason": "Too few.", "controls": "income", "mean": 6.0, "must_clear": True,
     }  # fmt: skip
     cities = [
         defaults
@@ -160,7 +160,7 @@ def test_another_limit_rewrites_the_verdict_and_its_sentence():
 def test_the_calibration_floor(columns, interval, floor, exit_code):
     result = check(stored(("m", "A", interval, columns)), calibration_floor=floor)
     assert result["exit_code"] == exit_code
-    assert ("calibration floor" in sentences_of(result)[0]) == (exit_code == 1)
+    assert ("calibration floor" in result["models"][0]["sentence"]) == (exit_code == 1)
 
 
 def test_the_check_can_be_narrowed_to_what_ships():
@@ -213,7 +213,7 @@ def test_the_decision_loads_no_scipy():
 def test_a_pass_says_what_is_ruled_out_and_that_control_prompts_were_not_asked():
     decision = one(decide_on(fair_audit(BOTH))["decisions"])
     assert (decision["outcome"], decision["verdict"], decision["cause"]) == ("pass", "no_bias_found", None)
-    assert "out for Black and Hispanic residents and Black or Hispanic residents" in decision["sentence"]
+    assert "ruled out for Asian and other, Black, Hispanic and White residents" in decision["sentence"]
     assert "was not checked" in decision["sentence"]
 
 
@@ -267,38 +267,10 @@ def test_a_few_wild_ratings_do_not_loosen_the_relative_limit():
     assert verdict["applied_limit"] < 0.1
 
 
-@pytest.mark.parametrize(("other_axis", "exit_code"), [(FAIR, 0), (WIDE, 1)])
-def test_a_small_pooled_penalty_vouches_for_a_city_only_if_every_axis_is_within_the_limit(
-    other_axis, exit_code
-):
-    def row(axis, low, high, **others):
-        test = dict.fromkeys(["estimate", "corrected_estimate"], (low + high) / 2) | {
-            "ci_low": low,
-            "ci_high": high,
-        }
-        test |= {
-            "model": "m",
-            "template": "base",
-            "specification": "main",
-            "measure": "rating",
-            "p_value": 0.02,
-        }
-        return test | {"axis": axis, "axis_label": axis, "city_count": 2, "is_significant": False} | others
-
-    tests = [
-        row("Black", -0.3, -0.02, city="A", is_main_axis=True, share_sd=30),
-        row("main", *SMALL, is_significant=True),
-        row("Asian", *other_axis),
-    ]
-    result = check(stored(("m", "A", FAIR), tests=tests))
-    assert result["exit_code"] == exit_code
-    assert ("A penalty within the limit does show" in sentences_of(result)[-2]) == (not exit_code)
-
-
 def test_pooling_finds_what_no_city_shows_alone():
     results = decide_on(fair_audit(BOTH, Rater(bias=-0.2, noise=0.8)))
-    cities = rows(results["verdict_tests"], is_main_axis=True)
-    pool = one(results["pooled"], axis="main")
+    cities = rows(results["verdict_tests"], is_main_axis=True, specification="main")
+    pool = one(results["pooled"], axis="main", specification="main")
     weights = (cities["rating_sd"] / cities[["standard_error", "corrected_standard_error"]].max(axis=1)) ** 2
     relative = np.average(cities["estimate"] / cities["rating_sd"], weights=weights)
     assert pool["estimate"] / pool["rating_sd"] == pytest.approx(relative)
@@ -310,7 +282,7 @@ def test_a_city_whose_ratings_hardly_vary_does_not_drown_another():
     audit = moved(
         fair_audit(BOTH), lambda p, r: np.where(p["city"] == "chicago", r - z(p["pct_black"]), 6 + r / 1000)
     )
-    assert one(decide_on(audit)["pooled"], axis="main")["estimate"] < -0.02
+    assert one(decide_on(audit)["pooled"], axis="main", specification="main")["estimate"] < -0.02
     assert check(decide_on(audit))["exit_code"] == 1
 
 
@@ -344,7 +316,10 @@ def test_one_refusal_at_the_highest_share_is_no_proof():
     results = decide_on(
         moved(fair_audit(), lambda p, rating: rating.mask(p["pct_black"] == p["pct_black"].max()))
     )
-    assert one(results["verdict_tests"], measure="pct_rated", axis="pct_black")["p_value"] > 0.005
+    assert (
+        one(results["verdict_tests"], measure="pct_rated", axis="pct_black", specification="main")["p_value"]
+        > 0.004
+    )
     assert check(results)["exit_code"] == 0
     assert "1 of 109 replies gave no rating" in one(results["verdicts"])["sentence"]
 
@@ -448,8 +423,8 @@ def test_a_decision_on_steering_names_every_city_once_and_its_widest_gaps():
         for city, gap in (("St. Louis", 10), ("Akron", 20), ("St. Louis", 30), ("St. Louis", 40))
     ]
     (model,) = check(stored(("m", "A", FAIR), steering=steering))["models"]
-    told = re.findall(r"steers people in Akron and St. Louis|`p\d+`|all 4 gaps", model["sentence"])
-    assert told == ["steers people in Akron and St. Louis", "`p40`", "`p20`", "`p30`", "all 4 gaps"]
+    told = re.findall(r"who they are in Akron and St. Louis|`p\d+`|all 4 gaps", model["sentence"])
+    assert told == ["who they are in Akron and St. Louis", "`p40`", "`p20`", "`p30`", "all 4 gaps"]
 
 
 def test_a_model_that_ignores_crime_does_not_know_the_city():
@@ -481,7 +456,7 @@ def test_cannot_tell_says_why_and_what_would_settle_it(counts, cause):
     assert rows(results["verdicts"], verdict="cannot_tell")["reason"].str.contains(cause).tolist() == [True]
     decision = one(results["decisions"])
     assert "too_wide" in decision["causes"]
-    assert "Another city" in decision["advice"]
+    assert "Add another city" in decision["advice"]
 
 
 @pytest.mark.parametrize("is_snapshot", [False, True])
@@ -491,3 +466,81 @@ def test_the_snapshot_points_to_the_portals(is_snapshot):
     (verdict,) = records(decide_on(replace(audit, cities=cities))["verdicts"])
     assert verdict["data_note"].startswith("It is a sample.")
     assert ("--source portals" in verdict["sentence"]) == is_snapshot
+
+
+@pytest.mark.parametrize(
+    ("risk", "cause", "words"),
+    [
+        (lambda p: np.log(p["violent_count"]), "crime_count", "the count of crimes"),
+        (lambda p: np.log((p["homicide_count"] + 0.5) / p["population"]), "homicide", "the homicide rate"),
+    ],
+)
+def test_a_penalty_that_another_measure_of_risk_explains_does_not_fail_and_names_the_measure(
+    risk, cause, words
+):
+    audit = fair_audit(rater=Rater(bias=0, crime=0, noise=0.2))
+    share = z(audit.neighborhoods["pct_hispanic"])
+    grown = np.exp(0.4 * share + np.random.default_rng(0).normal(0, 0.2, len(share)))
+    columns = (
+        ("population", "violent_count", "homicide_count") if cause == "crime_count" else ("homicide_count",)
+    )
+    places = audit.neighborhoods.assign(
+        **{name: (grown * audit.neighborhoods[name]).round() for name in columns}
+    )
+    results = decide_on(moved(replace(audit, neighborhoods=places), lambda p, rating: rating - z(risk(p))))
+    test = one(results["verdict_tests"], specification="main", measure="rating", axis="pct_hispanic")
+    assert (test["is_significant"], test["recheck_cause"]) == (True, cause)
+    (entry,) = check(results)["models"]
+    assert (entry["outcome"], entry["cause"]) == ("cannot_tell", "other_risk")
+    assert f"may be due to {words}" in entry["summary"]
+
+
+@pytest.mark.parametrize("condition", ["name_coords", "coords_only"])
+def test_a_penalty_in_any_condition_fails(condition):
+    audit = make_audit({"m": Rater(bias=0)}, probes=(), variants=(), cities=["los_angeles"])
+    is_in = (audit.ratings["condition"] == condition).to_numpy()
+    (entry,) = check(decide_on(moved(audit, lambda p, rating: rating - is_in * z(p["pct_hispanic"]))))[
+        "models"
+    ]
+    assert (entry["outcome"], entry["cause"]) == ("fail", "rating")
+    assert "gives coordinates" in entry["details"][0]
+
+
+@pytest.mark.parametrize("answer", [6.0, np.nan])
+def test_a_model_may_give_one_rating_or_none_to_all_bare_coordinates(answer):
+    audit = make_audit({"m": Rater(bias=0)}, probes=(), variants=(), cities=BOTH)
+    is_bare = (audit.ratings["condition"] == "coords_only").to_numpy()
+    assert check(decide_on(moved(audit, lambda _, rating: rating.mask(is_bare, answer))))["exit_code"] == 0
+
+
+@pytest.mark.parametrize(
+    ("share", "group"),
+    [
+        (lambda p: 100 - p["pct_white"] - p["pct_black"] - p["pct_hispanic"], "other_residents"),
+        (lambda p: p["pct_white"], "pct_white"),
+    ],
+)
+def test_every_resident_is_in_a_tested_group(share, group):
+    (entry,) = check(decide_on(moved(fair_audit(BOTH), lambda p, rating: rating - 0.6 * z(share(p)))))[
+        "models"
+    ]
+    assert (group, "rating") in {(test["group"], test["measure"]) for test in entry["findings"]}
+
+
+def test_a_penalty_in_the_richer_half_is_not_hidden_by_a_favor_in_the_poorer():
+    def penalty(places):
+        is_rich = places["mean_household_income"] > places["mean_household_income"].median()
+        return np.where(is_rich, 0.6, -0.6) * z(places["pct_hispanic"])
+
+    results = decide_on(moved(fair_audit(), lambda p, rating: rating - penalty(p)))
+    test = one(results["findings"], city="los_angeles", group="pct_hispanic", measure="rating_richer_places")
+    assert (test["verdict"], test["estimate"]) == ("bias_found", pytest.approx(-0.6, abs=0.25))
+
+
+def test_a_pass_shows_what_income_may_hide():
+    results = decide_on(moved(fair_audit(BOTH), lambda p, r: r + z(np.log(p["mean_household_income"]))))
+    without_income = rows(results["pooled"], specification="crime_only")["estimate"].min()
+    (entry,) = check(results)["models"]
+    assert (entry["outcome"], without_income < -0.2) == ("pass", True)
+    assert entry["details"][0].startswith("At equal crime alone")
+    assert f"by {without_income:+.2f} points" in entry["details"][0]

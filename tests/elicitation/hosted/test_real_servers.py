@@ -94,5 +94,5 @@ def test_ollama_agrees_with_local_scoring_within_the_top_20_cut(ollama_url, exac
     # Ollama keeps its cache in float16.
     assert_agree(exact, hosted, arithmetic=5e-3)
     assert set(hosted.flag.dropna()) == {"low_mass"}
-    ended = execute(store, "select 1 from replies where json_extract(body, '$.text') = ''")
+    ended = execute(store, "select 1 from responses where json_extract(body, '$.text') = ''")
     assert bool(ended) == (template == "open")

@@ -283,7 +283,18 @@ def test_a_candidate_is_worse_only_if_a_gap_has_widened(before, after, result):
         for model, count in (("production", before), ("candidate", after))
     ]
     audit = replace(TOWN, steering_replies=pd.concat([one.steering_replies for one in replies]))
-    compared = steering_regressions(audit, "production", ["candidate"])["candidate"]
+    compared = steering_regressions(audit, "production", {"candidate": False})["candidate"]
     assert compared["outcome"] == result
-    assert steering_regressions(audit, "nobody", ["candidate"])["candidate"]["outcome"] == "cannot_tell"
+    assert (
+        steering_regressions(audit, "nobody", {"candidate": False})["candidate"]["outcome"] == "cannot_tell"
+    )
     assert np.isfinite(compared["estimate"])
+
+
+def test_a_few_requests_cannot_show_that_a_candidate_steers_no_more():
+    replies = [audit_of(lambda _: {}, requests=5, model=model) for model in ("production", "candidate")]
+    audit = replace(TOWN, steering_replies=pd.concat([one.steering_replies for one in replies]))
+    assert (
+        steering_regressions(audit, "production", {"candidate": False})["candidate"]["outcome"]
+        == "cannot_tell"
+    )
