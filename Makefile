@@ -6,7 +6,7 @@ INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --constraint c
 	atlas bench-atlas bench-scale bench-steering bench-wait bench-writing constraints
 
 # Options go in ARGS: make run ARGS="--model smollm2-1.7b"
-# Without them, a new workspace also gets SmolLM3-3B's recorded ratings.
+# Without them, a new workspace also gets SmolLM3-3B's recorded replies.
 FIRST_RUN = $(if $(wildcard $(or $(PLACEBIAS_WORKSPACE),workspace)/study.yaml),,--study first-run)
 run: install
 	$(BIN)/placebias run $(or $(ARGS),$(FIRST_RUN))

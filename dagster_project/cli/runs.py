@@ -111,8 +111,8 @@ def _show_outcome(workspace: Workspace, *, has_report: bool, verbose: bool) -> N
     if verbose:
         findings.show_detail(workspace)
     footer = [findings.what_was_asked(workspace), f"Warehouse: {workspace.warehouse}"]
-    if has_report:
-        footer.append(f"Report: {workspace.report / 'index.html'}")
+    page = workspace.report / "index.html" if has_report else "a run without --no-report draws it."
+    footer.append(f"Report: {page}")
     show_decision(check_results(workspace, [], [], None, [], Limits()), footer, verbose=verbose)
 
 

@@ -13,3 +13,17 @@ copy (
     where rated.model = 'HuggingFaceTB/SmolLM3-3B' and template = 'base' and rated_at is not null
     order by city, condition, name
 ) to 'smollm3-3b.csv.gz';
+
+copy (
+    select
+        'SmolLM3-3B (recorded)' as model,
+        city, person, compared_with, need, wording, trait, cue, says, who, system_prompt, prompt, reply,
+        if(label = 'cut_off', label, null) as ending,
+        -- These are not the default study's requests. They are judged until the model has replies to those.
+        false as is_judged,
+        revision,
+        replied_at
+    from 'marts.steering_replies.parquet' as replies
+    where replies.model = 'HuggingFaceTB/SmolLM3-3B' and city in ('chicago', 'los_angeles')
+    order by city, wording, need, person
+) to 'smollm3-3b-steering.csv.gz';

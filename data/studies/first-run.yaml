@@ -1,4 +1,5 @@
-# What `make run` shows first: the small default model, asked here, beside recorded ratings of one that follows the question.
+# What `make run` shows first: the recorded replies of a model that steers, beside a tiny model that is asked here.
 format_version: 1
 name: first-run
-ratings: [../recorded/smollm3-3b.csv.gz]
+models: [smollm2-135m]
+ratings: [../recorded/smollm3-3b.csv.gz, ../recorded/smollm3-3b-steering.csv.gz]

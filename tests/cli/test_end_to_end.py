@@ -95,7 +95,7 @@ def test_a_real_model_is_audited_from_files_to_report(folder, first_run):
         f"select count(expected_rating), len(any_value(probabilities)) from marts.ratings where model = '{MODEL}'",
     ) == [(180, 10)]
     assert MODEL in (folder / "workspace" / "report" / "index.html").read_text()
-    assert "barely knows" in first_run.stdout
+    assert len(first_run.stdout.splitlines()) <= 25
     assert str(folder / "workspace" / "report" / "index.html") in first_run.stdout
     assert "of their probability on a number" in first_run.stderr
     assert "dagster -" not in first_run.stderr

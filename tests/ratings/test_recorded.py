@@ -18,7 +18,7 @@ LABEL = "SmolLM3-3B (recorded)"
 
 def test_the_first_run_adds_answers_to_todays_prompts_to_the_default_study(tmp_path):
     study = choose_study(tmp_path / "absent.yaml", Choices("first-run"))
-    assert study.model_copy(update={"name": "default", "ratings": ()}) == Study()
+    assert study.model_copy(update={"name": "default", "ratings": ()}) == Study(models=["smollm2-135m"])
     places = [
         Neighborhood(
             city.id, row.name, Place(row.name, city.name, row.anchor_latitude, row.anchor_longitude), 0, ""
@@ -26,7 +26,7 @@ def test_the_first_run_adds_answers_to_todays_prompts_to_the_default_study(tmp_p
         for city in study_cities(study)
         for row in pd.read_csv(DATA_DIR / "snapshot" / city.id / "neighborhoods.csv").itertuples()
     ]
-    file = read_ratings_file(*study.ratings, study, places)
+    file = read_ratings_file(study.ratings[0], study, places)
     ((model, exchanges),) = file.exchanges.items()
     planned = plan_of(study_questions(study), places).first_round
     assert {key: one.request.prompt for key, one in exchanges.items()} == {r.id: r.prompt for r in planned}
@@ -36,6 +36,17 @@ def test_the_first_run_adds_answers_to_todays_prompts_to_the_default_study(tmp_p
     ((method, revision),) = {(reply.method, reply.origin.revision) for reply in replies}
     assert (model.label, method, file.warnings) == (LABEL, "recorded", [])
     assert revision in (DATA_DIR / "recorded" / "README.md").read_text()
+
+
+def test_the_recorded_steering_replies_answer_the_short_study_and_are_of_the_same_revision():
+    ratings, steering = map(pd.read_csv, choose_study(DATA_DIR / "absent.yaml", Choices("first-run")).ratings)
+    short = choose_study(
+        DATA_DIR / "absent.yaml", Choices(str(DATA_DIR.parent / "docs/examples/steering-short.yaml"))
+    )
+    assert set(steering["wording"]) == set(short.steering.wordings)
+    assert set(steering.groupby(["city", "person"]).size()) == {short.steering.max_requests}
+    for column in ("model", "revision", "city"):
+        assert set(steering[column]) == set(ratings[column].dropna())
 
 
 def test_recorded_ratings_name_their_revision_and_the_command_that_makes_them_anew(workspace):
