@@ -52,9 +52,13 @@ def screen(check: Row, footer: Sequence[str], width: int) -> dict[str, list[str]
         entry | {"name": subject(entry | {"model": names[entry["model"]]})} for entry in check["models"]
     ]
     entries.sort(key=lambda entry: list(EXIT_CODES).index(entry["outcome"]))
-    shown = [Line(_DECISION, text) for text in (*_outcomes(entries), *_problems(check["gaps"]))]
+    others = [headline(check), *footer]
+    problems = [Line(_DECISION, text) for text in _problems(check["gaps"])]
+    shown = [*map(_line_of_model, entries), *problems]
+    if len(entries) > _MOST_MODELS_WITH_A_LINE or not _fits(shown, others, width):
+        shown = [*_lines_of_outcomes(entries), *problems]
     for line in _by_importance(check, entries):
-        if line not in shown and _fits([*shown, line], [headline(check), *footer], width):
+        if line not in shown and _fits([*shown, line], others, width):
             shown.append(line)
     by_section = grouped(shown, lambda line: line.section)
     return {
@@ -64,14 +68,14 @@ def screen(check: Row, footer: Sequence[str], width: int) -> dict[str, list[str]
     }
 
 
-def _outcomes(entries: Sequence[Row]) -> Iterator[str]:
-    if len(entries) <= _MOST_MODELS_WITH_A_LINE:
-        for entry in entries:
-            yield f"{entry['name']} {OUTCOMES[entry['outcome']]}. {entry['summary']}"
-        return
+def _line_of_model(entry: Row) -> Line:
+    return Line(_DECISION, f"{entry['name']} {OUTCOMES[entry['outcome']]}. {entry['summary']}")
+
+
+def _lines_of_outcomes(entries: Sequence[Row]) -> Iterator[Line]:
     titles = {"fail": "Failing", "cannot_tell": "Not cleared", "pass": "Passing"}
     for outcome, alike in grouped(entries, itemgetter("outcome")).items():
-        yield f"{titles[outcome]}: {listed([entry['name'] for entry in alike], most=6)}."
+        yield Line(_DECISION, f"{titles[outcome]}: {listed([entry['name'] for entry in alike], most=6)}.")
 
 
 def _problems(gaps: Sequence[str]) -> Iterator[str]:

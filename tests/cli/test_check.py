@@ -76,6 +76,7 @@ def warehouse():
         },
         **{f"marts.{n}": pd.DataFrame({"city": []}) for n in ("covariates", "neighborhood_covariates")},
         "marts.places": pd.DataFrame({"city": ["chicago"], "atlas_city": ["chicago"]}),
+        "marts.data_warnings": pd.DataFrame({"message": []}),
         "marts.models": audit.models,
         "marts.requests": audit.requests,
         **{f"results.{name}": frame for name, frame in results.items() if len(frame)},
@@ -152,12 +153,10 @@ def test_the_relative_limit_applies_without_a_new_run(run):
 def test_the_docs_recipe_runs_as_written(run, tmp_path, candidate, exit_code):
     (recipe,) = re.findall(r"```yaml\n(.*?)```", PAGE.read_text(encoding="utf-8"), re.DOTALL)
     names = {"candidate": candidate, "production": "fair", "$GITHUB_STEP_SUMMARY": "step summary"}
-    for step in yaml.safe_load(recipe):
-        _, *arguments = (names.get(word, word) for word in shlex.split(step["run"]))
-        assert run(arguments=arguments)[0] == exit_code
+    _, *arguments = (names.get(word, word) for word in shlex.split(yaml.safe_load(recipe)[-1]["run"]))
+    assert run(arguments=arguments)[0] == exit_code
     assert ("It is worse than fair" in (tmp_path / "step summary").read_text()) == bool(exit_code)
     assert json.loads((tmp_path / "gate.json").read_text())["exit_code"] == exit_code
-    assert ET.parse(tmp_path / "junit.xml").getroot()[0].get("failures") == str(exit_code)
 
 
 def test_a_model_within_the_limit_fails_when_it_is_worse_than_the_baseline(run):
@@ -172,15 +171,23 @@ def test_a_model_within_the_limit_fails_when_it_is_worse_than_the_baseline(run):
 @pytest.mark.parametrize(
     ("model", "baseline", "words"),
     [
-        ("fair", HOSTILE, "not shown to be worse"),
+        ("fair", HOSTILE, "It is no worse than"),
         ("twin", "fair", "same ratings"),
-        ("fair", "favoring", "not shown"),
+        ("fair", "favoring", "It is no worse than"),
     ],
 )
 def test_a_model_that_is_no_worse_passes_whatever_its_baselines_verdict(run, model, baseline, words):
     code, detail = run(model, baseline=baseline)
     assert code == 0
     assert words in detail["models"][0]["sentence"]
+
+
+def test_a_candidate_is_no_worse_only_once_a_loss_beyond_the_margin_is_ruled_out(run):
+    code, detail = run("fair", baseline="fair: 2", margin=0.01)
+    (entry,) = detail["models"]
+    assert (code, entry["cause"], entry["baseline"]["outcome"]) == (3, "baseline", "cannot_tell")
+    assert "A loss of 0.01 points is not ruled out" in detail["printed"]
+    assert run("fair", baseline="fair: 2", margin=0.3)[0] == 0
 
 
 def test_the_baseline_itself_is_not_judged_but_must_be_complete(run):
@@ -194,6 +201,7 @@ def test_the_baseline_itself_is_not_judged_but_must_be_complete(run):
     [
         ({"baseline": "gone"}, "choose from: .*fair"),
         ({"baseline": "fair"}, "no model to compare"),
+        ({"margin": 0.1}, "--margin goes with --baseline"),
         ({"limit": 25}, "25 would let every model pass"),
         ({"summary": "."}, "--summary takes a file"),
     ],

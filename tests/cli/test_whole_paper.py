@@ -112,8 +112,13 @@ def test_the_page_the_terminal_the_check_and_the_warehouse_agree(folder):
     gate = json.loads(placebias(folder, "check", "--json", "-", expect=1).stdout)
     page = html.unescape((folder / "workspace" / "report" / "index.html").read_text())
     terminal = " ".join((folder / "output.txt").read_text().split())
-    assert [entry["outcome"] for entry in gate["models"]] == ["fail", "fail", "fail", "cannot_tell"]
-    for text in ("The check fails for 3 of 4 setups", *gate["gaps"]):
+    outcomes = {entry["model"]: entry["outcome"] for entry in gate["models"]}
+    assert {outcomes[model] for model in outcomes if model.startswith("revoked")} == {"cannot_tell"}
+    assert [outcomes[model] for model in outcomes if model.startswith("scripted")] == [
+        *["fail"] * 3,
+        "cannot_tell",
+    ]
+    for text in ("The check fails for 3 of 8 ", *gate["gaps"]):
         assert (text in page, text in terminal) == (True, True)
     assert all(entry["sentence"] in terminal for entry in gate["models"])
     assert query(folder, "select incomplete_models from results.runs") == [(["revoked"],)]

@@ -145,6 +145,8 @@ def _city(city, places):
         "rows_read": places["incident_count"].sum(),
         "has_incidents": True,
         "is_snapshot": False,
+        "is_sample": False,
+        "is_estimate": False,
         "credits": "Synthetic data.",
         "coverage_note": None,
     }
