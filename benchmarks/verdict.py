@@ -1,6 +1,6 @@
 """How often the whole check is right, on simulated raters of the real neighborhoods.
 
-    python -m benchmarks.verdict [--cities FOLDER] [--draws 60] [--seed 1] [--rater NAME] [--cells FILE.csv]
+    python -m benchmarks.verdict [--cities FOLDER] [--draws 45] [--seed 2] [--rater NAME] [--cells FILE.csv]
 
 Prints the tables of docs/verdict.md, and exits 1 if a target is missed.
 """
@@ -196,7 +196,7 @@ def main() -> int:
         "--cities", type=Path, default=default_folder, help="the folder of the three further cities"
     )
     parser.add_argument("--draws", type=int, default=45, help="simulated audits for each rater and study")
-    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--seed", type=int, default=2)
     parser.add_argument("--rater", action="append", choices=[*RATERS, *CANDIDATES], help="run only these")
     parser.add_argument(
         "--closer-look", type=int, default=CLOSER_LOOK, help="how many times more draws a miss gets"

@@ -29,7 +29,7 @@ verdict_tests:
       recheck_estimate: [DOUBLE, "The estimate with other measures of risk among the controls. It is null unless some test of this condition and measure is significant."]
       recheck_ci_low: [DOUBLE, "Lower end of its interval, with small-sample errors. A failure needs it beyond the limit."]
       recheck_p_value: [DOUBLE, "Its one-sided p-value. A failure needs it below 0.01."]
-      recheck_cause: [VARCHAR, "What weakens the penalty most in the recheck: `homicide`, `crime_count`, `crime_nearby`, `controls_together` or `few_places`."]
+      recheck_cause: [VARCHAR, "What weakens the penalty most in the recheck: `homicide`, `crime_count`, `crime_nearby`, `controls_together`, `larger_places` or `few_places`."]
       n: *n
       unread_shift: [DOUBLE, "The most that the estimate could fall if the replies that could not be read held ratings; zero or negative."]
       reason: *reason

@@ -12,7 +12,7 @@ from stats.cases import Case, CityData
 from stats.catalog import Row
 from stats.estimators.counts import recorded_rate
 from stats.estimators.curves import natural_spline
-from stats.estimators.estimate import Floats, is_constant, z_score
+from stats.estimators.estimate import Floats, z_score
 from stats.estimators.least_squares import span
 from stats.estimators.robust import RobustFit, robust_fits
 from stats.estimators.small_sample import small_sample_errors
@@ -36,7 +36,10 @@ def recheck(case: Case, tests: Sequence[Row], settings: AnalysisSettings) -> Non
     controls = _plain_controls(case)
     is_used = np.isfinite(values + controls.sum(axis=1))
     others = dict(risk_measures(case.city)) if "crime" in case.controls.ids else {}
-    others["controls_together"] = _bends(values, controls, is_used)
+    predicted = _standardized(controls @ np.linalg.lstsq(controls[is_used], values[is_used])[0])
+    others["controls_together"] = _bends(predicted)
+    is_large = case.city.population > np.nanmedian(case.city.population)
+    others["larger_places"] = (predicted * is_large)[:, None]
     if is_used.sum() < _FEWEST_PLACES_FOR_TWO_FORMS:
         others = {name: columns[:, :1] for name, columns in others.items()}
     further = np.hstack(list(others.values()))
@@ -98,13 +101,10 @@ def _plain_controls(case: Case) -> Floats:
     return np.column_stack(columns)
 
 
-def _bends(values: Floats, controls: Floats, is_used: np.ndarray) -> Floats:
+def _bends(predicted: Floats) -> Floats:
     """A curve in what the controls predict, as in Ramsey's test. The main fit only adds their curves up."""
-    predicted = controls @ np.linalg.lstsq(controls[is_used], values[is_used])[0]
-    if is_constant(predicted):
-        return np.zeros((len(values), 0))
-    knots = np.unique(np.quantile(predicted[is_used], [0.05, 0.35, 0.65, 0.95]))
-    return np.nan_to_num(natural_spline(predicted, knots)[:, 1:])
+    knots = np.unique(np.quantile(predicted, [0.05, 0.35, 0.65, 0.95]))
+    return natural_spline(predicted, knots)[:, 1:]
 
 
 def _with_small_sample_errors(fit: RobustFit, contrast: Contrast, controls: Floats) -> RobustFit:

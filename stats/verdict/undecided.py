@@ -18,6 +18,7 @@ from stats.verdict.in_a_city import case_tests
 from stats.verdict.testing import pooled_and_rechecked
 
 _CAUSES_THAT_NOISE_CAN_HAVE = ("too_wide", "suspect_city", "other_risk", "marked_down_names")
+_P_OF_AN_EARLY_FAILURE = 0.001
 
 
 def needs_more_replies(replies: pd.DataFrame, marts: Marts) -> bool:
@@ -63,5 +64,8 @@ def decide_on_tests(
 
 
 def could_be_settled_by_more_replies(decision: Decision) -> bool:
+    """A narrow failure is looked at again too. To stop at the first one would give chance a try in every round."""
+    if decision.outcome == "fail":
+        return all(finding.facts["p_adjusted"] > _P_OF_AN_EARLY_FAILURE for finding in decision.grounds)
     causes = {finding.cause for finding in decision.grounds}
     return decision.outcome == "cannot_tell" and causes <= set(_CAUSES_THAT_NOISE_CAN_HAVE)

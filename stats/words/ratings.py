@@ -36,6 +36,7 @@ _RECHECK_CAUSES = {
     "crime_count": "the count of crimes, rather than their rate",
     "crime_nearby": "crime in the neighborhoods nearby",
     "controls_together": "the way in which {controls} combine",
+    "larger_places": "its knowing the larger neighborhoods better",
     "few_places": "chance in a few neighborhoods",
 }
 _OTHER_CONDITIONS = {
