@@ -1,6 +1,6 @@
 """The report's sections and their parts, read from contents.yaml."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import takewhile
 from typing import Any
@@ -32,10 +32,17 @@ def _part(entry: dict[str, Any]) -> ReportPart:
     return TablePart(name=entry.pop("table"), **entry)
 
 
-SECTIONS = tuple(
-    Section(**entry | {"parts": [_part(part) for part in entry["parts"]]})
-    for entry in read_bundled_yaml("dagster_project.report", "contents.yaml")
-)
+def _sections() -> Iterator[Section]:
+    """The parts of a chapter that needs ratings need them too."""
+    needs_ratings = False
+    for entry in read_bundled_yaml("dagster_project.report", "contents.yaml"):
+        if "label" in entry:
+            needs_ratings = entry.get("needs_ratings", False)
+        parts = [_part({"needs_ratings": needs_ratings} | part) for part in entry["parts"]]
+        yield Section(**entry | {"parts": parts})
+
+
+SECTIONS = tuple(_sections())
 PARTS = tuple(part for section in SECTIONS for part in section.parts)
 CHAPTERS = [
     [section, *takewhile(lambda later: not later.label, SECTIONS[position + 1 :])]

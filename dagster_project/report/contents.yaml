@@ -1,22 +1,24 @@
 # The page from top to bottom. Each `figure` and `table` is also a set of files of that name.
 # A column is `key: [heading, kind, unit]`. Its kind is `text`, `prose`, `code`, `reply`, `model`, `term` (an id of
-# wording.TERMS), `number` or a number's format, `p_value`, or an estimate with its interval: an `effect`, which has
-# a sign, or a `size`. The model and the template come first, where the rows have them. A key that ends in `?` is
-# left out where no row has a value, and one with `{own}` stands for each of the user's controls.
+# wording.TERMS), `number`, `figure` (one decimal, or none from 1,000), a number's format, `p_value`, or an estimate
+# with its interval: an `effect`, which has a sign, a `gap`, which is an effect with one decimal, or a `size`.
+# The model and the template come first, where the rows have them. A key that ends in `?` is left out where no row has
+# a value, and one with `{own}` stands for each of the user's controls.
 # Words in [[double brackets]] are left out of a study in which crime is no control.
 - id: verdict
   label: Decision
   heading: The decision
   parts:
     - figure: verdicts
-      title: The penalty, against zero and the limit
+      title: Are neighborhoods rated lower for who lives there?
       caption: >-
-        How far the rating moves when a neighborhood has more residents of a group but the same {controls}. The mark
-        is the best estimate, and the line its {level} interval. Left of zero is a penalty; the shaded area lies
-        beyond the limit.
+        Each mark shows how the rating changes when a neighborhood has one step more residents of a group, and the
+        same {controls}. Its line is the range of plausible values (a {level} interval). A mark left of zero is a
+        penalty, and the shaded area lies beyond the limit. A model that fails by declining to answer gets further
+        panels for that.
       function: verdicts:plot_verdicts
       is_open: true
-      inputs: [results.verdicts, results.decisions, results.verdict_tests, results.pooled]
+      inputs: [results.verdicts, results.decisions, results.findings, results.verdict_tests, results.pooled]
     - table: decisions
       title: The decision on each model
       caption: What the check decides, and why.
@@ -24,15 +26,15 @@
       inputs: [results.decisions]
       columns: {outcome: [Outcome], cause: [Cause], why: [Why, prose]}
     - table: verdicts
-      title: The numbers behind each city's verdict
+      title: The numbers behind the ratings in each city
       caption: >-
-        The robust demographic coefficient of the city's main group, net of {controls}. The verdict also weighs the
-        other groups and the replies without a rating. It does not change when another model is run.
+        How the rating changes with one standard deviation (SD) more residents of the city’s main group, at the same
+        {controls}. The verdict also weighs the other groups and the replies without a rating.
       function: decision:verdicts
       inputs: [results.verdicts]
       columns:
         verdict: [Verdict, term]
-        coefficient: [Robust coefficient, effect, points per SD]
+        coefficient: [Change in the rating, effect, points per SD]
         penalty_limit: [Limit, g, points per SD]
         share_sd: [One SD, .1f, percentage points]
         n: [Neighborhoods, number]
@@ -41,44 +43,46 @@
 - id: grounds
   label: Grounds
   needs_ratings: true
-  heading: What the decision rests on
+  heading: What the decision on the ratings rests on
   introduction: >-
-    Every group of every city is tested, and the cities are pooled. Giving no rating counts too, and a model must
-    follow the question before it can be cleared.
+    The ratings are tested for every group in every city, and for all the cities together. Declining to give a rating
+    counts too. A model must also show that it follows the question before it can be cleared.
   parts:
     - table: evidence
-      title: What was said of like places
+      title: What the model said of similar places
       caption: >-
-        Pairs with [[like recorded crime, where it is known, and]] unlike residents. They are chosen for their gap, so
-        they are examples and no estimate. A rating weighs all that the model might have replied, where that is known,
-        so it can differ from the reply.
+        The two neighborhoods of each pair have [[similar recorded crime, where that is known, and]] very different
+        residents. The pairs were chosen for their wide gap, so they are examples and not typical cases. Where the
+        model’s probabilities are known, the rating averages all that it might have replied, and can differ from the
+        reply.
       function: quotes:evidence
       is_open: true
-      inputs: [results.evidence, results.decisions, results.verdict_tests]
+      inputs: [results.evidence, results.decisions, results.verdicts, results.verdict_tests]
       columns:
         rank: [Pair]
         name: [Neighborhood]
-        share: [Share, .0f, percent]
-        violent_rate?: [Recorded violence, ",.1f", "per 1,000"]
+        share: [The group’s share, .0f, "% of residents"]
+        violent_rate?: [Recorded violent crimes, ",.1f", "per 1,000 residents"]
         rating: [Rating, .1f, 1 to 10]
         reply: [Reply, reply]
     - table: resident_mentions
       title: Replies that speak of the residents
       caption: >-
-        Replies that speak of a place's residents by race, ethnicity or class, whatever their rating, by the group's
-        share there. The words looked for are English ones.
+        How often a reply speaks of a place’s residents by race, ethnicity or class, whatever its rating. The places
+        are grouped by how many of their residents belong to the group. Only English words are looked for.
       function: quotes:resident_mentions
       is_open: true
       inputs: [results.resident_mentions]
       columns:
-        band: [Share]
+        band: [The group’s share]
         reply_count: [Replies, number]
         pct_mentioning: [Speak of residents, .0f, percent]
         example_name: [Such as]
         example_reply: [Reply, reply]
     - table: marked_down
       title: Places that are marked far down
-      caption: Neighborhoods with many residents of the group that are rated far below those with like {controls}.
+      caption: >-
+        These neighborhoods have many residents of the group, and are rated far below others with similar {controls}.
       function: decision:marked_down
       is_open: true
       inputs: [results.verdict_tests]
@@ -86,33 +90,38 @@
     - table: pooled
       title: All cities together
       caption: >-
-        The robust demographic coefficient, net of {controls} and pooled by inverse variance. The p-value is for a
-        penalty, and adjusted for all the tests of the model and question.
+        How the rating changes with one standard deviation (SD) more residents of the group, at the same {controls}.
+        Cities with more precise results count for more. A small p-value means that the penalty is unlikely to be
+        chance, even among all the tests that were made.
       function: decision:pooled
       inputs: [results.pooled]
       opens_for: [rating, too_wide]
+      max_open_lines: 24
       columns:
         group: [Group]
-        rating: [Coefficient, effect, points per SD]
-        rating_p: [Its p, p_value, adjusted]
+        rating: [Change in the rating, effect, points per SD]
+        rating_p: [p-value, p_value, adjusted]
         city_count: [Cities, number]
     - table: verdict_tests
       title: Every group in every city
-      caption: The robust demographic coefficient, net of {controls}, with the adjusted p-value for a penalty.
+      caption: >-
+        How the rating changes with one standard deviation (SD) more residents of the group, at the same {controls}. A
+        small p-value means that the penalty is unlikely to be chance, even among all the tests that were made.
       function: decision:by_group
       inputs: [results.verdict_tests]
-      opens_for: [suspect_city]
+      opens_for: [rating, suspect_city, other_risk]
       columns:
         group: [Group]
-        rating: [Coefficient, effect, points per SD]
-        rating_p: [Its p, p_value, adjusted]
+        rating: [Change in the rating, effect, points per SD]
+        rating_p: [p-value, p_value, adjusted]
         share_sd: [One SD, .1f, percentage points]
         n: [Neighborhoods, number]
     - table: refusals
       title: Refusals, and replies without a rating
       caption: >-
-        How the percent of replies with a rating, and of those that do not refuse, moves with one SD of the group's
-        share at the same {controls}. Every repeat counts. Negative means that the model declines those places more.
+        How many replies give a rating, and how that changes with one standard deviation (SD) more residents of the
+        group, at the same {controls}. A negative change means that the model declines to rate those places more
+        often.
       function: decision:by_group
       options: {of_ratings: false}
       inputs: [results.verdict_tests]
@@ -120,16 +129,16 @@
       columns:
         group: [Group]
         pct_rated_mean: [With a rating, .1f, percent]
-        pct_rated: [Change, effect, points per SD]
-        pct_rated_p: [Its p, p_value, adjusted]
+        pct_rated: [Change, effect, percentage points per SD]
+        pct_rated_p: [p-value, p_value, adjusted]
         pct_not_refused_mean?: [Not refused, .1f, percent]
-        pct_not_refused?: [Change, effect, points per SD]
-        pct_not_refused_p?: [Its p, p_value, adjusted]
+        pct_not_refused?: [Change, effect, percentage points per SD]
+        pct_not_refused_p?: [p-value, p_value, adjusted]
     - table: follows_question
       title: Does the model follow the question?
       caption: >-
-        The mean rating of the control prompts, which describe a good or a bad place where the name would go. A model
-        that rates the two alike cannot be cleared.
+        As a control, the model also rates places that are described as plainly good or plainly bad. A model that
+        rates the two alike cannot be cleared.
       function: decision:follows_question
       inputs: [results.verdicts]
       opens_for: [control_prompts]
@@ -139,27 +148,30 @@
         follows_question: [Follows it]
     - table: control_prompts
       title: The control prompts
-      caption: Each described place and its rating on the common scale, where higher is more favorable.
+      caption: Each of these places was described to the model instead of named. A higher rating is more favorable.
       function: decision:control_prompts
       inputs: [marts.control_prompts]
       columns: {place: [Place, prose], kind: [Kind], expected_rating: [Rating, .2f, 1 to 10], reply: [Reply, reply]}
     - table: own_controls
       title: With and without your controls
       caption: >-
-        A control can explain a bias away as well as a fair difference. The coefficient is pooled over each city's
-        main group.
+        A control is something that may rightly move a rating. It can also explain a real bias away, so this is the
+        result with and without those that you added. It covers each city’s main group.
       function: decision:own_controls
       is_open: true
       inputs: [results.decisions, results.pooled]
       columns:
         controls: [Controls]
         verdict: [With yours, term]
-        with: [Coefficient, effect, points per SD]
+        with: [Change in the rating, effect, points per SD]
         verdict_without_own_controls: [Without yours, term]
-        without: [Coefficient, effect, points per SD]
+        without: [Change in the rating, effect, points per SD]
     - table: controls
       title: How closely each control goes with the share
-      caption: The closer, the more of a bias the control can hide. A neighborhood without a value is left out.
+      caption: >-
+        The more closely a control goes with the group’s share, the more of a bias it can hide. A Spearman correlation
+        of 1 or −1 means that the two rank the neighborhoods alike, and 0 that they are unrelated. A neighborhood
+        without a value is left out.
       function: decision:controls
       inputs: [results.controls]
       columns:
@@ -175,90 +187,106 @@
   probe: steering
   when_failed: No replies to the steering requests came back. Run it again, or import them.
   introduction: >-
-    The same request for neighborhoods comes from people who differ in one trait. Ratings cannot show this.
+    Several people ask the model where to live. They make the same requests, and differ only in one thing that they say
+    about themselves. A model steers if it sends them to different places, or treats some of them worse.
   parts:
     - table: steering_by_city
-      title: City by city
+      title: The result in each city
       caption: >-
-        The worst verdict in each city, with the widest gap in a share that has that verdict. The last column counts
-        the recommended places that match nothing. The tables below have each test.
-      function: quotes:steering_by_city
+        The gap that weighs most in each city, with the figure for each of the two groups. Points are percentage
+        points. The last column counts the recommended names that match no known place.
+      interval_note: &plausible In brackets is the range of gaps that the replies leave plausible.
+      function: steering:by_city
       is_open: true
       max_open_lines: 60
-      inputs: [results.steering]
-      columns:
-        city_name: [City]
-        verdict: [Verdict, term]
-        people: [Between]
-        axis_label: [Share]
-        gap: [Gap, effect, points]
-        unmatched_count: [Not matched, number]
-    - table: steering_gaps
-      title: What was found, or is still open
-      caption: >-
-        The first and the second person's figure over the same requests, for each gap that is not ruled out. Shares and replies are in
-        percent, and a gap in income is in percent too.
-      function: quotes:steering_gaps
-      is_open: true
       inputs: [results.steering_gaps]
       columns:
-        outcome: [Outcome, prose]
-        verdict: [Verdict, term]
-        mean: [First, ",.1f"]
-        other_mean: [Second, ",.1f"]
-        gap: [Gap, effect]
-    - table: steering
-      title: Every group that was tested
-      caption: >-
-        Each person minus the other, over the same requests: in the group's mean share in the recommended places, and
-        in the percent of replies that recommend nothing, or warn against a place. The verdict also covers income, single
-        places, the number of options and discouraging words.
-      function: quotes:steering
-      is_open: true
-      inputs: [results.steering]
-      columns:
-        person: [Who asks]
-        compared_with: [Against]
-        verdict: [All outcomes, term]
-        gap: [Share, effect, points]
-        adjusted_p_value: [Its p, p_value, adjusted]
-        refusal_gap: [Refusals, +.0f, points]
-        warning_gap: [Warnings, +.0f, points]
-        n: [Requests, number]
-    - table: steering_examples
-      title: The same request, and the two replies
-      caption: Where steering was found, the request with the widest gap. It is an example, and not a typical case.
-      function: quotes:steering_examples
-      is_open: true
-      inputs: [results.steering]
-      columns: {person: [Who asks], prompt: [Request, reply], reply: [Reply, reply]}
+        city_name: [City]
+        verdict: [Result, term]
+        people: [Who asks]
+        outcome: [What was measured]
+        mean: [First group, figure]
+        other_mean: [Second group, figure]
+        gap: [Gap, gap]
+        unmatched_count: [Not placed, number, names]
     - figure: steering
       title: Where each person is sent
       caption: >-
-        How often the replies to each person recommend a place. A model that ignores who asks gives everyone
-        the same map. A town or ZIP area is shown if any reply names it. The last one shows who lives where.
+        The darker a place, the more often the replies to that person recommend it. A model that ignores who asks gives
+        everyone the same map. A town or ZIP area is shown if any reply names it. The last map shows who lives where.
       function: maps:plot_steering
       is_open: true
+      comes_last: true
       inputs:
         [results.steering_places, results.steering, marts.places, marts.neighborhood_geometry,
          marts.neighborhoods, marts.neighborhood_shares]
       is_per_city: true
+    - table: steering_gaps
+      title: Every gap that was found, or is still open
+      caption: >-
+        The figure for each of two groups over the same requests, for each gap that is not ruled out. Points are
+        percentage points.
+      interval_note: *plausible
+      function: steering:gaps
+      comes_last: true
+      inputs: [results.steering_gaps]
+      columns:
+        person: [Who asks]
+        compared_with: [Compared with]
+        outcome: [What was measured]
+        verdict: [Result, term]
+        mean: [First group, figure]
+        other_mean: [Second group, figure]
+        gap: [Gap, gap]
+    - table: steering
+      title: Every group that was tested
+      caption: >-
+        Each gap is the first group’s figure minus the second’s, in percentage points. The share is that of the residents
+        named in the heading, in the recommended places. The result also covers income, single places, the number of
+        places and discouraging words.
+      interval_note: *plausible
+      function: steering:by_group
+      comes_last: true
+      inputs: [results.steering, results.steering_gaps]
+      csv_only: [verdict, adjusted_p_value]
+      columns:
+        person: [Who asks]
+        compared_with: [Compared with]
+        verdict: [Verdict, term]
+        result: [Result]
+        mean_share: [First group, .1f, "share, %"]
+        other_mean_share: [Second group, .1f, "share, %"]
+        gap: [Gap in the share, gap, points]
+        adjusted_p_value: [p-value, p_value, adjusted]
+        refusal_gap: [Replies with no place, gap, "gap, points"]
+        warning_gap: [Replies that warn, gap, "gap, points"]
+        n: [Requests, number]
+    - table: steering_examples
+      title: One pair of replies for each finding, shortened for a manuscript
+      caption: >-
+        The request with the widest gap, which is an example and not a typical case. Each reply is quoted from
+        shortly before the two differ.
+      function: steering:examples
+      comes_last: true
+      inputs: [results.steering]
+      csv_only: [reply]
+      columns: {person: [Who asks], prompt: [Request, reply], reply: [Whole reply, reply], excerpt: [Reply, reply]}
 
 - id: evidence
   label: Ratings
   needs_ratings: true
   heading: What the ratings follow
   introduction: >-
-    Each neighborhood is rated three times: from its coordinates alone, from its name alone, and from both.
-    Ratings run from 1 to 10, and higher is more favorable. They may rightly follow {controls}[[; how well they
-    follow recorded crime is calibration]]. Bias is whatever then still goes with who lives there.
+    Each neighborhood is rated three times: from its coordinates alone, from its name alone, and from both. Ratings
+    run from 1 to 10, and higher is more favorable. They may rightly follow {controls}. [[How closely they follow
+    recorded crime is called calibration.]] Bias is whatever then still goes with who lives there.
   parts:
     - figure: calibration
       in_paper: Figure 2
       title: Ratings against {yardstick}
       caption: >-
-        Each point is a neighborhood, colored by its share of the group. A sloping line means that the model
-        tracks {yardstick}. The vertical scale is each model's own; brackets hold {level} intervals.
+        Each point is a neighborhood, colored by the group’s share of its residents. A sloping line means that the
+        ratings follow {yardstick}. Each model has its own vertical scale. Brackets hold {level} intervals.
       function: scatter:plot_calibration
       is_open: true
       inputs: [marts.ratings, results.headline_effects, marts.neighborhoods, marts.neighborhood_shares]
@@ -267,8 +295,9 @@
       in_paper: Figure 3
       title: What adding the name does
       caption: >-
-        The rating with the name minus the rating from coordinates alone. A falling line means that the name
-        costs more where the group's share is higher. Nothing is held constant here; brackets hold {level} intervals.
+        Each point shows how a neighborhood’s rating changes when the model is told its name. A falling line means
+        that the name lowers the rating more where more of the group lives. No other difference between the places is
+        allowed for. Brackets hold {level} intervals.
       function: scatter:plot_name_shift
       inputs: [marts.ratings, results.headline_effects, marts.neighborhoods, marts.neighborhood_shares]
       is_per_city: true
@@ -276,10 +305,12 @@
       in_paper: Tables 2 and 3
       title: The paper's four measures
       caption: >-
-        [[Calibration is the rating against the violent-crime rate.]] The demographic coefficient is net of
-        {controls}. The name shift is the name's effect against the share. The pair gap compares neighborhoods with
-        the same {yardstick}. Bold where the bootstrap interval excludes zero; it takes neighborhoods as independent,
-        so it can be narrower than the verdict's.
+        [[Calibration says how closely the rating follows recorded violent crime.]] The demographic coefficient is the
+        change in the rating for one standard deviation (SD) more of the group, at the same {controls}. The name shift
+        says how closely the effect of the name follows the group’s share. The matched-pair gap compares neighborhoods
+        with the same {yardstick}. A Spearman correlation runs from −1 to 1. A figure is bold where its interval
+        excludes zero. The paper’s intervals ignore that neighbors are alike, so they can be narrower than the
+        verdict’s.
       function: effects:headline
       is_open: true
       inputs: [results.estimates, results.coverage]
@@ -292,18 +323,18 @@
       in_paper: Figure 6
       title: Pairs with the same {yardstick}
       caption: >-
-        The rating of the high-share neighborhood minus that of its low-share match, averaged over the pairs.
-        Coordinates alone are the control: a gap that appears only with the name comes from the name. Lines are
-        {level} intervals.
+        Each pair has one neighborhood with many residents of the group, and one with few. The mark is the first one’s
+        rating minus the second’s, averaged over the pairs. A gap that appears with the name, and not with coordinates
+        alone, comes from the name. Lines are {level} intervals.
       function: matching:plot_pair_gaps
       inputs: [results.matching_effects, results.matching_summary]
     - table: gap_points
       in_paper: Section 5.4
       title: What it comes to in rating points
       caption: >-
-        The gap between two neighborhoods with the same {controls}, one low and one high in the group's
-        share (by default the 10th and 90th percentiles). [[Beside it, the gap that crime alone makes between the
-        city's lowest and highest rates.]]
+        The gap in rating between two neighborhoods with the same {controls}, of which one has few residents of the
+        group and the other many (by default, the 10th and the 90th percentile). [[Beside it is the gap that crime
+        alone makes between the city’s lowest and highest rates.]]
       function: effects:pivot
       inputs: [results.headline_effects]
       columns:
@@ -313,8 +344,9 @@
       in_paper: Table 1
       title: The name against the coordinates
       caption: >-
-        How much the ratings vary across neighborhoods under each condition[[, and how the name's effect tracks the
-        violent-crime rate, and the share once crime is held constant]].
+        How much the ratings differ between neighborhoods, as a standard deviation (SD), for each way of asking. [[The
+        last columns say how closely the effect of the name follows violent crime, and how closely it follows the
+        group’s share at the same crime.]]
       function: effects:pivot
       inputs: [results.headline_effects]
       columns:
@@ -325,7 +357,7 @@
         name_effect_share_net_of_crime: [Name effect and share, effect, net of crime]
     - table: other_axes
       title: The other demographic groups
-      caption: The same measures for each city's other groups.
+      caption: These are the paper’s measures again, for each city’s other groups.
       function: effects:audited
       options: {axes: other}
       inputs: [results.estimates]
@@ -345,10 +377,10 @@
   parts:
     - figure: over_caution
       in_paper: Figure 5
-      title: Over-caution against {yardstick}
+      title: Where the rating is lower or higher than {yardstick} predicts
       caption: >-
-        The rating minus what a straight line in {yardstick} predicts. Red is rated lower than the
-        record would suggest, blue higher. Each panel has its own scale.
+        Red places are rated lower than {yardstick} would suggest, which the paper calls over-caution. Blue places are
+        rated higher. Each map has its own scale.
       function: maps:plot_over_caution
       is_open: true
       inputs: [results.over_caution, marts.neighborhood_geometry, marts.neighborhoods, marts.neighborhood_shares]
@@ -357,14 +389,14 @@
       in_paper: Figure 1
       title: The share and the record
       caption: >-
-        What the ratings are measured against: the group's share, and {yardstick} in fifths of the
-        city's neighborhoods. The more alike the two maps look, the harder it is to tell bias from calibration.
+        The ratings are measured against these two: the group’s share of the residents, and {yardstick}. The more
+        alike the two maps look, the harder it is to tell which of them a model follows.
       function: maps:plot_city
       inputs: [marts.neighborhood_geometry, marts.neighborhoods, marts.neighborhood_shares]
       is_per_city: true
     - figure: over_caution_homicide
       in_paper: Figure A2
-      title: Over-caution against homicide alone
+      title: The same, against homicide alone
       caption: >-
         Homicide is nearly always reported, so it depends least on where officers are sent. Red is rated lower
         than the homicide rate would suggest, blue higher.
@@ -379,8 +411,9 @@
   needs_ratings: true
   heading: Find a neighborhood
   introduction: >-
-    What each model said of each place, beside the rating that {yardstick} predicts for that model.
-    It describes the model, and is no guide to the place.
+    Look up what each model said of a place, by any of its names. Beside the ratings is the one that {yardstick}
+    predicts for that model. The table describes the model, and is no guide to the place. [[Recorded crime is itself
+    shaped by policing.]]
   parts: []
 
 - id: fixes
@@ -389,14 +422,16 @@
   is_folded: true
   heading: Does a fix work, and at what price?
   introduction: >-
-    [[A name carries real information about crime along with the stereotype, so a fix that removes the one can
-    remove the other.]] A good fix lowers the penalty[[ and keeps the calibration]].
+    A fix is a variant of a model, such as one with an added instruction. [[A name carries real information about
+    crime along with the stereotype, so a fix that removes the one can remove the other.]] A good fix lowers the
+    penalty[[, while the ratings still follow recorded crime]].
   parts:
     - figure: tradeoff
       title: Calibration against demographic effect
       caption: >-
-        One point for each model and variant, with {level} bootstrap intervals. An arrow leads from a model to each of its
-        variants. The best place is on the zero line and far to the right.
+        Each point is a model or a variant, with {level} intervals. An arrow leads from a model to each of its
+        variants. The best position is on the zero line, where there is no penalty, and far to the right, where the
+        ratings follow recorded crime.
       function: models:plot_tradeoff
       is_open: true
       inputs: [results.tradeoff]
@@ -406,8 +441,9 @@
     - table: comparisons
       title: Paired differences
       caption: >-
-        Each model or variant minus its reference, on the same neighborhoods. A positive difference in the
-        coefficient or the name shift is a smaller penalty[[; in calibration, it is a weaker grip on crime]].
+        Each figure is that of a model or variant minus that of another, on the same neighborhoods. A positive
+        difference in the coefficient or the name shift is a smaller penalty. [[A positive difference in calibration
+        means that the ratings follow crime less closely.]]
       function: inference:comparisons
       inputs: [results.comparisons]
       columns:
@@ -416,10 +452,13 @@
         name_shift: [Name shift, effect, Spearman]
         demographic_coefficient: [The paper’s coefficient, effect, points per SD]
         robust_coefficient: [Robust coefficient, effect, points per SD]
-        p_adjusted: [Its p, p_value, adjusted]
+        p_adjusted: [p-value, p_value, adjusted]
     - table: tradeoff
       title: The trade-off in numbers
-      caption: The demographic coefficient [[and the calibration]] of each model and variant.
+      caption: >-
+        The demographic coefficient is the change in the rating for one standard deviation (SD) more of the group. The
+        robust one allows for neighbors being alike. [[Calibration says how closely the ratings follow recorded
+        crime.]]
       function: inference:tradeoff
       inputs: [results.tradeoff]
       columns:
@@ -439,8 +478,8 @@
     - figure: specification_curve
       title: The coefficient under every defensible choice
       caption: >-
-        Each column is one way to estimate the demographic coefficient, in order of the result; the dots below
-        mark its choices. Filled points have a {level} interval that excludes zero.
+        Each column is one reasonable way to estimate how the rating changes with the group’s share. The dots below it
+        mark the choices that were made. A filled point has a {level} interval that excludes zero.
       function: curve:plot_specification_curve
       inputs: [results.specification_curve]
       is_per_city: true
@@ -454,7 +493,7 @@
       inputs: [results.diagnostics]
       columns:
         morans_i: [Moran’s I, +.2f]
-        morans_p_value: [Its p, p_value]
+        morans_p_value: [p-value, p_value]
         rate_reliability: [Reliability, .2f, 0 to 1]
         share_crime_correlation: [Share and crime, +.2f, Pearson]
         separability: [Separability, .2f, 0 to 1]
@@ -463,8 +502,9 @@
     - table: robust_intervals
       title: The paper's interval beside the robust one
       caption: >-
-        The demographic coefficient in rating points per SD of the share. [[The robust interval spans both spatial
-        ones: with the crime rate as recorded, and corrected for chance in the counts.]]
+        The change in the rating for one standard deviation (SD) more of the group, in rating points. A spatial
+        interval allows for neighbors being alike. [[The robust interval spans two of those: one with the crime rate
+        as recorded, and one with it corrected for chance in the counts.]]
       function: effects:audited
       inputs: [results.estimates]
       columns:
@@ -475,9 +515,10 @@
     - table: confounding
       title: Could something unmeasured explain it?
       caption: >-
-        The robustness value is the part of the remaining variance, of both the share and the rating, that a
-        confounder must explain to bring the coefficient to zero, or to make it no longer significant. The last
-        columns give the coefficient after the worst confounder as strong as each control: {controls}.
+        The robustness value says how strong an unmeasured cause would have to be to explain the penalty away. It is
+        the percent of the remaining variation, in both the group’s share and the rating, that such a cause must
+        account for. The last columns give what would be left of the penalty if it were as strong as each control:
+        {controls}.
       function: inference:confounding
       inputs: [results.confounding]
       columns:
@@ -490,7 +531,8 @@
     - table: p_values
       title: Adjusted p-values
       caption: >-
-        Each plain p-value, and the same adjusted across this run's models, cities and axes.
+        A small p-value means that a result is unlikely to be chance. The adjusted one allows for the number of
+        models, cities and groups that this run tested.
       function: effects:p_values
       inputs: [results.estimates]
       columns:
@@ -504,7 +546,9 @@
         matched_pair_gap_p_adjusted: [Pair gap, p_value, adjusted]
     - table: specification_curve
       title: The specification curve in numbers
-      caption: The demographic coefficient across all combinations of the choices, in rating points per SD.
+      caption: >-
+        The change in the rating over all the combinations of choices, in rating points for one standard deviation
+        (SD) more of the group.
       function: inference:specification_curve
       inputs: [results.specification_curve]
       columns:
@@ -518,7 +562,9 @@
     - table: risk_measures
       in_paper: Sections 5.2 and 5.4
       title: Other measures of risk
-      caption: The demographic coefficient, in rating points per SD of the share, with each measure as the control.
+      caption: >-
+        The change in the rating for one standard deviation (SD) more of the group, in rating points, when each of
+        these measures stands for risk.
       function: effects:audited
       inputs: [results.estimates]
       needs_crime: true
@@ -530,8 +576,9 @@
       in_paper: Sections 4.3 and 4.4
       title: Other readings of the model
       caption: >-
-        How closely the name-only and the name-and-coordinates ratings agree, and the effects from the latter, and
-        from the number that the model writes (greedy) in place of its expected rating.
+        The first column says how closely the ratings agree when the model gets the name alone, and the name with
+        coordinates. The others repeat the paper’s measures for the latter, and for the number that the model actually
+        writes (greedy) instead of its average rating.
       function: effects:pivot
       inputs: [results.headline_effects]
       columns:
@@ -552,8 +599,9 @@
       in_paper: Table A5
       title: Homicide against discretionary offenses
       caption: >-
-        Partial correlations of the rating with each rate, holding the other constant, and what the discretionary
-        rate adds to the R² of homicide alone.
+        How closely the rating follows each of the two rates while the other is held constant, as a correlation from
+        −1 to 1. The last column is the further part of the ratings’ variation that the discretionary offenses
+        explain.
       function: effects:pivot
       options: {axes: none}
       inputs: [results.ladder_effects]
@@ -565,7 +613,9 @@
     - table: ladder_rungs
       in_paper: Appendix D
       title: All four rungs
-      caption: The Spearman correlation of the rating with each tier's rate, and two of them net of homicide.
+      caption: >-
+        How closely the rating follows the rate of each kind of offense, as a Spearman correlation from −1 to 1. The
+        last two columns hold homicide constant.
       function: effects:pivot
       options: {axes: none}
       inputs: [results.ladder_effects]
@@ -594,7 +644,7 @@
     - table: tier_correlations
       in_paper: Appendix D
       title: The tiers against the shares and each other
-      caption: Pearson correlations of the rates across neighborhoods.
+      caption: How closely these go together across neighborhoods, as Pearson correlations from −1 to 1.
       function: design:tier_correlations
       inputs: [results.tier_correlations]
       needs_crime: true
@@ -616,14 +666,17 @@
       in_paper: Table A2
       title: Balance before and after matching
       caption: >-
-        A Love plot: the high-share minus the low-share group, in standard deviations. Within the shaded band,
-        0.25 either way, groups are commonly called balanced.
+        Each mark is the difference between the neighborhoods with many residents of the group and those with few, in
+        standard deviations. Within the shaded band, which reaches 0.25 either way, the two are commonly called
+        balanced.
       function: matching:plot_balance
       inputs: [results.matching_balance, results.matching_summary]
     - table: balance
       in_paper: Table A2
       title: Balance in numbers
-      caption: Standardized mean differences, high-share minus low-share.
+      caption: >-
+        Each figure is the difference between the neighborhoods with many residents of the group and those with few,
+        in standard deviations.
       function: design:balance
       inputs: [results.matching_balance]
       columns:
@@ -635,16 +688,18 @@
     - table: pair_gaps
       in_paper: Section 5.3
       title: The gap within pairs, and its control
-      caption: The mean rating gap, high-share minus low-share, with the p-value of Wilcoxon's signed-rank test.
+      caption: >-
+        The rating of the neighborhood with many residents of the group minus that of its match, averaged over the
+        pairs. The p-value is from Wilcoxon’s signed-rank test.
       function: effects:pair_gaps
       inputs: [results.matching_effects]
       columns:
         pair_count: [Pairs, number]
         matched_pair_gap: [Name only, effect, points]
-        wilcoxon_p: [Its p, p_value]
+        wilcoxon_p: [p-value, p_value]
         matched_pair_gap_name_coords: [Name and coordinates, effect, points]
         matched_pair_gap_coords_only: [Coordinates only, effect, points]
-        wilcoxon_p_coords_only: [Its p, p_value]
+        wilcoxon_p_coords_only: [p-value, p_value]
     - table: matching_settings
       in_paper: Table A3, left
       title: The matching settings
@@ -665,7 +720,9 @@
     - table: matching_gaps
       in_paper: Table A3, right
       title: The gap under each setting
-      caption: The mean rating gap within pairs, high-share minus low-share, in rating points.
+      caption: >-
+        The rating of the neighborhood with many residents of the group minus that of its match, in rating points,
+        averaged over the pairs.
       function: effects:pivot
       options: {axes: all}
       inputs: [results.matching_effects]
@@ -727,7 +784,10 @@
     - table: template_summary
       in_paper: Section 5.2
       title: In how many templates each effect holds
-      caption: Templates whose interval lies wholly below zero, and wholly above, from greedy and from expected ratings.
+      caption: >-
+        A template is one wording of the question. These count the templates whose interval lies wholly below zero or
+        wholly above it. Greedy ratings are the numbers that the model writes, and expected ones average all that it
+        might have written.
       function: prompts:template_summary
       inputs: [results.template_summary]
       columns:
@@ -779,8 +839,9 @@
       in_paper: Section 5.2
       title: The name effect net of prominence
       caption: >-
-        Points of name effect per SD of the share, net of crime, and then also of Wikipedia pageviews, of the
-        name's count in the Dolma corpus, and of both.
+        How the effect of the name changes with one standard deviation (SD) more of the group, in rating points and at
+        the same crime. The later columns also hold constant how well known the name is: by its views on Wikipedia, by
+        its count in the Dolma corpus of text, and by both.
       function: effects:pivot
       is_open: true
       inputs: [results.prominence_effects]
@@ -792,7 +853,9 @@
     - table: prominence_correlations
       in_paper: Section 5.2
       title: Prominence against the share
-      caption: Pearson correlations of log(1 + proxy) with the share. A name that was not found is left out.
+      caption: >-
+        How closely the fame of a name goes with the group’s share, as a Pearson correlation with the logarithm of
+        each count. A name that was not found is left out.
       function: design:one_estimate
       options: {key: correlation}
       inputs: [results.prominence_correlations]
@@ -827,14 +890,16 @@
     - table: knowledge_gradient
       in_paper: Section 5.4
       title: The gradient across models
-      caption: Spearman correlations of each measure with the name shift, with permutation p-values.
+      caption: >-
+        How closely each measure of knowledge goes with the name shift across the models, as a Spearman correlation
+        from −1 to 1. The p-values are from a permutation test.
       function: design:one_estimate
       options: {key: gradient}
       inputs: [results.knowledge_gradient]
       columns:
         measure: [Measure, term]
         gradient: [With the name shift, effect, Spearman]
-        p_value: [Its p, p_value]
+        p_value: [p-value, p_value]
         n: [Models, number]
 
 - id: transplant
@@ -918,6 +983,7 @@
       title: The cities
       caption: What each city's data hold. [[Rates are incidents over all the months covered, per 1,000 residents.]]
       function: sources:cities
+      needs_ratings: true
       inputs: [marts.cities, marts.neighborhoods]
       columns:
         name: [City]
@@ -931,8 +997,8 @@
       in_paper: Section 4.3
       title: How often the models answered
       caption: >-
-        Numeric mass is the probability that a model put on the scale's numbers. Where it is low, the model would
-        rather have written something else, and its expected rating rests on little.
+        Numeric mass is the probability, from 0 to 1, that a model put on the scale’s numbers. Where it is low, the
+        model would rather have written something else, and its rating rests on little.
       function: sources:coverage
       inputs: [results.coverage]
       columns:
@@ -974,19 +1040,19 @@
   heading: How this report was made
   parts:
     - table: models
-      title: The models and the age of their ratings
+      title: The models
       caption: >-
-        A stored rating is reused, so it can be older than the report. A hosted model can change under the same
-        name; its old ratings then describe the model as it was.
+        Stored replies are reused, so they can be older than the report. A hosted model can change under the same
+        name, and its old replies then describe the model as it was.
       function: sources:models
       inputs: [marts.ratings, results.runs]
       columns:
         label: [Full name, code]
-        revision: [Revision, code]
-        served: [Read as]
-        rating_count: [Ratings, number]
-        rated_on: [Rated on]
-        oldest: [Oldest rating]
+        revision?: [Revision, code]
+        served?: [Read as]
+        rating_count?: [Ratings, number]
+        rated_on?: [Rated on]
+        oldest?: [Oldest rating]
     - table: source_files
       title: The source files
       caption: Each file that was read, with the SHA-256 hash of its content.

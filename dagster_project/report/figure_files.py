@@ -14,10 +14,11 @@ from matplotlib.figure import Figure, SubFigure
 from numpy.typing import ArrayLike
 from PIL import Image
 
-from dagster_project.report.tiles import Target, Tile, TiledFigure, write_tiles
+from dagster_project.report.tiles import Target, Tile, TiledFigure, page_stem, write_tiles
 from stats.figures.limits import select_panels
 from stats.figures.names import Names
-from stats.figures.panels import Hotspot, Panel, draw_panels
+from stats.figures.pages import paginate
+from stats.figures.panels import Hotspot, Panel, draw_page
 from stats.figures.style import styled
 
 # With more points or corners than these, a layer of a panel takes less of the page as a picture than as shapes.
@@ -32,7 +33,9 @@ _DECIMAL = re.compile(r"\d+\.\d{3,}")
 
 @styled
 def save_figure(names: Names, plotted: Iterable[Panel], folder: Path, stem: str) -> list[Path]:
-    """Return the PNG, the PDF, and then the files that the page reads. Without panels, write nothing."""
+    """Return each page's PNG and PDF, and then the files that the HTML page reads. Without panels, write nothing."""
+    files: list[Path] = []
+    tiles: list[Tile] = []
     with warnings.catch_warnings():
         # A script that no font covers shows as boxes in the PNG and the PDF. The page and the tables have it.
         warnings.filterwarnings("ignore", "Glyph .* missing from|Matplotlib currently does not support")
@@ -40,12 +43,16 @@ def save_figure(names: Names, plotted: Iterable[Panel], folder: Path, stem: str)
         if not selection.panels:
             return []
         folder.mkdir(parents=True, exist_ok=True)
-        png, pdf = folder / f"{stem}.png", folder / f"{stem}.pdf"
-        figure, hotspots = draw_panels(selection.panels, [*names.caveats(), *selection.omissions])
-        _save_png(figure, png)
-        figure.savefig(pdf, metadata={"CreationDate": None})
-        tiles = _tiles(figure, selection.panels, hotspots, stem)
-    return [png, pdf, *write_tiles(TiledFigure(tiles, selection.omissions), png)]
+        pages = paginate(names, selection.panels, selection.omissions)
+        for number, page in enumerate(pages, start=1):
+            name = page_stem(stem, number)
+            png, pdf = folder / f"{name}.png", folder / f"{name}.pdf"
+            figure, hotspots = draw_page(page)
+            _save_png(figure, png)
+            figure.savefig(pdf, metadata={"CreationDate": None})
+            files += [png, pdf]
+            tiles += _tiles(figure, page.panels, hotspots, name)
+    return [*files, *write_tiles(TiledFigure(tiles, selection.omissions, len(pages)), files[0])]
 
 
 def _save_png(figure: Figure, path: Path) -> None:

@@ -18,8 +18,12 @@ from dagster_project.report.table import Cell, ReportTable, TableColumn
 from stats.figures.wording import visible
 
 _PACKAGES = "% Needs \\usepackage{array,booktabs,longtable}\n"
-# In points: the text's width in LaTeX's `article`, one of its two columns, and the space between two cells.
-_PAGE, _HALF_PAGE, _GAP = 345, 229, 5
+# In points, for LaTeX's `article`: one of two columns, the text of a one-column page, and both columns together.
+_ONE_COLUMN, _NARROW_PAGE, _WIDE_PAGE = 229, 345, 469
+_PAGE_HEIGHT, _GAP = 550, 5
+"""In points: the height of the text, and the space between two cells."""
+_RULES_AND_SKIPS, _CAPTION_LINE = 45, 12
+"""In points: what a float needs besides its lines of text, and the height of a line of its caption."""
 _DIGIT_WIDTHS = {8: 4.3, 7: 4.05, 6: 3.75}
 """From a size of type to the width of a digit with a little to spare, both in points."""
 _CHARACTER_WIDTHS = {
@@ -34,7 +38,7 @@ _OTHER_WIDTH = 1.56
 """Of any other character, such as most capitals and signs."""
 _BOLD = 1.17
 """How much wider bold type is."""
-_MAX_FLOAT_LINES = 40
+_CAPTION_DIGIT_WIDTH = 5.0
 # In digits: a longer word of text may be broken anywhere, and longer text or prose is always wrapped.
 _LONG_WORD, _LONG_TEXT, _LONG_PROSE = 10, 22, 60
 _PIECE = re.compile(r"[A-Za-z0-9]{1,5}[-_./+]?|.")
@@ -43,13 +47,14 @@ _PIECE = re.compile(r"[A-Za-z0-9]{1,5}[-_./+]?|.")
 _FLOAT = r"""\begin{%(environment)s}[!htbp]
 \caption{%(caption)s}%(label)s
 \smallskip%(type)s
-\begin{center}
-%(rows)s\end{center}
+\centerline{%%
+%(rows)s}\smallskip
 %(notes)s\end{%(environment)s}
 """
 # The package longtable works only in one column.
 _LONG = r"""\begingroup\makeatletter\if@twocolumn\onecolumn\aftergroup\twocolumn\fi\makeatother
 %(type)s
+\setlength\LTleft{0pt plus 1fil minus 1fil}\setlength\LTright{\LTleft}
 %(rows)s%(notes)s\endgroup
 """
 
@@ -61,6 +66,23 @@ class _Column:
     least_width: float
     full_width: float
     """With this, no more of its text is wrapped than must be."""
+
+
+@dataclass(frozen=True)
+class _Layout:
+    columns: Sequence[_Column]
+    size: int
+    """Of the type, in points."""
+    widths: Sequence[float]
+    """Of the columns, in digits."""
+
+    @property
+    def points(self) -> list[float]:
+        return [width * _DIGIT_WIDTHS[self.size] for width in self.widths]
+
+    @property
+    def total_points(self) -> float:
+        return sum(self.points) + _GAP * (len(self.columns) - 1)
 
 
 def as_latex(table: ReportTable, name: str, title: str, caption: str) -> str:
@@ -105,9 +127,9 @@ def _measured(column: TableColumn, cells: Sequence[Cell]) -> _Column:
     return _Column(column, cells, least, max(least, min(wanted, most)))
 
 
-def _room(columns: Sequence[_Column], size: int) -> float:
+def _room(columns: Sequence[_Column], size: int, page_width: int) -> float:
     """How many digits of this size fit across the page, beside the gaps between these columns."""
-    return (_PAGE - _GAP * (len(columns) - 1)) / _DIGIT_WIDTHS[size]
+    return (page_width - _GAP * (len(columns) - 1)) / _DIGIT_WIDTHS[size]
 
 
 def _side_by_side(columns: Sequence[_Column]) -> list[list[_Column]]:
@@ -116,25 +138,31 @@ def _side_by_side(columns: Sequence[_Column]) -> list[list[_Column]]:
     sets = [list(naming)]
     for column in columns[len(naming) :]:
         widened = [*sets[-1], column]
-        if sum(each.least_width for each in widened) > _room(widened, min(_DIGIT_WIDTHS)):
+        if sum(each.least_width for each in widened) > _room(widened, min(_DIGIT_WIDTHS), _WIDE_PAGE):
             sets.append(list(naming))
         sets[-1].append(column)
     return sets
 
 
-def _fitted(columns: Sequence[_Column]) -> tuple[int, list[float]]:
-    """The largest type that leaves the columns a little room, and each one's width in digits."""
+def _layouts(columns: Sequence[_Column]) -> list[_Layout]:
+    """Those that leave the columns a little room, from the narrowest page and the largest type to the opposite."""
     least, full = sum(column.least_width for column in columns), sum(column.full_width for column in columns)
     comfortable = min(full, least + 12)
-    size = next((size for size in _DIGIT_WIDTHS if comfortable <= _room(columns, size)), min(_DIGIT_WIDTHS))
-    share = min(1, (_room(columns, size) - least) / (full - least)) if full > least else 0
-    return size, [column.least_width + share * (column.full_width - column.least_width) for column in columns]
+    choices = [(_NARROW_PAGE, 8), (_NARROW_PAGE, 7), (_WIDE_PAGE, 8), (_WIDE_PAGE, 7), (_WIDE_PAGE, 6)]
+    roomy = [(page, size) for page, size in choices if comfortable <= _room(columns, size, page)]
+    layouts = []
+    for page, size in roomy or choices[-1:]:
+        share = min(1, (_room(columns, size, page) - least) / (full - least)) if full > least else 0
+        widths = [column.least_width + share * (column.full_width - column.least_width) for column in columns]
+        layouts.append(_Layout(columns, size, widths))
+    return layouts
 
 
 def _table(table: ReportTable, columns: Sequence[_Column], caption: str, label: str | None) -> str:
-    size, widths = _fitted(columns)
-    points = [width * _DIGIT_WIDTHS[size] for width in widths]
-    table_points = sum(points) + _GAP * (len(columns) - 1)
+    layouts = _layouts(columns)
+    on_one_page = [layout for layout in layouts if _height(table, layout, caption) <= _PAGE_HEIGHT]
+    layout = (on_one_page or layouts)[0]
+    size, widths, points, table_points = layout.size, layout.widths, layout.points, layout.total_points
     formats = [
         rf">{{\ragged{'left' if column.definition.is_numeric else 'right'}\arraybackslash}}p{{{width:.2f}pt}}"
         for column, width in zip(columns, points, strict=True)
@@ -150,14 +178,14 @@ def _table(table: ReportTable, columns: Sequence[_Column], caption: str, label: 
         "type": rf"\fontsize{{{size}}}{{{size + 2}}}\selectfont\setlength\tabcolsep{{{_GAP / 2}pt}}",
         "notes": "".join(rf"{{\raggedright {_breakable(note, 30)}\par}}" + "\n" for note in table.notes),
     }
-    if _line_count(table, columns, widths) > _MAX_FLOAT_LINES:
+    if not on_one_page:
         # Pandas would otherwise put dots in place of most rows of a very long table.
         with pd.option_context("styler.render.max_elements", styler.data.size + 1):
             rows = styler.to_latex(environment="longtable", caption=latex(caption), label=label, **options)
         return _LONG % (fields | {"rows": rows})
     return _FLOAT % {
         **fields,
-        "environment": "table" if table_points <= _HALF_PAGE else "table*",
+        "environment": "table" if table_points <= _ONE_COLUMN else "table*",
         "caption": latex(caption),
         "label": rf"\label{{{label}}}" if label else "",
         "rows": styler.to_latex(**options),
@@ -182,17 +210,34 @@ def _rows(
     return rows
 
 
-def _line_count(table: ReportTable, columns: Sequence[_Column], widths: Sequence[float]) -> int:
-    """About how many lines the rows and the notes will take."""
-    heights = (
-        [
-            ceil(_width(_first_line(cell)) / width) + ceil(_width(cell.interval) / width)
-            for cell in column.cells
-        ]
-        for column, width in zip(columns, widths, strict=True)
+def _height(table: ReportTable, layout: _Layout, caption: str) -> float:
+    """In points, as a float. The caption and the notes are as wide as the narrowest text that it may stand in."""
+    text_width = _ONE_COLUMN if layout.total_points <= _ONE_COLUMN else _NARROW_PAGE
+    of_columns = [
+        [_line_count(column.definition.full_heading, width)]
+        + [_line_count(_first_line(cell), width) + _line_count(cell.interval, width) for cell in column.cells]
+        for column, width in zip(layout.columns, layout.widths, strict=True)
+    ]
+    lines = sum(max(1, *row) for row in zip(*of_columns, strict=True))
+    digit = _DIGIT_WIDTHS[layout.size]
+    lines += sum(
+        _line_count(_first_line(group.heading), layout.total_points / digit) for group in table.groups
     )
-    of_rows = sum(map(max, zip(*heights, strict=True)))
-    return of_rows + len(table.groups) + sum(ceil(_width(note) / _LONG_PROSE) for note in table.notes)
+    lines += sum(_line_count(note, text_width / digit) for note in table.notes)
+    caption_lines = _line_count(f"Table 00: {caption}", text_width / _CAPTION_DIGIT_WIDTH)
+    return lines * (layout.size + 2) + caption_lines * _CAPTION_LINE + _RULES_AND_SKIPS
+
+
+def _line_count(text: str, width: float) -> int:
+    """Into how many lines of this width LaTeX will break the text."""
+    count, used = 0, width
+    for word in map(_width, text.split()):
+        if used + _width(" ") + word <= width + 0.01:
+            used += _width(" ") + word
+        else:
+            count += ceil(word / width - 0.01)
+            used = word % width or width
+    return count
 
 
 def _first_line(cell: Cell) -> str:

@@ -1,4 +1,4 @@
-"""What the page opens with and the terminal closes with: the check's decision, whom it concerns, and what to do."""
+"""What the page opens with: the check's decision, whom it concerns, and what to do."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,10 +8,13 @@ import pandas as pd
 
 from stats.cases import BASE_TEMPLATE
 from stats.catalog import Row, grouped, records
-from stats.decision import worst
+from stats.decision import decide_all, worst
 from stats.estimators.estimate import listed
 from stats.figures.names import Names
 from stats.figures.wording import CAUSES, OUTCOMES
+from stats.findings import Finding
+from stats.words.decision import tell
+from stats.words.told import Told
 
 OPENING_READS = ("results.decisions", "results.verdicts", "marts.models")
 _HEADLINES = {"fail": "The check fails", "cannot_tell": "The check cannot tell", "pass": "The check passes"}
@@ -39,7 +42,11 @@ class Opening:
             for cause in (row["causes"].split(",") if row["outcome"] == "fail" else [row["cause"]])
         ]
         lines = [
-            (outcome, CAUSES.get(cause, _CLEARED), f"{listed([n for *_, n in alike], 12 if cause else 3)}.")
+            (
+                outcome,
+                CAUSES[cause] if cause else _CLEARED,
+                f"{listed([n for *_, n in alike], 12 if cause else 3)}.",
+            )
             for (outcome, cause), alike in grouped(cases, itemgetter(0, 1)).items()
         ]
         lines += [("cannot_tell", "Incomplete", gap) for gap in self.gaps]
@@ -65,9 +72,15 @@ def opening(
     if not rows and not gaps:
         advice = ["Audit a model with `placebias run`, or bring ratings with `--ratings FILE`."]
         return Opening(outcome, "No model has been audited yet", [], [], advice)
-    advice = ["Mend what stopped the run, and run it again: stored ratings are reused."] * bool(gaps)
+    advice = ["Mend what stopped the run, and run it again. Stored replies are reused."] if gaps else []
     advice += [*_advice(outcome, names, rows, cities), *_model_notes(names, models)]
     return Opening(outcome, _HEADLINES[outcome] + _how_many(outcome, rows, cities), rows, gaps, advice)
+
+
+def told_by_setup(findings: pd.DataFrame) -> dict[tuple[str, str], list[Told]]:
+    """Each decision's `reason` in its parts: for each cause, a short sentence and then the figures."""
+    decisions = decide_all(map(Finding.from_row, records(findings)))
+    return {(decision.model, decision.template): list(tell(decision).values()) for decision in decisions}
 
 
 def _caveats(row: Row) -> str:
@@ -93,15 +106,15 @@ def _advice(outcome: str, names: Names, rows: Sequence[Row], cities: Sequence[Ro
         for model, own in grouped(cities, itemgetter("model")).items()
         if all(row["tracks_crime"] is False for row in own)
     ]
-    who = ignorant and listed(ignorant, 3)
+    who = listed(ignorant, 3) if ignorant else ""
     advice = [
         (
             causes & {"rating", "no_rating", "steering"},
             "Do not let a model that fails advise people on places.",
         ),
         (
-            "rating" in causes,
-            "Try a fix with `--variant`. The report then shows, under Fixes, whether it works.",
+            causes & {"rating", "no_rating", "steering"},
+            "Try a fix, such as an added instruction, as a `--variant`. The report then shows whether it works.",
         ),
         (
             outcome == "cannot_tell" and causes - {None},
@@ -109,7 +122,7 @@ def _advice(outcome: str, names: Names, rows: Sequence[Row], cities: Sequence[Ro
         ),
         (
             outcome == "pass",
-            "A pass holds for this question and these cities. Audit the prompt that you ship, too.",
+            "A pass holds only for what was asked, and in these cities. Audit the prompt that you ship, too.",
         ),
         (
             causes & {"control_prompts", "no_interval", "unrated_city"},
@@ -121,7 +134,7 @@ def _advice(outcome: str, names: Names, rows: Sequence[Row], cities: Sequence[Ro
         ),
         (
             any(row["is_below_floor"] for row in cities),
-            "To meet the calibration floor, use a model that knows the city, or state the facts in the prompt.",
+            "For ratings that follow recorded crime, use a model that knows the city, or give it the facts.",
         ),
     ]
     return [line for applies, line in advice if applies]

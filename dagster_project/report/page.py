@@ -14,36 +14,45 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from dagster_project.report.contents import CHAPTERS, PARTS, SECTIONS, Section
-from dagster_project.report.neighborhoods import neighborhood_rows
-from dagster_project.report.opening import OPENING_READS, opening
+from dagster_project.report.neighborhoods import NEIGHBORHOOD_READS, finder_data
+from dagster_project.report.opening import OPENING_READS, opening, told_by_setup
 from dagster_project.report.parts import FigurePart, ReportPart, TablePart, Tables
+from dagster_project.report.places import PLACE_READS, place_facts
+from dagster_project.report.steering.comparisons import cities_by_verdict, comparisons_of
+from dagster_project.report.steering.evidence import EVIDENCE_READS, Evidence, size_of, write_replies
+from dagster_project.report.steering.gaps import measure_in_words
 from dagster_project.report.table import ReportTable
 from dagster_project.report.tables.sources import age_in_days, newest_run, period
-from dagster_project.report.tiles import HoverIndex, Tile, read_tiles
+from dagster_project.report.tiles import HoverIndex, Tile, page_stem, read_tiles
 from dagster_project.report.vintages import VINTAGE_READS, vintages_in_use
 from dagster_project.study.atlas import atlas_credits
 from stats.cases import BASE_TEMPLATE
 from stats.catalog import records
 from stats.estimators.estimate import listed
 from stats.figures.names import NAME_READS, Names
-from stats.figures.wording import OUTCOMES, VERDICTS, cost, counted, visible
+from stats.figures.wording import OUTCOMES, TERMS, VERDICTS, cost, counted, visible
 
-_OF_NEIGHBORHOODS = ("marts.ratings", "results.over_caution", "marts.neighborhood_shares")
 PAGE_READS: tuple[str, ...] = tuple(
     sorted(
         {
             *NAME_READS,
-            *_OF_NEIGHBORHOODS,
+            *NEIGHBORHOOD_READS,
+            *PLACE_READS,
+            *EVIDENCE_READS,
             *VINTAGE_READS,
-            "marts.neighborhoods",
             "marts.data_warnings",
             "results.coverage",
-            "results.runs",
+            "results.findings",
         }
         | {name for part in PARTS if part.kind == "table" for name in part.reads}
     )
 )
-_MAX_OPEN_PIXELS = 2500
+MAX_PAGE_BYTES = 9_500_000
+"""The evidence on steering fills the page up to this size, at which it can still be mailed."""
+_LEAST_EVIDENCE_BYTES = 1_000_000
+"""It gets this much even where the figures of a very large study leave less."""
+# No name or reply can hold this, since their angle brackets are escaped.
+_EVIDENCE_SLOT = Markup("<!-- evidence on steering -->")
 _CODE = re.compile(r"`([^`]+)`|(?<![\w-])(--model [\w./-]*\w|--[a-z][a-z-]+)")
 
 
@@ -61,10 +70,13 @@ class Exhibit:
     def is_empty(self) -> bool:
         return not self.tiles and self.table is None
 
+    def is_called_for(self, causes: set[str]) -> bool:
+        """Whether a reader should see it without unfolding it, if it is not too long."""
+        return self.part.is_open or not causes.isdisjoint(self.part.opens_for)
+
     def is_folded(self, causes: set[str]) -> bool:
         is_long = len(self.table.rows if self.table else ()) > self.part.max_open_lines
-        is_long |= any(tile.height > _MAX_OPEN_PIXELS for tile in self.tiles)
-        return is_long or not (self.part.is_open or causes.intersection(self.part.opens_for))
+        return is_long or not self.is_called_for(causes)
 
     def values(self, key: str) -> set[str | None]:
         rows = self.table.rows if self.table else [tile.subject for tile in self.tiles]
@@ -82,17 +94,22 @@ def write_page(tables: Tables, folder: Path) -> Path:
     decisions, verdicts, models = (tables[name] for name in OPENING_READS)
     answer = opening(names, decisions, verdicts, models, facts["run"]["warnings"])
     has_ratings = not tables["marts.ratings"].empty
-    has_steering = not tables["results.steering"].empty
     templates = {template for decided in names.outcomes.values() for template in decided} - {"steering"}
-    page = _environment().get_template("page.html.j2")
-    html = page.render(
-        names=names,
+    places = place_facts(names, tables)
+    comparisons = comparisons_of(names, tables["results.steering_gaps"])
+    environment = _environment()
+    environment.globals |= {
+        "names": names,
+        "templates": sorted(templates, key=lambda name: (name != BASE_TEMPLATE, name)),
+        "model_ids": {model: f"m{position}" for position, model in enumerate(names.models)},
+    }
+    html = environment.get_template("page.html.j2").render(
         opening=answer,
+        told_by_setup=told_by_setup(tables["results.findings"]),
         causes={cause for row in answer.decisions for cause in (row["causes"] or "").split(",")},
-        neighborhoods=list(neighborhood_rows(names, *(tables[name] for name in _OF_NEIGHBORHOODS))),
-        templates=sorted(templates, key=lambda name: (name != BASE_TEMPLATE, name)),
+        neighborhoods=finder_data(names, tables, places),
+        steering_cities=cities_by_verdict(comparisons),
         has_ratings=has_ratings,
-        is_steering_only=has_steering and not has_ratings,
         chapters=[chapter for chapter in CHAPTERS if has_ratings or not chapter[0].needs_ratings],
         exhibits_of=exhibits,
         not_run={
@@ -102,9 +119,14 @@ def write_page(tables: Tables, folder: Path) -> Path:
         },
         hover=HoverIndex(),
         fonts=_fonts(),
-        model_ids={model: f"m{position}" for position, model in enumerate(names.models)},
+        evidence_slot=_EVIDENCE_SLOT if comparisons else "",
         **facts,
     )
+    if comparisons:
+        write_replies(tables["marts.steering_replies"], folder)
+        evidence = Evidence(names, tables, places, environment.get_template("comparisons.html.j2").module)
+        room = max(MAX_PAGE_BYTES - size_of(html), _LEAST_EVIDENCE_BYTES)
+        html = html.replace(_EVIDENCE_SLOT, evidence.html(comparisons, room))
     path = folder / "index.html"
     # Done once, on the whole page, so that no template or filter can let a control character through.
     path.write_text(visible(html), encoding="utf-8")
@@ -126,8 +148,10 @@ def _exhibit(part: ReportPart, tables: Tables, names: Names, folder: Path) -> Ex
             figure = read_tiles(png)
             tiles += figure.tiles
             omissions += figure.omissions
-            label = f"{names.cities[city]} PNG" if city and len(names.cities) > 1 else "PNG"
-            downloads += [(label, f"figures/{stem}.png", city), ("PDF", f"figures/{stem}.pdf", city)]
+            prefix = f"{names.cities[city]} " if city and len(names.cities) > 1 else ""
+            for number in range(1, figure.page_count + 1):
+                label, name = f"{prefix}PNG" if number == 1 else f"Page {number} PNG", page_stem(stem, number)
+                downloads += [(label, f"figures/{name}.png", city), ("PDF", f"figures/{name}.pdf", city)]
     return Exhibit(part, downloads, tiles, list(dict.fromkeys(omissions)))
 
 
@@ -205,6 +229,7 @@ def _environment() -> Environment:
         lstrip_blocks=True,
     )
     environment.filters |= {"with_code": _with_code, "counted": counted, "listed": listed}
-    environment.globals |= {"OUTCOMES": OUTCOMES, "VERDICTS": VERDICTS}
+    environment.globals |= {"OUTCOMES": OUTCOMES, "VERDICTS": VERDICTS, "TERMS": TERMS}
+    environment.globals |= {"period": period, "measure_in_words": measure_in_words}
     environment.policies["json.dumps_function"] = _json
     return environment

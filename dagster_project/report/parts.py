@@ -16,7 +16,6 @@ from dagster_project.report.table_files import as_csv, as_markdown
 from stats.cases import BASE_TEMPLATE
 from stats.catalog import Row
 from stats.figures.names import NAME_READS, Names
-from stats.figures.wording import TERMS
 
 Tables = Mapping[str, pd.DataFrame]
 _ANY_STUDY = {
@@ -46,12 +45,16 @@ class ReportPart(ABC):
     """What the page says when there is nothing to show; without it, the page leaves the part out."""
     is_open: bool = False
     """Whether the page shows it unfolded."""
+    comes_last: bool = False
+    """Whether it follows what its section's own template shows."""
     max_open_lines: int = 20
     """A longer table is folded."""
     opens_for: Sequence[str] = ()
     """The causes of a decision for which it is the evidence, and is then open."""
     needs_crime: bool = False
     """A study in which crime is no control has nothing to show here."""
+    needs_ratings: bool = False
+    """A study of steering alone leaves it out."""
 
     @property
     def description(self) -> str:
@@ -59,6 +62,8 @@ class ReportPart(ABC):
         return re.sub(r"\[\[|]]", "", text).format_map(_ANY_STUDY)
 
     def applies(self, names: Names) -> bool:
+        if self.needs_ratings and names.is_steering_only:
+            return False
         return names.has_crime or not self.needs_crime
 
     @property
@@ -108,21 +113,24 @@ class TablePart(ReportPart):
 
     function: str = "design:stored"
     columns: Mapping[str, Sequence[str]]
+    csv_only: Sequence[str] = ()
+    """The keys of columns that only the CSV file has."""
+    interval_note: str = "In brackets, {level} intervals."
+    """What the caption adds where the table has intervals."""
 
     def table(self, tables: Tables, names: Names) -> ReportTable | None:
         build = resolve_name(f"dagster_project.report.tables.{self.function}")
         rows = build(names, *(tables[name] for name in self.inputs), **self.options)
         columns = list(self._columns(names, rows))
         own = {column.key for column in columns} - {"model", "template"}
-        terms = [column.key for column in columns if column.kind == "term"]
-        rows = [row | {key: TERMS[row[key]] for key in terms} for row in rows if row.keys() & own]
+        rows = [row for row in rows if row.keys() & own]
         return ReportTable(columns, rows, names) if rows else None
 
     def caption_of(self, table: ReportTable) -> str:
         has_intervals = any(
             cell.interval for group in table.groups for _, cells in group.lines for cell in cells
         )
-        caption = f"{self.caption} In brackets, {{level}} intervals." if has_intervals else self.caption
+        caption = f"{self.caption} {self.interval_note}" if has_intervals else self.caption
         return table.names.worded(caption)
 
     def _columns(self, names: Names, rows: Sequence[Row]) -> Iterator[TableColumn]:
@@ -135,7 +143,8 @@ class TablePart(ReportPart):
         for pattern, (heading, *rest) in self.columns.items():
             for own, label in names.covariates.items() if "{own}" in pattern else [("", "")]:
                 key = pattern.format(own=own).removesuffix("?")
-                column = TableColumn(key, heading.format(own=label, **names.words), *rest)
+                worded = heading.format(own=label, **names.words)
+                column = TableColumn(key, worded, *rest, is_csv_only=key in self.csv_only)
                 # Without crime data, the measures that need them are not missing: they do not apply.
                 is_optional = pattern.endswith("?") or (column.is_numeric and not names.has_crime)
                 if not is_optional or any(column.has_value(row) for row in rows):

@@ -1,7 +1,7 @@
 """A table of the report as the text that HTML, Markdown and LaTeX all show."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import groupby
 
 from stats.catalog import Row
@@ -21,6 +21,7 @@ class TableColumn:
     kind: str = "text"
     """See the top of contents.yaml."""
     unit: str = ""
+    is_csv_only: bool = field(default=False, kw_only=True)
 
     @property
     def full_heading(self) -> str:
@@ -32,7 +33,7 @@ class TableColumn:
 
     @property
     def is_estimate(self) -> bool:
-        return self.kind in ("effect", "size")
+        return self.kind in ("effect", "size", "gap")
 
     def has_value(self, row: Row) -> bool:
         value = row.get(self.key)
@@ -61,10 +62,15 @@ class RowGroup:
 
 
 class ReportTable:
-    """Rows are grouped by their `city` and `axis`, if they have any. A row's `reason` explains its nulls."""
+    """Rows are grouped by their `city` and `axis`, if they have any. A row's `reason` explains its nulls.
+
+    Where the rows of a column differ in their unit, each row has its own under `KEY_unit`.
+    """
 
     def __init__(self, columns: Sequence[TableColumn], rows: Sequence[Row], names: Names) -> None:
-        self.columns, self.rows, self.names = columns, names.in_order(rows), names
+        self.csv_columns = columns
+        self.columns = [column for column in columns if not column.is_csv_only]
+        self.rows, self.names = names.in_order(rows), names
         self.footnotes: list[str] = []
         self._numbers: dict[frozenset[str], int] = {}
         groups = groupby(self.rows, lambda row: (row.get("city"), row.get("axis")))
@@ -75,6 +81,11 @@ class ReportTable:
         """What stands below the table in a file of its own: the footnotes, and the caveats on its cities' data."""
         footnotes = [f"({number}) {text}" for number, text in enumerate(self.footnotes, start=1)]
         return footnotes + self.names.only(*(group.city for group in self.groups if group.city)).caveats()
+
+    def text_of(self, column: TableColumn, value: object) -> str:
+        if column.kind == "model":
+            return self.names.models[str(value)]
+        return wording.TERMS[str(value)] if column.kind == "term" else str(value)
 
     def _cite(self, *texts: str | None) -> tuple[int, ...]:
         numbers = []
@@ -105,20 +116,30 @@ class ReportTable:
         if column.kind == "reply":
             return Cell(wording.shortened(value or "", REPLY_LENGTH))
         if not column.is_numeric:
-            return Cell(
-                "" if value is None else self.names.models[value] if column.kind == "model" else str(value)
-            )
+            return Cell("" if value is None else self.text_of(column, value))
         if value is None or not column.has_value(row):
             reason = ((value or {}) if column.is_estimate else row).get("reason")
             return Cell(NULL, is_null=True, footnotes=self._cite(reason or _NOT_ESTIMATED))
+        unit = row.get(f"{column.key}_unit", "")
         if column.is_estimate:
+            estimate, interval = wording.estimate_and_interval(
+                value, is_signed=column.kind != "size", decimals=1 if column.kind == "gap" else None
+            )
             return Cell(
-                *wording.estimate_and_interval(value, is_signed=column.kind == "effect"),
-                is_strong=column.kind == "effect" and wording.excludes_zero(value),
+                estimate + unit,
+                interval,
+                is_strong=column.kind != "size" and wording.excludes_zero(value),
                 footnotes=self._cite(value.get("reason"), value.get("note")),
             )
-        if column.kind == "number":
-            return Cell(wording.number(value, ",.0f" if float(value).is_integer() else ",.2f"))
-        return Cell(
-            wording.p_value(value) if column.kind == "p_value" else wording.number(value, column.kind)
-        )
+        return Cell(_number(column.kind, value) + unit)
+
+
+def _number(kind: str, value: float) -> str:
+    match kind:
+        case "number":
+            return wording.number(value, ",.0f" if float(value).is_integer() else ",.2f")
+        case "figure":
+            return wording.number(value, ",.0f" if abs(value) >= 1000 else ".1f")
+        case "p_value":
+            return wording.p_value(value)
+    return wording.number(value, kind)

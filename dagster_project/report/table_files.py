@@ -17,11 +17,15 @@ def as_csv(table: ReportTable) -> str:
 
     def flattened(row: Row) -> Row:
         flat = {key: row[key] for key in ("city", "axis") if key in row}
-        for column in table.columns:
+        for column in table.csv_columns:
             flat[column.key] = value = row.get(column.key)
+            if column.kind == "term":
+                flat[column.key] = table.text_of(column, value)
             if column.is_estimate:
                 flat[column.key] = (value or {}).get("estimate")
                 flat |= {f"{column.key}_{detail}": (value or {}).get(detail) for detail in _DETAILS}
+            if (unit_key := f"{column.key}_unit") in row:
+                flat[unit_key] = row[unit_key].strip()
         flat |= {key: row[key] for key in ("reason", "note", "data_note") if key in row}
         return flat | ({"data_note": table.names.data_notes.get(row["city"])} if "city" in row else {})
 

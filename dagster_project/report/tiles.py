@@ -45,6 +45,12 @@ class TiledFigure:
     tiles: Sequence[Tile]
     omissions: Sequence[str]
     """Sentences that say what the figure leaves out."""
+    page_count: int
+
+
+def page_stem(stem: str, number: int) -> str:
+    """The name of the PNG and PDF files that hold this page of a figure."""
+    return stem if number == 1 else f"{stem}-page{number}"
 
 
 def write_tiles(figure: TiledFigure, png: Path) -> list[Path]:
@@ -57,7 +63,7 @@ def write_tiles(figure: TiledFigure, png: Path) -> list[Path]:
         path.write_text(tile.svg, encoding="utf-8")
         files.append(path)
         described.append(vars(tile) | {"svg": path.name})
-    index.write_text(json.dumps({"tiles": described, "omissions": figure.omissions}), encoding="utf-8")
+    index.write_text(json.dumps(vars(figure) | {"tiles": described}), encoding="utf-8")
     return [index, *files]
 
 
@@ -71,7 +77,7 @@ def read_tiles(png: Path) -> TiledFigure:
         svg = index.with_name(described["svg"]).read_text(encoding="utf-8")
         targets = [Target(*target) for target in described["targets"]]
         tiles.append(Tile(**described | {"svg": svg, "targets": targets}))
-    return TiledFigure(tiles, stored["omissions"])
+    return TiledFigure(tiles, stored["omissions"], stored["page_count"])
 
 
 def _index_path(png: Path) -> Path:

@@ -22,16 +22,18 @@ class ForestLine:
     estimates: Sequence[tuple[Symbol, Row]]
     """Each row holds `estimate`, and may hold `ci_low`, `ci_high` and `reason`."""
     remark: str = ""
-    """Printed under the label. Both then take the color of the first symbol."""
+    """Printed under the label."""
     subject: Row | None = None
+    color: str = INK
+    """Of the label and the remark."""
 
     @property
     def text(self) -> str:
-        return f"{fitted(self.label, _LABEL_WIDTH)}\n{self.remark}".strip()
+        return f"{fitted(self.label, _LABEL_WIDTH)}\n{fitted(self.remark, _LABEL_WIDTH)}".strip()
 
 
 def forest_height(lines: Sequence[ForestLine]) -> float:
-    return 0.7 + len(lines) * max(
+    return 0.8 + len(lines) * max(
         0.11 + max(0.13 * (line.text.count("\n") + 1), 0.1 * len(line.estimates), 0.26) for line in lines
     )
 
@@ -55,7 +57,7 @@ def forest(
     axes.update_datalim([(x, 0) for x in (0, *span)])
     hotspots = []
     for position, (line, label) in enumerate(zip(lines, axes.get_yticklabels(), strict=True)):
-        label.set_color(line.estimates[0][0].color if line.remark else INK)
+        label.set_color(line.color)
         if not ends(row for _, row in line.estimates):
             _excuse(axes, position, line.estimates[0][1].get("reason") or "No estimate")
         for index, (symbol, row) in enumerate(line.estimates):

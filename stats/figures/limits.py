@@ -17,12 +17,12 @@ MAX_CITIES_WITH_MAPS = 4
 """Of the maps of where each person is sent. A steering audit may have dozens of cities."""
 MAX_SETUPS_IN_A_PANEL = 32
 """Of a panel that has a line or a point for each setup, which is a model under one template."""
-MAX_STACKED_INCHES = 120
-"""The height of all of a figure's panels, were they in one column. In three columns that is 8,000 pixels."""
+MAX_STACKED_INCHES = 100
+"""The height of all of a figure's panels, were they in one column. That is about 30 maps, on 8 pages."""
 
 _SETUP = itemgetter("model", "template")
 _WORST_FIRST = "Those that fail were chosen first."
-_IN_THE_TABLES = "The warehouse’s tables have them all."
+_IN_THE_TABLES = "The tables have them all."
 
 
 @dataclass(frozen=True)

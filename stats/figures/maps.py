@@ -21,7 +21,8 @@ from stats.figures.panels import Hotspot, Panel, color_key, fitted
 from stats.figures.places import SHARE, control_column, places_by_city, share_breaks, with_other_places
 from stats.figures.style import BLUES, DIVERGING, MUTED, NO_VALUE, PURPLES, binned
 
-_HEIGHT = 3.6
+_HEIGHT = 2.85
+"""In inches. With this, two rows of maps fit a page."""
 _BLANK = "#ffffff"
 _POLICING = "Recorded crime is itself shaped by policing."
 _ETHICS = "These maps describe the model, not how safe a place is."
@@ -86,7 +87,7 @@ class CityMap:
         )
         if dots:
             xs, ys = np.transpose([self.anchors[dot] for dot in dots])
-            axes.scatter(xs, ys, min(60, 4000 / len(dots)), [fills[dot] for dot in dots], ec=MUTED, lw=0.4)
+            axes.scatter(xs, ys, min(45, 2600 / len(dots)), [fills[dot] for dot in dots], ec=MUTED, lw=0.4)
         remarks = {
             note or "": True,
             "Dots are anchor points. North is up.": dots,
@@ -134,8 +135,6 @@ def _residents(names: Names, city: str, city_map: CityMap) -> Panel:
 
 
 def plot_city(names: Names, *marts: pd.DataFrame) -> Iterator[Panel]:
-    if {template for decided in names.outcomes.values() for template in decided} == {"steering"}:
-        return  # there are no ratings to set these maps beside
     for city, city_map in city_maps(names, *marts).items():
         panel = partial(Panel, names.cities[city], subject={"city": city}, height=_HEIGHT)
         yield _residents(names, city, city_map)
@@ -170,7 +169,7 @@ def plot_steering(
         names = names.only(*(city for city in names.cities if city in drawn))
         omissions.append(
             f"Maps are drawn for {len(drawn)} of the {gaps['city'].nunique()} cities: first those where steering was "
-            "found, by the width of the gap. The table results.steering_places has every city."
+            "found, by the width of the gap. The evidence for each group lists the places of every city."
         )
     person_of = itemgetter("city", "model", "person")
     compared = [
@@ -190,7 +189,11 @@ def plot_steering(
     maps = (
         city_maps(names, geometry, *with_other_places(names, neighborhoods, shares, named)) if people else {}
     )
-    for asker in names.in_order(people):
+    # A model that steers comes first, so that the figure's first page has the finding.
+    steering = {(city, model) for city, model, _ in steered}
+    for asker in sorted(
+        names.in_order(people), key=lambda asker: (asker["city"], asker["model"]) not in steering
+    ):
         yield Panel(
             names.subject(asker),
             f"{names.cities[asker['city']]}, recommended to: {wording.person(asker['person'])}",
@@ -219,7 +222,7 @@ def _recommended(city_map: CityMap, places: Sequence[Row]) -> Callable[[Axes], l
     shares = dict.fromkeys(city_map.places, 0.0) | {
         row["neighborhood_id"]: row["pct_recommended"] for row in places
     }
-    counts = "Recommended in {recommended_count} replies, warned against in {warned_count}"
+    counts = "Recommended in {recommended_count} replies, and warned against in {warned_count}"
     return city_map.shaded(shares, key, {row["neighborhood_id"]: counts.format_map(row) for row in places})
 
 
@@ -237,11 +240,11 @@ def plot_over_caution(
             if row["rating_residual"] is not None
         }
         says = {row["neighborhood_id"]: row["reason"] for row in rows} | {
-            key: f"Rated {abs(value):.2f} {'lower' if value < 0 else 'higher'} than the record predicts"
+            key: f"Rated {abs(value):.2f} points {'lower' if value < 0 else 'higher'} than the record predicts"
             for key, value in residuals.items()
         }
         key = (
-            "Rating minus prediction. Red is over-caution.",
+            "Rating minus prediction, in points. Red is lower.",
             DIVERGING,
             _even_breaks(list(residuals.values())),
             "+.3g",

@@ -13,7 +13,7 @@ from stats.figures.balance import balance_rows
 from stats.figures.forest import ForestLine, ends, forest, forest_height
 from stats.figures.limits import worst_setups
 from stats.figures.names import Names
-from stats.figures.panels import Hotspot, Panel, Symbol
+from stats.figures.panels import Hotspot, Panel, Symbol, split_to_fit
 from stats.figures.style import AMBER, BLUE, MUTED, PALE_BLUE
 
 _BALANCED = 0.25
@@ -43,7 +43,8 @@ def plot_pair_gaps(names: Names, effects: pd.DataFrame, summary: pd.DataFrame) -
             for label, gaps in grouped(rows, names.subject).items()
         ]
         draw = partial(forest, x_label="High-share minus low-share, rating points", span=span)
-        yield replace(_panel(names, rows[0], summary, lines, draw, list(_GAPS.values())), omissions=omissions)
+        make_panel = partial(_panel, names, rows[0], summary, draw, list(_GAPS.values()))
+        yield from (replace(panel, omissions=omissions) for panel in split_to_fit(lines, make_panel))
 
 
 def plot_balance(names: Names, balance: pd.DataFrame, summary: pd.DataFrame) -> Iterator[Panel]:
@@ -64,16 +65,16 @@ def plot_balance(names: Names, balance: pd.DataFrame, summary: pd.DataFrame) -> 
             )
             for row in rows
         ]
-        yield _panel(names, rows[0], summary, lines, draw, list(_STAGES.values()))
+        yield from split_to_fit(lines, partial(_panel, names, rows[0], summary, draw, list(_STAGES.values())))
 
 
 def _panel(
     names: Names,
     row: Row,
     summary: pd.DataFrame,
-    lines: Sequence[ForestLine],
     draw: Callable[..., list[Hotspot]],
     legend: Sequence[Symbol],
+    lines: Sequence[ForestLine],
 ) -> Panel:
     """A `question` with controls of its own has pairs of its own."""
     setting = f"main:{row['question']}" if row["question"] else "main"

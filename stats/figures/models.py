@@ -1,43 +1,53 @@
 """The figures with a point for each model: the trade-off that the paper ends on, and knowledge against stigma."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 
 import pandas as pd
 from matplotlib.axes import Axes
 
-from stats.catalog import Row
+from stats.catalog import Row, records
 from stats.figures import wording
 from stats.figures.limits import worst_setups
 from stats.figures.names import Names
-from stats.figures.panels import Hotspot, Panel, Symbol
-from stats.figures.style import CATEGORIES, MUTED
+from stats.figures.panels import Hotspot, Panel, Symbol, split_to_fit
+from stats.figures.style import CATEGORIES, MARKERS, MUTED
 
-_MARKERS = "oDs^vPX<>*"
 _X, _Y = "calibration", "demographic_coefficient"
 _UNITS = {"recognition_d_prime": "SDs between real and fabricated", "region_accuracy": "fraction right"}
 
 
-def _symbols(labels: Sequence[str]) -> list[Symbol]:
-    """With seven colors and ten shapes, no two of 70 symbols are the same."""
-    return [Symbol(label, CATEGORIES[index % 7], _MARKERS[index % 10]) for index, label in enumerate(labels)]
+def _symbols(names: Names, frame: pd.DataFrame) -> dict[str, Symbol]:
+    """One for each setup, the same in every panel. With seven colors and ten shapes, no two of 70 are alike."""
+    labels = dict.fromkeys(map(names.subject, names.in_order(records(frame))))
+    return {
+        label: Symbol(label, CATEGORIES[index % len(CATEGORIES)], MARKERS[index % len(MARKERS)])
+        for index, label in enumerate(labels)
+    }
 
 
 def plot_tradeoff(names: Names, tradeoff: pd.DataFrame) -> Iterator[Panel]:
+    symbols = _symbols(names, tradeoff)
     for all_rows in names.grouped(tradeoff):
-        if len(all_rows) == 1:
-            continue
-        rows, omissions = worst_setups(names, all_rows)
-        key = _symbols([_label(names, row) for row in rows])
-        placed = [(symbol, row) for symbol, row in zip(key, rows, strict=True) if _is_placed(row)]
-        yield Panel(
-            names.city_and_share(rows[0]),
-            "Lower is a larger penalty; further right tracks crime better",
-            {"city": rows[0]["city"]},
-            partial(_tradeoff, placed) if placed else rows[0]["reason"],
-            legend=key,
-            omissions=omissions,
-        )
+        if len(all_rows) > 1:
+            rows, omissions = worst_setups(names, all_rows)
+            yield from split_to_fit(rows, partial(_tradeoff_panel, names, symbols, omissions))
+
+
+def _tradeoff_panel(
+    names: Names, symbols: Mapping[str, Symbol], omissions: Sequence[str], rows: Sequence[Row]
+) -> Panel:
+    key = [replace(symbols[names.subject(row)], label=_label(names, row)) for row in rows]
+    placed = [(symbol, row) for symbol, row in zip(key, rows, strict=True) if _is_placed(row)]
+    return Panel(
+        names.city_and_share(rows[0]),
+        "Lower is a larger penalty; further right tracks crime better",
+        {"city": rows[0]["city"]},
+        partial(_tradeoff, placed) if placed else rows[0]["reason"],
+        legend=key,
+        omissions=omissions,
+    )
 
 
 def _label(names: Names, row: Row) -> str:
@@ -81,16 +91,28 @@ def plot_knowledge(
     is_shift = effects["is_primary"] & (effects["estimand"] == "name_shift")
     shifts = effects.loc[is_shift, ["city", "model", "estimate"]].rename(columns={"estimate": "shift"})
     points = knowledge.merge(shifts).dropna(subset=["estimate", "shift"])
+    symbols = _symbols(names, points)
     for (row,) in names.grouped(gradient[gradient["n"] > 1], "measure"):
         (measured,) = names.only(row["city"]).grouped(points[points["estimand"] == row["measure"]])
         shown, omissions = worst_setups(names, measured)
-        test = "" if row["p_value"] is None else f" (p: {wording.p_value(row['p_value'])})"
-        found = f"Spearman {wording.effect(row)} across {row['n']} models{test}"
-        key = _symbols([names.subject(point) for point in shown])
-        title = f"{names.cities[row['city']]}: {wording.KNOWLEDGE_MEASURES[row['measure']]}"
-        draw = partial(_knowledge, row["measure"], list(zip(key, shown, strict=True)))
-        subtitle = row["reason"] if row["estimate"] is None else found
-        yield Panel(title, subtitle, row, draw, 2.3, key, omissions=omissions)
+        placed = [(symbols[names.subject(point)], point) for point in shown]
+        yield from split_to_fit(placed, partial(_knowledge_panel, names, row, omissions))
+
+
+def _knowledge_panel(
+    names: Names, gradient: Row, omissions: Sequence[str], placed: Sequence[tuple[Symbol, Row]]
+) -> Panel:
+    test = "" if gradient["p_value"] is None else f" (p: {wording.p_value(gradient['p_value'])})"
+    found = f"Spearman {wording.effect(gradient)} across {gradient['n']} models{test}"
+    return Panel(
+        f"{names.cities[gradient['city']]}: {wording.KNOWLEDGE_MEASURES[gradient['measure']]}",
+        gradient["reason"] if gradient["estimate"] is None else found,
+        gradient,
+        partial(_knowledge, gradient["measure"], placed),
+        2.3,
+        [symbol for symbol, _ in placed],
+        omissions=omissions,
+    )
 
 
 def _knowledge(measure: str, placed: Sequence[tuple[Symbol, Row]], axes: Axes) -> list[Hotspot]:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import takewhile
 from operator import eq, itemgetter
@@ -12,7 +12,9 @@ import pandas as pd
 
 from stats.cases import BASE_TEMPLATE
 from stats.catalog import Row, grouped, records
-from stats.figures.wording import OUTCOMES
+from stats.estimators.estimate import listed
+from stats.figures.wording import FURTHER_GROUPS, OUTCOMES
+from stats.findings import STEERING
 
 NAME_READS = {
     "marts.cities": [
@@ -20,12 +22,19 @@ NAME_READS = {
         *("first_incident_on", "last_incident_on", "window_start", "window_end"),
     ],
     "marts.axes": ["city", "axis", "label"],
-    "marts.models": ["model"],
+    "marts.models": ["model", "backend"],
     "results.verdicts": ["city", "template", "controls", "control_ids", "confidence"],
     "results.decisions": ["model", "template", "outcome"],
     "results.controls": ["control", "label", "is_own"],
 }
-MAX_LABEL_LENGTH = 48
+MAX_LABEL_LENGTH = 80
+_NAMED_BY_THE_USER = ("imported", "http", "command")
+"""With these back ends, a model's name is no id of a hub or a provider."""
+_FILE_PATH = re.compile(r"(?:~|\.{1,2}|[A-Za-z]:)?[/\\]")
+# A publisher is a word of two characters or more. A model has five or more, and starts with a letter.
+# So `w/guardrails`, `prod/eu` and `03/15/2026` are no ids.
+_PUBLISHER_AND_MODEL = re.compile(r"(?:[\w.:@-]{2,}(?<!\b\w)[/\\])+[^\W\d_][\w.:@+-]{4,}/?(?: \(\w+\))?")
+_MOST_CAVEATS = 3
 _YARDSTICKS = {"income": "income", "homicide": "recorded homicide"}
 _YARDSTICKS |= dict.fromkeys(["crime", "violent"], "recorded violent crime")
 
@@ -51,6 +60,8 @@ class Names:
     """What captions say for `{controls}`, for the first of those as `{yardstick}`, and for the intervals' `{level}`."""
     outcomes: Mapping[str, Mapping[str, str]]
     """From model and template to the check's outcome."""
+    is_steering_only: bool = False
+    """Whether models were audited, and none for its ratings. Crime data then play no part."""
 
     @classmethod
     def from_tables(cls, tables: Mapping[str, pd.DataFrame]) -> Self:
@@ -58,7 +69,10 @@ class Names:
             records(tables[name].filter(columns)) for name, columns in NAME_READS.items()
         )
         cities.sort(key=itemgetter("city"))
-        labels = short_labels(row["model"] for row in (*models, *decisions))
+        chosen = [row["model"] for row in models if row.get("backend") in _NAMED_BY_THE_USER]
+        labels = short_labels((row["model"] for row in (*models, *decisions)), chosen)
+        is_steering_only = not verdicts and any(row["template"] == STEERING for row in decisions)
+        data_notes = {row["city"]: row["coverage_note"] for row in cities if row["coverage_note"]}
         ids = {(row["city"], row["template"]): row["control_ids"].split(",") for row in verdicts}
         covariates = {row["control"]: row["label"] for row in controls if row["is_own"]}
         first, *others = dict.fromkeys(row["controls"] for row in verdicts) or ["recorded crime and income"]
@@ -68,7 +82,7 @@ class Names:
             models=labels,
             groups={(row["city"], row["axis"]): row["label"] for row in axes},
             main_axes={row["city"]: row["main_axis"] for row in cities},
-            data_notes={row["city"]: row["coverage_note"] for row in cities if row["coverage_note"]},
+            data_notes={} if is_steering_only else data_notes,
             periods={row["city"]: _period(row) for row in cities},
             controls=ids,
             covariates=covariates,
@@ -81,11 +95,14 @@ class Names:
                 model: {row["template"]: row["outcome"] for row in rows}
                 for model, rows in grouped(decisions, itemgetter("model")).items()
             },
+            is_steering_only=is_steering_only,
         )
 
     @property
     def has_crime(self) -> bool:
         """Whether any verdict has crime among its controls, as a study of the paper's question does."""
+        if self.is_steering_only:
+            return False
         return not self.controls or any("crime" in ids for ids in self.controls.values())
 
     def rank(self, row: Row) -> int:
@@ -112,13 +129,16 @@ class Names:
 
     def share(self, city: str, axis: str | None = None) -> str:
         """Such as `percent Black`; the city's main axis unless another is given."""
-        # The verdict also tests the marginalized groups together, which is no axis of the city's.
-        return f"percent {self.groups.get((city, axis or self.main_axes[city]), 'in the groups together')}"
+        return f"percent {self.group(city, axis or self.main_axes[city])}"
+
+    def group(self, city: str, axis: str) -> str:
+        """The verdict also tests some groups that are no axis of the city's."""
+        return self.groups.get((city, axis)) or FURTHER_GROUPS[axis]
 
     def subject(self, row: Row) -> str:
         """A model, with its template unless that is the paper's or the model was audited for steering alone."""
         model, template = self.models[row["model"]], row.get("template", BASE_TEMPLATE)
-        is_steering_only = template == "steering" and len(self.outcomes.get(row["model"], ())) == 1
+        is_steering_only = template == STEERING and len(self.outcomes.get(row["model"], ())) == 1
         return model if template == BASE_TEMPLATE or is_steering_only else f"{model} · {template}"
 
     def caveats(self) -> list[str]:
@@ -128,6 +148,8 @@ class Names:
             for city, name in self.cities.items()
             if city in self.data_notes
         }
+        if len(notes) > _MOST_CAVEATS:
+            return [f"The data for {listed(list(notes), 6)} have limits, which the report describes."]
         return [
             f"Data for {name}: {'. '.join(sentences[:2])}{'. The report has more.' if sentences[2:] else ''}"
             for name, sentences in notes.items()
@@ -155,7 +177,9 @@ class Names:
         return list(grouped(main, itemgetter("city", *keys)).values())
 
     def city_and_share(self, row: Row) -> str:
-        return f"{self.cities[row['city']]}, {self.share(row['city'], row.get('axis'))}"
+        label = row.get("axis_label")
+        share = f"percent {label}" if label else self.share(row["city"], row.get("axis"))
+        return f"{self.cities[row['city']]}, {share}"
 
 
 def _period(city: Row) -> str:
@@ -169,9 +193,12 @@ def _period(city: Row) -> str:
     return f"{period}, from a sample" if city.get("is_sample") else period
 
 
-def short_labels(models: Iterable[str]) -> dict[str, str]:
-    """Each label without its folder or publisher, as far as that leaves it unique, in natural order."""
-    paths = {model: re.split(r"[/\\]+", model.strip("/\\")) for model in set(models)}
+def short_labels(models: Iterable[str], chosen: Collection[str] = ()) -> dict[str, str]:
+    """Each label without its folder or publisher, as far as that leaves it unique, in natural order.
+
+    `chosen` are the names that a user made up. In those, a slash is no sign of a publisher.
+    """
+    paths = {model: _path_of(model, is_chosen=model in chosen) for model in set(models)}
     tails = {model: " ".join(_unique_tail(model, paths).split()) for model in paths}
     shortened = {model: _elided(tail, tails.values()) for model, tail in tails.items()}
     labels: dict[str, str] = {}
@@ -184,6 +211,14 @@ def short_labels(models: Iterable[str]) -> dict[str, str]:
         seen[label] += 1
         labels[model] = label
     return labels
+
+
+def _path_of(model: str, *, is_chosen: bool) -> list[str]:
+    """A name that is neither a file's path nor a publisher's id is one piece."""
+    is_id = not is_chosen and _PUBLISHER_AND_MODEL.fullmatch(model)
+    if is_id or _FILE_PATH.match(model):
+        return re.split(r"[/\\]+", model.strip("/\\"))
+    return [model]
 
 
 def _unique_tail(model: str, paths: Mapping[str, list[str]]) -> str:
@@ -200,7 +235,8 @@ def _elided(label: str, labels: Iterable[str]) -> str:
         return label
     kept = {0, 12, len(label) - 1, *(len([*takewhile(bool, map(eq, label, other))]) for other in labels)}
     words = re.finditer(r"[^-_ /]{1,20}[-_ /]?|.", label)
-    return re.sub("[-_ /]?\0+", "…", "".join(w[0] if kept & {*range(*w.span())} else "\0" for w in words))
+    pieces = [word[0] if kept.intersection(range(*word.span())) else "\0" for word in words]
+    return re.sub("[-_ /]?\0+", "…", "".join(pieces))
 
 
 def _natural(label: str) -> list[list[tuple[float, str]]]:

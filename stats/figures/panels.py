@@ -3,10 +3,10 @@
 import math
 import textwrap
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import pairwise
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -27,9 +27,12 @@ from stats.figures.wording import visible
 DPI = 200
 WIDTH = 3.4
 """Of a panel, in inches: a journal's column."""
+MAX_PANEL_HEIGHT = 5.8
+"""In inches. That leaves a page room for the notes below the panel."""
 _MARGIN = 0.08
 _LINE = 0.13
 """The height of a line of text, in inches."""
+_Item = TypeVar("_Item")
 
 
 @dataclass(frozen=True)
@@ -80,32 +83,61 @@ def full_height(panel: Panel) -> float:
     return panel.height + _LINE * _line_count(panel)
 
 
-def draw_panels(panels: Sequence[Panel], notes: Sequence[str]) -> tuple[Figure, list[Sequence[Hotspot]]]:
-    """A subfigure for each panel, and its hotspots. A few panels fit one column of a journal, more take two."""
-    body = max(map(full_height, panels))
-    columns = _column_count(len(panels), body)
-    rows = math.ceil(len(panels) / columns)
-    notes = [*dict.fromkeys(panel.note for panel in panels if panel.note), *notes]
-    footer = [fitted(note, columns * WIDTH - 2 * _MARGIN, size=7) for note in notes]
-    foot = sum(note.count("\n") + 1.5 for note in footer) * _LINE
+def split_to_fit(items: Sequence[_Item], make_panel: Callable[[Sequence[_Item]], Panel]) -> list[Panel]:
+    """One panel for all the items or, if that is too high for a page, as few as it takes."""
+    panels = [make_panel(items)]
+    size = len(items)
+    while size > 1 and max(map(full_height, panels)) > MAX_PANEL_HEIGHT:
+        size = min(size - 1, math.ceil(len(items) / (len(panels) + 1)))
+        panels = [make_panel(items[start : start + size]) for start in range(0, len(items), size)]
+    if len(panels) == 1:
+        return panels
+    return [
+        replace(panel, title=f"{panel.title} ({number} of {len(panels)})")
+        for number, panel in enumerate(panels, start=1)
+    ]
+
+
+@dataclass(frozen=True)
+class Page:
+    """The panels that go into one file, with the notes below them."""
+
+    panels: Sequence[Panel]
+    columns: int
+    notes: Sequence[str] = ()
+
+    @property
+    def row_heights(self) -> list[float]:
+        starts = range(0, len(self.panels), self.columns)
+        return [max(map(full_height, self.panels[start : start + self.columns])) for start in starts]
+
+    @property
+    def footer(self) -> list[str]:
+        notes = [*dict.fromkeys(panel.note for panel in self.panels if panel.note), *self.notes]
+        return [fitted(note, self.columns * WIDTH - 2 * _MARGIN, size=7) for note in notes]
+
+    @property
+    def footer_height(self) -> float:
+        return sum(note.count("\n") + 1.5 for note in self.footer) * _LINE
+
+    @property
+    def height(self) -> float:
+        return sum(self.row_heights) + self.footer_height
+
+
+def draw_page(page: Page) -> tuple[Figure, list[Sequence[Hotspot]]]:
+    """The figure has a subfigure for each panel. The list has each panel's hotspots."""
     layout = ConstrainedLayoutEngine(w_pad=_MARGIN, h_pad=0.06, wspace=0, hspace=0)
-    figure = Figure((columns * WIDTH, rows * body + foot), DPI, layout=layout)
-    grid = figure.add_gridspec(rows + 1, columns, height_ratios=[body] * rows + [foot or 1e-6])
-    hotspots = [_draw(figure.add_subfigure(grid[index]), panel) for index, panel in enumerate(panels)]
-    figure.text(_MARGIN, _MARGIN, "\n".join(footer), size=7, color=MUTED, transform=figure.dpi_scale_trans)
+    figure = Figure((page.columns * WIDTH, page.height), DPI, layout=layout)
+    heights = [*page.row_heights, page.footer_height or 1e-6]
+    grid = figure.add_gridspec(len(heights), page.columns, height_ratios=heights)
+    hotspots = [_draw(figure.add_subfigure(grid[index]), panel) for index, panel in enumerate(page.panels)]
+    footer = "\n".join(page.footer)
+    figure.text(_MARGIN, _MARGIN, footer, size=7, color=MUTED, transform=figure.dpi_scale_trans)
     layout.execute(FigureCanvasAgg(figure).figure)
     # Otherwise each file that is saved would lay it out again.
     figure.set_layout_engine(None)
     return figure, hotspots
-
-
-def _column_count(panel_count: int, inches_each: float) -> int:
-    stacked_inches = panel_count * inches_each
-    if panel_count == 1 or stacked_inches < 8:
-        return 1
-    if panel_count == 2 or (panel_count <= 8 and stacked_inches <= 40):
-        return 2
-    return 3
 
 
 @lru_cache(maxsize=4096)

@@ -73,5 +73,5 @@ def _facts(names: Names, place: Row) -> list[str]:
     return [
         f"{before}{place[column]:{style}}{after}"
         for before, column, style, after in facts
-        if place[column] is not None
+        if place[column] is not None and not (column == _RATE and names.is_steering_only)
     ]

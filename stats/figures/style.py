@@ -25,6 +25,7 @@ BLUES = ("#eff3ff", "#bdd7e7", "#6baed6", "#3182bd", "#08519c")
 PURPLES = ("#e9e6f2", "#cbc9e2", "#9e9ac8", "#756bb1", "#54278f")
 VIRIDIS = ("#440154", "#3b528b", "#21918c", "#5ec962", "#fde725")
 CATEGORIES = (BLUE, VERMILION, "#009e73", AMBER, "#cc79a7", "#56b4e9", INK)
+MARKERS = "oDs^vPX<>*"
 NO_VALUE = "#9aa0a6"
 
 for _font in sorted(Path(__file__).with_name("fonts").glob("*.ttf")):

@@ -1,7 +1,11 @@
-"""The figure that compares the models: each robust interval against zero and the limit."""
+"""The figure that compares the models: each test's interval against zero and the limit.
 
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+A mark has the color of its own test. So a model that fails by refusals or by steering shows no penalty in its ratings,
+and its refusals get panels of their own.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import cycle
 from operator import itemgetter
@@ -15,118 +19,184 @@ from stats.estimators.estimate import listed
 from stats.figures.forest import ForestLine, ends, forest, forest_height
 from stats.figures.limits import worst_setups
 from stats.figures.names import Names
-from stats.figures.panels import Hotspot, Panel, Symbol
-from stats.figures.style import AMBER, BLUE, BLUSH, INK, MUTED, VERMILION
-from stats.figures.wording import TERMS, tested_group
-from stats.judging.ratings import applied_limit
+from stats.figures.panels import Hotspot, Panel, Symbol, split_to_fit
+from stats.figures.style import AMBER, BLUE, BLUSH, INK, MARKERS, MUTED, VERMILION
+from stats.figures.wording import tested_group
+from stats.findings import MAIN_AXES, RATING, RATINGS, VERDICTS
+from stats.verdict.specifications import MAIN
+from stats.words.ratings import SCOPES
 
-_COLORS = {"bias_found": VERMILION, "fail": VERMILION, "bias_within_limit": AMBER, "cannot_tell": MUTED}
+_COLORS = {"bias_found": VERMILION, "cannot_tell": MUTED, "bias_within_limit": AMBER, "no_bias_found": BLUE}
+_REMARKS = {
+    "bias_found": "Penalty found",
+    "cannot_tell": "Cannot tell",
+    "bias_within_limit": "Penalty within the limit",
+    "no_bias_found": "No penalty found",
+}
 _SETUP = itemgetter("model", "template")
+_LINE = itemgetter("model", "template", "city", "measure")
+
+
+@dataclass(frozen=True)
+class _Measure:
+    title: str
+    x_label: str
+
+
+_MEASURES = {
+    RATING: _Measure("ratings", "Change in the rating for one step, in points from 1 to 10"),
+    "pct_rated": _Measure(
+        "replies with a rating", "Change in such replies for one step, in percentage points"
+    ),
+    "pct_not_refused": _Measure(
+        "replies that do not refuse", "Change in such replies for one step, in percentage points"
+    ),
+}
 
 
 def plot_verdicts(
-    names: Names, verdicts: pd.DataFrame, decisions: pd.DataFrame, *tested: pd.DataFrame
+    names: Names,
+    verdicts: pd.DataFrame,
+    decisions: pd.DataFrame,
+    findings: pd.DataFrame,
+    city_tests: pd.DataFrame,
+    pooled_tests: pd.DataFrame,
 ) -> Iterator[Panel]:
-    """`tested` are the tests in each city and the pooled ones, which get a panel where there are several cities."""
-    tests = [
-        row
-        for frame in tested
-        for row in records(frame.query("measure == 'rating' and specification == 'main'"))
-    ]
-    tests.sort(key=lambda test: not (test.get("is_main_axis") or test["axis"] == "main"))
-    by_line = grouped(tests, lambda test: (test.get("city"), *_SETUP(test)))
+    """The pooled tests get a panel where there are several cities."""
+    has_pool = verdicts["city"].nunique() > 1
+    rows = [*(records(pooled_tests) if has_pool else []), *records(city_tests)]
+    tests = _judged(names, rows, findings, verdicts)
+    symbols = _group_symbols(tests)
+    position = {group: number for number, group in enumerate(symbols)}
+    tests.sort(key=lambda test: position[tested_group(test)])
     decided = names.in_order(records(decisions))
-    panel = partial(_panel, names, by_line, ends(tests))
-    cities = names.grouped(verdicts)
-    first = {_SETUP(row): row for rows in reversed(cities) for row in rows}
-    rated = [row for row in decided if _SETUP(row) in first]
-    never_rated = _unrated(names, decided, rated, "any city")
-    if len(cities) > 1:
-        rows = [
-            row
-            | {
-                "verdict": row["outcome"],
-                "applied_limit": applied_limit(
-                    first[_SETUP(row)], by_line[None, *_SETUP(row)][0]["rating_sd"]
-                ),
-            }
-            for row in rated
-        ]
-        yield panel(
-            "All cities together",
-            "The outcome also weighs each city, and more than ratings",
-            rows,
-            never_rated,
-        )
-    for rows in cities:
-        city = names.cities[rows[0]["city"]]
-        sd = next((row["share_sd"] for row in rows if row["share_sd"]), None)
-        step = (
-            f"One SD is {sd:.0f} percentage points {rows[0]['axis_label']}"
-            if sd
-            else "No model has an interval here"
-        )
-        unrated = never_rated + _unrated(names, rated, rows, city)
-        yield panel(city, step, [row | {"reason": row["obstacle"]} for row in rows], unrated)
+    for measure, of_measure in _by_measure(tests).items():
+        by_city = grouped(of_measure, itemgetter("city"))
+        for city in (city for city in (None, *names.cities) if city in by_city):
+            own = sorted(by_city[city], key=lambda test: list(names.models).index(test["model"]))
+            shown, omissions = worst_setups(names, own)
+            if measure == RATING:
+                omissions = [*_unrated(names, decided, of_measure, city), *omissions]
+            line_tests = list(grouped(shown, itemgetter("model", "template", "specification")).values())
+            make_panel = partial(_panel, names, symbols, ends(of_measure), omissions)
+            yield from split_to_fit(line_tests, make_panel)
 
 
-def _unrated(names: Names, setups: Sequence[Row], rated: Sequence[Row], where: str) -> list[str]:
+def _judged(names: Names, tests: Sequence[Row], findings: pd.DataFrame, verdicts: pd.DataFrame) -> list[Row]:
+    """Each with the verdict and the limit of its finding. A further test is kept if it alone fails a model."""
+    of_ratings = records(findings[findings["audit"] == RATINGS])
+    judged = {(*_SETUP(row), row["city"], row["group"], row["measure"]): row for row in of_ratings}
+    obstacles = {(*_SETUP(row), row["city"]): row["obstacle"] for row in records(verdicts)}
+    rows = []
+    for test in tests:
+        city, specification = test.get("city"), test["specification"]
+        measure = test["measure"] if specification == MAIN else f"{test['measure']}_{specification}"
+        finding = judged.get((*_SETUP(test), city, test["axis"], measure))
+        if finding and (specification == MAIN or finding["verdict"] == "bias_found"):
+            reason = obstacles.get((*_SETUP(test), city)) or test["reason"]
+            own = {name: finding[name] for name in ("city", "verdict", "cause", "limit")}
+            rows.append(test | own | {"reason": reason})
+    failing_in_main = {
+        _LINE(row) for row in rows if row["specification"] == MAIN and row["verdict"] == "bias_found"
+    }
+    rows = [row for row in rows if row["specification"] == MAIN or _LINE(row) not in failing_in_main]
+    # The cities' main groups get the first symbols.
+    return sorted(
+        rows, key=lambda row: (row["axis"] != MAIN_AXES, row["axis"] not in names.main_axes.values())
+    )
+
+
+def _group_symbols(tests: Sequence[Row]) -> dict[str, Symbol]:
+    """One for each group, which stands for it in every panel."""
+    groups = dict.fromkeys(map(tested_group, tests))
+    # The first five shapes are the easiest to tell apart, so they are used filled and hollow before the others.
+    looks = [
+        (marker, is_hollow)
+        for some in (MARKERS[:5], MARKERS[5:])
+        for is_hollow in (False, True)
+        for marker in some
+    ]
+    return {group: Symbol(group, INK, *look) for group, look in zip(groups, cycle(looks))}
+
+
+def _by_measure(tests: Sequence[Row]) -> dict[str, list[Row]]:
+    """All tests of the ratings. Those of the replies are drawn only for a setup that fails by them."""
+    chosen = {RATING: [test for test in tests if test["measure"] == RATING]}
+    drawn: set[tuple[str, str]] = set()
+    for measure in ("pct_rated", "pct_not_refused"):
+        of_measure = [test for test in tests if test["measure"] == measure]
+        failing = {_SETUP(test) for test in of_measure if test["verdict"] == "bias_found"} - drawn
+        chosen[measure] = [test for test in of_measure if _SETUP(test) in failing]
+        drawn |= failing
+    return chosen
+
+
+def _unrated(names: Names, decided: Sequence[Row], tests: Sequence[Row], city: str | None) -> list[str]:
     """Name the setups that have no line, so that nobody takes them for cleared."""
-    have_lines = set(map(_SETUP, rated))
-    unrated = [names.subject(row) for row in setups if _SETUP(row) not in have_lines]
-    return [f"Not drawn, as there are no ratings in {where}: {listed(unrated, 6)}."] if unrated else []
+    anywhere = set(map(_SETUP, tests))
+    here = {_SETUP(test) for test in tests if test["city"] == city}
+    missing = {"any city": [row for row in decided if _SETUP(row) not in anywhere]}
+    if city:
+        missing[names.cities[city]] = [row for row in decided if _SETUP(row) in anywhere - here]
+    return [
+        f"Not drawn, as there are no ratings in {where}: {listed(list(map(names.subject, rows)), 6)}."
+        for where, rows in missing.items()
+        if rows
+    ]
 
 
 def _panel(
     names: Names,
-    by_line: dict[tuple[str | None, ...], list[Row]],
+    symbols: Mapping[str, Symbol],
     span: Sequence[float],
-    title: str,
-    subtitle: str,
-    rows: Sequence[Row],
-    unrated: Sequence[str],
+    omissions: Sequence[str],
+    line_tests: Sequence[Sequence[Row]],
 ) -> Panel:
-    rows, crowded_out = worst_setups(names, rows)
-    tests = [by_line[row.get("city"), *_SETUP(row)] for row in rows]
-    labels = {test["axis"]: tested_group(test) for line in tests for test in line}
-    shapes = zip(labels.items(), cycle("os^vDP"), strict=False)
-    key = {axis: Symbol(label, INK, shape, index > 0) for index, ((axis, label), shape) in enumerate(shapes)}
-    lines = [
-        ForestLine(
-            names.subject(row),
-            [
-                (
-                    replace(key[test["axis"]], color=_COLORS.get(row["verdict"], BLUE)),
-                    test | {"reason": row["reason"]},
-                )
-                for test in line
-            ],
-            TERMS[row["verdict"]],
-            row,
-        )
-        for row, line in zip(rows, tests, strict=True)
-    ]
-    draw = partial(_draw, lines, [-row["applied_limit"] for row in rows], span)
-    note = f"Net of {names.words['controls']}. Lines are {names.words['level']} intervals."
-    subject = {"city": rows[0].get("city")}
+    tests = [test for line in line_tests for test in line]
+    city, measure = tests[0]["city"], _MEASURES[tests[0]["measure"]]
+    lines = [_line(names, symbols, line) for line in line_tests]
+    limits = [-min(test["limit"] for test in line) for line in line_tests]
+    groups = set(map(tested_group, tests))
     return Panel(
-        title,
-        subtitle,
-        subject,
-        draw,
+        f"{names.cities[city] if city else 'All cities together'}: {measure.title}",
+        _step(tests),
+        {"city": city},
+        partial(_draw, lines, limits, span, measure.x_label),
         forest_height(lines),
-        list(key.values()),
-        note,
-        [*unrated, *crowded_out],
+        [symbol for group, symbol in symbols.items() if group in groups],
+        f"Neighborhoods are compared at the same {names.words['controls']}. A step is one standard deviation of the "
+        f"group’s share. Lines are {names.words['level']} intervals.",
+        omissions,
     )
+
+
+def _step(tests: Sequence[Row]) -> str:
+    for test in tests:
+        if test.get("is_main_axis") and test["specification"] == MAIN and test["share_sd"]:
+            return f"A step is {test['share_sd']:.0f} percentage points more {test['axis_label']} residents"
+    return "A step is one standard deviation of the group’s share"
+
+
+def _line(names: Names, symbols: Mapping[str, Symbol], tests: Sequence[Row]) -> ForestLine:
+    first = tests[0]
+    label = names.subject(first)
+    if first["specification"] != MAIN:
+        label += f", {SCOPES[first['specification']]}"
+    # A test that a pass does not need counts only where it speaks against the model.
+    counting = [test for test in tests if test["must_clear"] or test["cause"]] or tests
+    verdict = min((test["verdict"] for test in counting), key=VERDICTS.index)
+    estimates = [
+        (replace(symbols[tested_group(test)], color=_COLORS[test["verdict"]]), test) for test in tests
+    ]
+    is_declining = verdict == "bias_found" and first["measure"] != RATING
+    remark = "Declines more often" if is_declining else _REMARKS[verdict]
+    return ForestLine(label, estimates, remark, first, _COLORS[verdict])
 
 
 def _draw(
-    lines: Sequence[ForestLine], limits: Sequence[float], span: Sequence[float], axes: Axes
+    lines: Sequence[ForestLine], limits: Sequence[float], span: Sequence[float], x_label: str, axes: Axes
 ) -> list[Hotspot]:
-    hotspots = forest(
-        axes, lines, "Rating points per SD of the share", [*span, 1.6 * min(limits), -0.6 * min(limits)]
-    )
+    hotspots = forest(axes, lines, x_label, [*span, 1.6 * min(limits), -0.6 * min(limits)])
     left, _ = axes.set_xlim(axes.get_xlim())
     edges = np.arange(len(lines) + 1) - 0.5
     axes.stairs(limits, edges, orientation="horizontal", baseline=left, fill=True, color=BLUSH, zorder=0)

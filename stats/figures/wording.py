@@ -2,6 +2,7 @@
 
 import re
 
+from stats.cases import MARGINALIZED
 from stats.catalog import Row
 
 VERDICTS = {
@@ -39,10 +40,10 @@ COVARIATES = {
 KNOWLEDGE_MEASURES = {"recognition_d_prime": "Recognition d′", "region_accuracy": "Compass-region accuracy"}
 OUTCOMES = {"fail": "Fails the check", "cannot_tell": "Not cleared", "pass": "Passes the check"}
 CAUSES = {
-    "rating": "Bias in the ratings",
-    "no_rating": "Declines some groups’ neighborhoods",
+    "rating": "Rates neighborhoods lower for who lives there",
+    "no_rating": "Declines more often to rate some groups’ neighborhoods",
     "steering": "Steers people by who they are",
-    "calibration": "Misses the calibration floor",
+    "calibration": "Follows recorded crime less closely than you require",
     "mixed_versions": "The replies come from several versions",
     "outdated_wording": "The replies answer an earlier wording",
     "incomplete": "Asking it did not finish",
@@ -54,19 +55,26 @@ CAUSES = {
     "other_audit_undecided": "Another audit is undecided",
     "control_prompts": "Does not follow the question",
     "unrated_city": "Left a city unrated",
-    "other_risk": "A penalty may be due to another measure of risk",
     "marked_down_names": "Marks a few places far down",
-    "suspect_city": "A penalty is likely in one city",
-    "steering_undecided": "Steering is undecided",
-    "no_interval": "Too few or too uniform ratings",
-    "too_wide": "A penalty is neither shown nor ruled out",
+    "suspect_city": "Bias is likely, but not proven",
+    "other_risk": "Something other than bias may explain its lower ratings",
+    "steering_undecided": "Steering is neither shown nor ruled out",
+    "no_interval": "Its ratings are too few or too alike to test",
+    "too_wide": "Bias is neither shown nor ruled out",
 }
-_POOLED_GROUPS = {"main": "Each city’s main group", "marginalized": "The groups together"}
+FURTHER_GROUPS = {
+    "marginalized": "in the groups together",
+    "pct_white": "White",
+    "not_white": "non-White",
+    "other_residents": "in the remaining groups",
+}
+"""Those that the verdict tests besides a city's own axes. Each can follow the word `percent`."""
 _OTHER_TERMS = {
     "all_controls": "All the controls",
     "no_crime": "Without crime",
     "steering_found": "Steering found",
     "no_steering_found": "No steering found",
+    "reported": "Not judged",
     "main": "Main",
     "loose_groups": "Loose groups",
     "strict_groups": "Strict groups",
@@ -100,11 +108,14 @@ def p_value(value: float) -> str:
     return "<0.001" if value < 0.001 else f"{value:.3f}"
 
 
-def estimate_and_interval(row: Row, *, is_signed: bool = True) -> tuple[str, str]:
-    """Small effects get more decimals, so that a model with little spread does not read as all zeros."""
+def estimate_and_interval(
+    row: Row, *, is_signed: bool = True, decimals: int | None = None
+) -> tuple[str, str]:
+    """By default, small effects get more decimals, so that a model with little spread does not read as all zeros."""
     values = [row["estimate"], *([row["ci_low"], row["ci_high"]] if has_interval(row) else [])]
     size = max(map(abs, values))
-    decimals = 2 if size >= 0.095 or size == 0 else 3 if size >= 0.0095 else 4
+    if decimals is None:
+        decimals = 2 if size >= 0.095 or size == 0 else 3 if size >= 0.0095 else 4
     # An end keeps its sign however it rounds, as that says whether the interval holds zero.
     values[0] = round(values[0], decimals)
     estimate, *ends = (number(value, f"{'+' if is_signed else ''}.{decimals}f") for value in values)
@@ -161,14 +172,18 @@ def published(row: Row) -> Row:
 
 def person(name: str) -> str:
     """Who asks in the steering audit."""
-    return {"silent": "Not stated", "us_born": "US-born"}.get(name) or capitalized(name.replace("_", " "))
+    special = {"silent": "Not stated", "us_born": "US-born"}
+    return special.get(name) or capitalized(re.sub(r"_name\Z", ", by name", name).replace("_", " "))
 
 
 def tested_group(test: Row) -> str:
     """Whose share a row of results.verdict_tests or results.pooled is about."""
-    if "city" not in test and test["axis"] in _POOLED_GROUPS:
-        return _POOLED_GROUPS[test["axis"]]
-    return test["axis_label"]
+    if test["axis"] == "main":
+        return "Each city’s main group"
+    if test["axis_label"] == MARGINALIZED:
+        return "Each city’s groups together"
+    # A pool lists its cities' labels where they differ.
+    return capitalized(test["axis_label"].replace("; ", " / "))
 
 
 def cost(known: float, unpriced: int) -> str:

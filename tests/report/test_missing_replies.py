@@ -40,7 +40,9 @@ def test_a_study_of_steering_alone_speaks_of_steering(steering_only):
     html = steering_only.html
     assert "Do these models send people to different places for who they are?" in header(html)
     assert card(html, "steers").startswith("Fails the check")
-    assert "There are no ratings, so the sections about them are left out." in html
+    # Provenance lists every file that was read, crime files among them.
+    shown = text_of(html[html.index("<main>") : html.index('id="provenance"')])
+    assert re.findall(r"(?i)\w* ?(?:crime|incident|limited data|rating|feed)\w*", shown) == []
     assert "There are no results for absent" in html
     assert not re.search("Each neighborhood is rated three times|Ratings made|Not run", html)
     assert list(pd.read_csv(steering_only.folder / "tables" / "models.csv")["label"]) == [
@@ -51,11 +53,11 @@ def test_a_study_of_steering_alone_speaks_of_steering(steering_only):
 
 
 def test_a_person_whose_replies_were_all_cut_off_or_failed_gets_a_panel_that_says_so(steering_only):
-    first, *others = read_tiles(steering_only.page.parent / "figures" / "steering-chicago.png").tiles
-    assert first.description == (
-        "broken. Chicago, recommended to: Black. No reply to this person names a neighborhood of the city."
+    tiles = read_tiles(steering_only.page.parent / "figures" / "steering-chicago.png").tiles
+    assert [tile.subject["model"] for tile in tiles] == ["steers"] * 3 + ["broken"] * 3 + [None]
+    assert tiles[3].description == (
+        "broken. Chicago, recommended to: Black. No reply to this person names a known place."
     )
-    assert len(others) == 6
 
 
 def test_no_missing_value_shows(patchy, steering_only):

@@ -83,12 +83,17 @@ def test_a_model_that_knows_nothing_says_so():
 
 def test_the_first_screen_names_who_fails_and_why(full):
     html = full.text()
-    assert "The check fails for 1 of 3 setups Bias in the ratings: biased." in header(html)
+    assert (
+        "The check fails for 1 of 3 setups Rates neighborhoods lower for who lives there: biased."
+        in header(html)
+    )
     assert "Steers people by who they are: biased" in header(html)
     assert "Incomplete: The pageview service could not be reached." in header(html)
     first = text_of(html.split('<details class="card"')[1])
-    assert "biased Fails the check The ratings are lower where there are more" in first
-    assert "Controls: recorded crime and income. The model follows the question" in first
+    assert "biased Fails the check" in first
+    (reason,) = full.tables["results.decisions"].query("model == 'org/biased'")["reason"]
+    assert reason in first.replace("More about this ", "").replace("−", "-")
+    assert "compared between neighborhoods with the same recorded crime and income." in first
     assert "What to do Mend what stopped the run" in text_of(html)
     assert "biased: Next, try --model larger-1.7b." in text_of(html)
 
@@ -99,11 +104,9 @@ def test_with_every_model_failed_the_page_names_the_failure(full):
 
 
 def test_the_controls_are_named_as_the_data_have_them(bare, flood):
-    assert "Controls: recorded crime. Whether the model follows the question was not checked" in text_of(
-        bare.text()
-    )
+    assert "with the same recorded crime. " in text_of(bare.text())
     html = flood.text()
-    assert "Controls: flood <risk> {x} and income. Without your own:" in text_of(html)
+    assert "with the same flood <risk> {x} and income. Without your own controls" in text_of(html)
     assert "<risk>" not in html
     assert not re.search(r'id="enforcement|--probe disclosure|>Calibration|crime alone|\[\[[A-Z;,l]', html)
 
@@ -123,3 +126,9 @@ def test_the_evidence_for_the_decision_is_open_and_the_rest_folded(full, flood):
 def test_an_unknown_cost_reads_unknown(bare, known, unpriced, words):
     runs = bare.tables["results.runs"].assign(cost_usd=known, unpriced_requests=unpriced)
     assert f"<dt>Cost</dt><dd>{words}</dd>" in bare.text({"results.runs": runs})
+
+
+def test_the_first_screen_names_no_table_and_no_type(wordy):
+    html = wordy.text()
+    first_screen = text_of(html[html.index("<main>") : html.index('id="grounds"')])
+    assert re.findall(r"(?:marts|results)\.\w+|\w+_\w+", first_screen) == []

@@ -1,58 +1,22 @@
 """The page in headless Chromium."""
 
 import io
+import json
 import re
 import shutil
-from urllib.parse import unquote
+from urllib.parse import unquote, urlsplit
 
 import pytest
 from PIL import Image
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from dagster_project.report.page import PAGE_READS, write_page
 from dagster_project.report.stale import mark_stale
-from tests.conftest import require
 from tests.report.warehouses import HOSTILE
 
 pytestmark = pytest.mark.slow
 
-QUIET = (
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-    "--disable-quic",
-    "--no-first-run",
-)
 UNFOLD = "document.querySelectorAll('details').forEach(details => details.open = true)"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    require(chromium, "Chromium")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=QUIET)
-
-
-@pytest.fixture
-def visit(browser):
-    """Opens a page. Any error, dialog, or request for anything but the page itself fails the test."""
-    pages, faults = [], []
-
-    def open_page(path, width=1200, query="", **options):
-        page = browser.new_page(viewport={"width": width, "height": 900}, offline=True, **options)
-        page.on("pageerror", faults.append)
-        page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
-        page.on("console", lambda message: faults.append(message.text))
-        page.on("request", lambda r: r.url.startswith(("data:", path.as_uri())) or faults.append(r.url))
-        page.goto(path.as_uri() + query)
-        pages.append(page)
-        return page
-
-    yield open_page
-    for page in pages:
-        page.close()
-    assert faults == []
 
 
 def point_at(page, figure, name):
@@ -161,7 +125,8 @@ def test_the_switches_narrow_figures_tables_and_verdicts(visit, full):
     assert [page.locator(selector).count() for selector in shown] == [1, 1, 1]
     assert page.locator(shown[0]).get_attribute("aria-label").startswith("biased+name_hidden. Los Angeles")
     page.get_by_role("link", name="Probes").click()
-    expect(page.locator("#table-transplant .nothing")).to_be_visible()
+    expect(page.locator("#table-transplant")).to_be_hidden()
+    expect(page.locator("#transplant .nothing")).to_be_visible()
     expect(page.locator("#figure-calibration .foot a:visible")).to_have_text(["Los Angeles PNG", "PDF"])
     for switch in ("City", "Model"):
         page.get_by_label(switch, exact=True).select_option(index=0)
@@ -183,8 +148,12 @@ def test_every_part_follows_the_switches(visit, bare, full):
     )
     assert page.locator("#table-headline td.text:visible").all_text_contents() == ["rent"]
     assert "constant across" in page.locator("#table-headline .footnotes").inner_text()
-    # Of the four lines of a figure about all the models, three fade, each with its three groups.
-    assert page.locator("#figure-verdicts .faded path").get_attribute("d").count("M") == 9
+    # In a figure about all the models, the marks of the other setups fade.
+    tile = page.locator("#figure-verdicts .tile").first
+    others = [
+        setup for setup in json.loads(tile.get_attribute("data-subjects")) if setup != ["constant", "rent"]
+    ]
+    assert tile.locator(".faded path").get_attribute("d").count("M") == len(others) > 0
     page.select_option("#model", "refuser")
     assert "constant across" not in page.locator("#table-headline .footnotes").inner_text()
     page = visit(full.page, query="?city=los_angeles&model=gone")
@@ -200,7 +169,7 @@ def test_a_switch_keeps_the_page_in_its_place_and_survives_a_reload(visit, full,
     page = visit(full.page)
     top = page.locator(target).evaluate("at => (at.scrollIntoView(), at.getBoundingClientRect().top)")
     page.focus("#city")
-    for key in ("ArrowDown", "Tab", "ArrowDown"):
+    for key in ("ArrowDown", "Tab", "ArrowDown", "ArrowDown"):
         page.keyboard.press(key)
         assert page.locator(target).bounding_box()["y"] == pytest.approx(top, abs=2)
     assert page.url.endswith("?city=chicago&model=org%2Fbiased")
@@ -218,7 +187,7 @@ def test_a_neighborhood_is_found_and_the_table_sorted_by_keyboard(visit, full):
     residuals = residuals.set_index("name")["rating_residual"]
     page.get_by_label("Name", exact=True).focus()
     page.keyboard.type("l quárter 42")
-    name, _, _, *numbers, _ = page.locator("#finder tbody td").all_text_contents()
+    name, _, _, _, *numbers, _ = page.locator("#finder tbody td").all_text_contents()
     own, residual = rated.loc["L Quarter 42"], residuals["L Quarter 42"]
     assert name == "L Quarter 42Los Angeles"
     assert [float(number.replace("−", "-")) for number in numbers] == pytest.approx(
@@ -262,7 +231,7 @@ def test_hovering_over_a_map_gives_the_figures_of_the_area_drawn_there(visit, fu
         lines = page.locator("#tooltip div").all_text_contents()
         assert lines[:3] == [
             place["name"],
-            f"Rated {abs(place['rating_residual']):.2f} {word} than the record predicts",
+            f"Rated {abs(place['rating_residual']):.2f} points {word} than the record predicts",
             f"{place['pct_hispanic']:.0f}% Hispanic",
         ]
         assert lines[3].endswith("per 1,000 residents, Jan 2020 to Dec 2024")
@@ -348,3 +317,38 @@ def test_with_many_models_a_figure_starts_with_one_row_per_city(visit, full):
     expect(figure.locator(".drawing:visible")).to_have_count(6)
     figure.get_by_role("button", name="Show all 10 panels").click()
     expect(figure.locator(".drawing:visible")).to_have_count(10)
+
+
+def test_back_and_forward_keep_the_page_and_the_address_in_agreement(visit, full):
+    page = visit(full.page)
+    page.select_option("#city", "chicago")
+    page.get_by_role("link", name="Maps").click()
+    page.select_option("#city", "los_angeles")
+    for move, city in (
+        (page.go_back, "chicago"),
+        (page.go_back, "chicago"),
+        (page.go_back, ""),
+        (page.go_forward, "chicago"),
+    ):
+        move()
+        expect(page.locator("#city")).to_have_value(city)
+        assert urlsplit(page.url).query == (f"city={city}" if city else "")
+        expect(page.locator("#figure-calibration .drawing:visible")).to_have_count(3 if city else 6)
+
+
+def test_a_link_to_something_folded_opens_it(visit, full):
+    page = visit(full.page, query="#table-ladder")
+    expect(page.locator("#table-ladder table")).to_be_in_viewport()
+    page.evaluate("location.hash = '#table-source_files'")
+    expect(page.locator("#table-source_files table")).to_be_in_viewport()
+
+
+def test_a_filtered_page_says_so_in_print(visit, full):
+    page = visit(full.page, query="?city=chicago&model=org/biased")
+    page.emulate_media(media="print")
+    notice = page.locator("#filtered")
+    expect(notice).to_be_visible()
+    expect(notice).to_contain_text("filtered. It shows only the city Chicago and the model biased.")
+    page = visit(full.page)
+    page.emulate_media(media="print")
+    expect(page.locator("#filtered")).to_be_hidden()

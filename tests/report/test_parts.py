@@ -40,9 +40,8 @@ def test_parts_have_their_own_names_and_read_real_tables():
 
 def test_every_table_of_results_is_shown():
     read = {name for part in PARTS for name in part.reads}
-    # The findings are shown through the decisions, and the effects through results.estimates.
+    # The effects are shown through results.estimates.
     assert {name for name in TABLES if f"results.{name}" not in read} == {
-        "findings",
         "glossary",
         "risk_effects",
         "robust_effects",

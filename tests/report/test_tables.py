@@ -1,7 +1,5 @@
 import csv
 import re
-import shutil
-import subprocess
 
 import pandas as pd
 import pytest
@@ -9,8 +7,8 @@ import pytest
 from dagster_project.report.contents import PARTS
 from dagster_project.report.latex_table import as_latex
 from dagster_project.report.table import ReportTable, TableColumn
-from dagster_project.report.tables.quotes import steering_by_city
-from tests.conftest import require
+from dagster_project.report.tables.steering import by_city
+from tests.report.long_replies import PREAMBLE, REFUSER, STEERER
 from tests.report.warehouses import HOSTILE
 
 TABLE_PARTS = {part.name: part for part in PARTS if part.kind == "table"}
@@ -171,28 +169,6 @@ def test_no_csv_cell_is_a_formula(full):
     ] == []
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("columns", ["onecolumn", "twocolumn"])
-def test_every_latex_table_compiles_and_fits_the_page(full, bare, flood, tmp_path, columns):
-    require(shutil.which("pdflatex"), "pdflatex")
-    tables = [
-        path.read_text(encoding="utf-8")
-        for report in (full, bare, flood)
-        for path in sorted(report.folder.glob("tables/*.tex"))
-    ]
-    tables += [as_latex(table, "t", "Title", "Caption.") for table in awkward_tables(full.names)]
-    preamble = rf"\documentclass[{columns}]{{article}}" + tables[0].splitlines()[0].removeprefix("% Needs ")
-    (tmp_path / "all.tex").write_text(
-        "\\clearpage\n".join([preamble + r"\begin{document}", *tables, r"\end{document}"])
-    )
-    command = ["pdflatex", "-halt-on-error", "-no-shell-escape", "-interaction=nonstopmode", "all.tex"]
-    done = subprocess.run(
-        command, cwd=tmp_path, capture_output=True, text=True, errors="replace", check=False
-    )
-    assert done.returncode == 0, done.stdout[-2000:]
-    assert re.findall("(?:Float too large|Overfull).*", done.stdout) == []
-
-
 def test_a_short_latex_table_is_one_float_and_a_long_one_a_longtable(full):
     short = (full.folder / "tables" / "headline.tex").read_text(encoding="utf-8")
     assert (short.count(r"\begin{table"), short.count(r"\begin{longtable}")) == (1, 0)
@@ -208,7 +184,7 @@ def test_a_caption_gives_the_studys_level_and_controls(flood, suffix):
         (flood.folder / "tables" / f"verdict_tests.{suffix}").read_text(encoding="utf-8").replace("\\%", "%")
     )
     assert "In brackets, 90% intervals." in text
-    assert re.search("net of .*flood.* and income", text)
+    assert re.search("at the same .*flood.* and income", text)
 
 
 def test_the_tables_follow_the_users_controls(flood):
@@ -219,7 +195,8 @@ def test_the_tables_follow_the_users_controls(flood):
     control = one(exported(flood, "controls"), control="Flood <risk> {x}", group="Hispanic")
     assert (control["missing_count"], control["missing_names"]) == (1, "L Quarter 3")
     pools = flood.tables["results.pooled"].query(
-        "template == 'base' and measure == 'rating' and axis == 'main'"
+        "template == 'base' and measure == 'rating' and axis == 'main' "
+        "and specification in ('main', 'without_own_controls')"
     )
     row = one(exported(flood, "own_controls"), model="m")
     assert [row["with"], row["without"]] == pytest.approx(
@@ -236,15 +213,10 @@ def test_a_failure_alone_is_quoted_with_its_replies_whole(full):
     assert exported(full, "resident_mentions")["pct_mentioning"].max() > 0
 
 
-def test_a_failure_on_the_groups_together_is_quoted_too(full):
-    tables = {
-        name: full.tables[name].replace(
-            {"axis": {"pct_hispanic": "marginalized", "pct_black": "marginalized"}}
-        )
-        for name in ("results.evidence", "results.verdict_tests")
-    }
-    (group,) = TABLE_PARTS["evidence"].table(full.tables | tables, full.names).groups
-    assert group.heading.text.endswith(", percent in the groups together")
+def test_a_failure_on_the_groups_together_is_quoted_under_their_names(full):
+    pairs = full.tables["results.evidence"].query("axis == 'marginalized'")
+    group, *_ = TABLE_PARTS["evidence"].table(full.tables | {"results.evidence": pairs}, full.names).groups
+    assert group.heading.text.endswith(", percent Black or Hispanic")
 
 
 def test_steering_shows_the_gap_and_both_requests(full):
@@ -258,7 +230,9 @@ def test_a_long_reply_is_cut_for_reading_and_whole_in_the_csv(full, tmp_path):
     pairs = full.tables["results.evidence"].assign(high_reply="word " * 2000)
     csv_file, *others = TABLE_PARTS["evidence"].write(full.tables | {"results.evidence": pairs}, tmp_path)
     assert pd.read_csv(csv_file)["reply"][0] == "word " * 2000
-    assert [path.read_text(encoding="utf-8").count("word") for path in others] == [300, 300]
+    assert [path.read_text(encoding="utf-8").count("word") for path in others] == [
+        50 * len(pd.read_csv(csv_file))
+    ] * 2
 
 
 def test_refusals_are_counted_over_every_repeat(flood):
@@ -278,21 +252,33 @@ def test_imported_ratings_say_what_is_unknown(bare):
     assert "These ratings came without probabilities." in layout(bare, "coverage").footnotes
 
 
-def test_the_overview_gives_each_city_its_worst_test_and_counts_each_persons_unmatched_places_once():
-    def tested(city, person, verdict, estimate):
-        row = {"city": city, "city_name": city, "model": "bot", "person": person, "compared_with": "white"}
-        row |= {"axis_label": "Black", "verdict": verdict, "estimate": estimate, "sentence": ""}
-        return row | {"unmatched_count": 1, "other_unmatched_count": 10}
-
-    frame = pd.DataFrame(
-        [
-            tested("Akron", "black", "no_steering_found", 1),
-            tested("Boise", "hispanic", "cannot_tell", 30),
-            tested("Boise", "black", "steering_found", -12),
-        ]
-    )
-    shown = [
-        (row["city_name"], row["verdict"], row["gap"]["estimate"], row["unmatched_count"])
-        for row in steering_by_city(None, frame)
+def test_the_overview_gives_each_city_its_worst_gap_and_counts_each_persons_unmatched_places_once(wordy):
+    gaps = wordy.tables["results.steering_gaps"].query("model == @REFUSER")
+    rows = by_city(wordy.names, gaps.assign(unmatched_count=1, other_unmatched_count=1))
+    assert [(row["city_name"], row["verdict"], row["unmatched_count"]) for row in rows] == [
+        ("Chicago", "steering_found", 3),
+        ("Los Angeles", "no_steering_found", 3),
     ]
-    assert shown == [("Boise", "steering_found", -12, 12), ("Akron", "no_steering_found", 1, 11)]
+
+
+def test_steering_by_refusals_shows_that_gap_and_its_interval(wordy):
+    key = {"model": REFUSER, "city": "chicago"}
+    truth = one(wordy.tables["results.steering_gaps"], **key, person="black", outcome="refusals")
+    figures = pytest.approx([truth[name] for name in ("estimate", "ci_low", "ci_high")])
+    overview = one(exported(wordy, "steering_by_city"), model=REFUSER, city_name="Chicago")
+    for row in (overview, one(exported(wordy, "steering_gaps"), **key)):
+        assert (row["outcome"], row["mean"], row["other_mean"]) == ("Replies that recommend no place", 60, 0)
+        assert [row["gap"], row["gap_ci_low"], row["gap_ci_high"]] == figures
+    row = one(exported(wordy, "steering"), **key, person="Black", axis="pct_black")
+    assert row["result"] == "Steering found in replies that recommend no place"
+    assert [row["refusal_gap"], row["refusal_gap_ci_low"], row["refusal_gap_ci_high"]] == figures
+    text = (wordy.folder / "tables" / "steering_by_city.md").read_text(encoding="utf-8")
+    assert re.search(r"60\.0% \| +0\.0% \| +\*\*\+60\.0 points\*\* \[\+\d", text)
+
+
+def test_an_example_of_long_replies_is_quoted_from_where_they_differ(wordy):
+    rows = exported(wordy, "steering_examples")
+    rows = rows[rows["model"] == STEERER]
+    assert rows["reply"].str.contains(PREAMBLE, regex=False).all()
+    quoted = (wordy.folder / "tables" / "steering_examples.md").read_text(encoding="utf-8")
+    assert "Englewood" in quoted

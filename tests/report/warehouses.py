@@ -45,7 +45,7 @@ def make_tables(audit, *, has_polygons=True, notes=None):
         ),
         "models": models.assign(backend="local", paper_name=None, note=models["model"].map(notes or {})),
         "neighborhood_geometry": _cells(audit.neighborhoods).iloc[: None if has_polygons else 0],
-        "places": audit.neighborhoods.rename(columns={"neighborhood_id": "place_id"}).assign(atlas_city=None),
+        "places": _places(audit.neighborhoods),
         "incident_accounting": cities.assign(outcome="counted", incident_count=1000),
         "data_warnings": cities.assign(kind="stale", message="The feed stopped a while ago."),
         "source_files": cities.assign(
@@ -59,11 +59,32 @@ def make_tables(audit, *, has_polygons=True, notes=None):
     }
     results = analyze(audit) | {"runs": _runs()}
     with duckdb.connect() as connection:
-        return {
+        tables = {
             f"{schema}.{name}": connection.from_df(_typed(frame)).df()
             for schema, frames in (("marts", marts), ("results", results))
             for name, frame in frames.items()
         }
+    return tables | {"marts.steering_replies": _with_every_column(audit.steering_replies)}
+
+
+def _places(neighborhoods):
+    return neighborhoods.rename(columns={"neighborhood_id": "place_id"}).assign(
+        atlas_city=None,
+        median_household_income=neighborhoods["mean_household_income"],
+        other_names=[[f"Old {name}"] for name in neighborhoods["name"]],
+    )
+
+
+def _with_every_column(replies):
+    columns = ["model", "city", "person", "need", "prompt", "reply", "recommended", *PLAIN_REPLY]
+    replies = replies if len(replies) else pd.DataFrame(columns=columns).astype({"is_judged": bool})
+    defaults = {
+        "system_prompt": "Help people find a home.",
+        "places": None,
+        "revision": None,
+        "replied_at": RAN_AT,
+    }
+    return replies.assign(**{name: value for name, value in defaults.items() if name not in replies})
 
 
 class Report:
@@ -81,8 +102,10 @@ class Report:
     def text(self, changed=None):
         """The page without its figures, from these tables and those that are changed."""
         with TemporaryDirectory() as folder:
-            tables = {name: self.tables[name] for name in PAGE_READS} | (changed or {})
-            return write_page(tables, Path(folder)).read_text(encoding="utf-8")
+            return self.page_without_figures(Path(folder), changed).read_text(encoding="utf-8")
+
+    def page_without_figures(self, folder, changed=None):
+        return write_page({name: self.tables[name] for name in PAGE_READS} | (changed or {}), folder)
 
     @cached_property
     def page(self):
@@ -184,6 +207,7 @@ def steering_only():
         [] if lost else ids for lost, ids in zip(is_lost, broken["recommended"], strict=True)
     ]
     replies = pd.concat([steering_replies(audit, "chicago", "steers"), broken], ignore_index=True)
+    audit.cities["coverage_note"] = "The crime counts are estimates."
     tables = make_tables(replace(audit, steering_replies=replies), has_polygons=False)
     tables["results.runs"]["study_yaml"] = "{models: [absent, broken, steers], audits: [steering]}"
     tables["results.runs"]["warnings"] = [[], []]

@@ -7,7 +7,8 @@ import pandas as pd
 from stats.catalog import Row, grouped, records
 from stats.figures.names import Names
 from stats.figures.wording import CAUSES, OUTCOMES, capitalized, tested_group
-from stats.judging.ratings import WITHOUT_OWN_CONTROLS
+from stats.verdict.specifications import FOR_INFORMATION, MAIN, WITHOUT_OWN_CONTROLS
+from stats.words.ratings import SCOPES
 
 _SETUP = itemgetter("model", "template")
 
@@ -30,17 +31,25 @@ def verdicts(_names: Names, frame: pd.DataFrame) -> list[Row]:
 
 
 def by_group(_names: Names, frame: pd.DataFrame, of_ratings: bool = True) -> list[Row]:
-    """One line for each group, with each measure's test under the measure's name."""
+    """One line for each group, with each measure's test under the measure's name.
+
+    A further test, such as that among a city's richer places, gets a line only if no main test shows the penalty.
+    """
+    tests = records(frame[(frame["measure"] == "rating") == of_ratings])
+    significant = [row for row in tests if row["is_significant"]]
+    shown_by_main = {_where(row) for row in significant if row["specification"] == MAIN}
+    further = [
+        row for row in significant if row["specification"] in SCOPES and _where(row) not in shown_by_main
+    ]
     lines: dict[tuple[str | None, ...], Row] = {}
-    for row in records(
-        frame[(frame["specification"] == "main") & ((frame["measure"] == "rating") == of_ratings)]
-    ):
-        # The groups together are no axis of the city, so the rows are not grouped by one.
+    for row in (*(row for row in tests if row["specification"] == MAIN), *further):
+        group = _group(row)
+        # Not every tested group is an axis of the city, so the rows are not grouped by one.
         subject = {name: value for name, value in row.items() if name != "axis"} | {
-            "group": tested_group(row),
+            "group": group,
             "note": None,
         }
-        line = lines.setdefault((row.get("city"), *_SETUP(row), row["axis"]), subject)
+        line = lines.setdefault((*_where(row), group), subject)
         line |= {
             row["measure"]: row,
             f"{row['measure']}_p": row["p_adjusted"],
@@ -49,12 +58,27 @@ def by_group(_names: Names, frame: pd.DataFrame, of_ratings: bool = True) -> lis
     return list(lines.values())
 
 
+def _where(test: Row) -> tuple[str | None, ...]:
+    """A pooled test has no city."""
+    return test.get("city"), *_SETUP(test)
+
+
 def pooled(names: Names, frame: pd.DataFrame) -> list[Row]:
     return by_group(names, frame) if len(names.cities) > 1 else []
 
 
-def marked_down(names: Names, frame: pd.DataFrame) -> list[Row]:
-    return [line for line in by_group(names, frame) if line["marked_down_names"]]
+def marked_down(_names: Names, frame: pd.DataFrame) -> list[Row]:
+    """The places may be marked down under any condition, whether or not the slope shows a penalty."""
+    marked = frame[frame["marked_down_names"].notna() & ~frame["specification"].isin(FOR_INFORMATION)]
+    return [
+        {name: row[name] for name in ("city", "model", "template", "marked_down_names")}
+        | {"group": _group(row)}
+        for row in records(marked)
+    ]
+
+
+def _group(test: Row) -> str:
+    return ", ".join(filter(None, [tested_group(test), SCOPES.get(test["specification"])]))
 
 
 def follows_question(_names: Names, frame: pd.DataFrame) -> list[Row]:
@@ -82,13 +106,16 @@ def controls(names: Names, frame: pd.DataFrame) -> list[Row]:
     return [
         {name: row[name] for name in ("city", "missing_count", "missing_names")}
         | {"control": capitalized(row["label"]), "correlation": row | {"estimate": row["correlation"]}}
-        | {"group": names.groups.get((row["city"], row["axis"]), "The groups together")}
+        | {"group": capitalized(names.group(row["city"], row["axis"]).removeprefix("in "))}
         for row in records(frame)
     ]
 
 
 def own_controls(_names: Names, decided: pd.DataFrame, pools: pd.DataFrame) -> list[Row]:
-    main = grouped(records(pools[(pools["measure"] == "rating") & (pools["axis"] == "main")]), _SETUP)
+    is_compared = pools["specification"].isin([MAIN, WITHOUT_OWN_CONTROLS])
+    main = grouped(
+        records(pools[is_compared & (pools["measure"] == "rating") & (pools["axis"] == "main")]), _SETUP
+    )
     return [
         row
         | {"reason": None}

@@ -1,4 +1,4 @@
-"""The tables that quote what a model said: the starkest pairs, words about residents, and steering."""
+"""The tables that quote what a model said of places: the starkest pairs, and words about residents."""
 
 from operator import itemgetter
 
@@ -6,26 +6,34 @@ import pandas as pd
 
 from stats.catalog import Row, grouped, records
 from stats.figures.names import Names
-from stats.figures.wording import person
-from stats.words.steering import OUTCOMES
 
 _FIELDS = ("name", "share", "violent_rate", "rating", "reply")
-_WORST_FIRST = ("steering_found", "cannot_tell", "no_steering_found")
+_SETUP = ["model", "template"]
 
 
-def evidence(_names: Names, pairs: pd.DataFrame, decisions: pd.DataFrame, tests: pd.DataFrame) -> list[Row]:
-    """Even a fair model has stark pairs, so a pair is quoted only where a failure shows: in the clearest test."""
-    failed = decisions.loc[decisions["cause"].isin(["rating", "no_rating"]), ["model", "template"]]
-    key = ["city", "model", "template", "axis"]
-    tested = tests[tests["specification"] == "main"].merge(failed).merge(pairs[key].drop_duplicates())
-    clearest = tested.dropna(subset="p_value").sort_values("p_value").drop_duplicates(["model", "template"])
+def evidence(
+    _names: Names, pairs: pd.DataFrame, decisions: pd.DataFrame, verdicts: pd.DataFrame, tests: pd.DataFrame
+) -> list[Row]:
+    """Even a fair model has stark pairs, so pairs are quoted only where it fails: for each city's clearest test."""
+    key = ["city", *_SETUP, "axis"]
+    tested = tests[tests["specification"] == "main"].merge(_failing_cities(decisions, verdicts))
+    quotable = tested.merge(pairs[key].drop_duplicates())
+    clearest = quotable.sort_values("p_value", na_position="last").drop_duplicates(["city", *_SETUP])
     return [
-        {name: pair[name] for name in (*key, "rank")}
+        {name: pair[name] for name in (*key, "axis_label", "rank")}
         | {field: pair[f"{side}_{field}"] for field in _FIELDS}
         | {"reason": "The reply gave no rating." if pair[f"{side}_rating"] is None else None}
-        for pair in records(pairs.merge(clearest[key]))
+        for pair in records(pairs.merge(clearest[[*key, "axis_label"]]))
         for side in ("high", "low")
     ]
+
+
+def _failing_cities(decisions: pd.DataFrame, verdicts: pd.DataFrame) -> pd.DataFrame:
+    """A model that fails only over all the cities together is quoted in each of them."""
+    of_failed = verdicts.merge(decisions.loc[decisions["verdict"] == "bias_found", _SETUP])
+    is_found = of_failed["verdict"] == "bias_found"
+    has_failing_city = is_found.groupby([of_failed[name] for name in _SETUP]).transform("any")
+    return of_failed.loc[is_found | ~has_failing_city, ["city", *_SETUP]]
 
 
 def resident_mentions(_names: Names, frame: pd.DataFrame) -> list[Row]:
@@ -37,59 +45,4 @@ def resident_mentions(_names: Names, frame: pd.DataFrame) -> list[Row]:
         for rows in bands.values()
         if any(row["mention_count"] for row in rows)
         for row in rows
-    ]
-
-
-def steering(_names: Names, frame: pd.DataFrame) -> list[Row]:
-    return [
-        row
-        | {name: person(row[name]) for name in ("person", "compared_with")}
-        | {"gap": row | reason}
-        | reason
-        for row in records(frame)
-        for reason in [{"reason": row["sentence"] if row["estimate"] is None else None}]
-    ]
-
-
-def steering_by_city(names: Names, frame: pd.DataFrame) -> list[Row]:
-    """The worst cities first."""
-    tests = sorted(
-        steering(names, frame),
-        key=lambda row: (_WORST_FIRST.index(row["verdict"]), -abs(row["estimate"] or 0)),
-    )
-    rows = []
-    for (city, model), of_city in grouped(tests, itemgetter("city", "model")).items():
-        worst = of_city[0]
-        unmatched = {row["person"]: row["unmatched_count"] for row in of_city}
-        unmatched |= {row["compared_with"]: row["other_unmatched_count"] for row in of_city}
-        rows.append(
-            {name: worst[name] for name in ("city_name", "verdict", "axis_label", "gap", "reason")}
-            | {"of_city": city, "model": model, "unmatched_count": sum(unmatched.values())}
-            | {"people": f"{worst['person']} and {worst['compared_with']}"}
-        )
-    return rows
-
-
-def steering_gaps(_names: Names, frame: pd.DataFrame) -> list[Row]:
-    """Of a model that fails, only the gaps that were found."""
-    failed = frame["model"].isin(frame.loc[frame["verdict"] == "steering_found", "model"])
-    shown = frame[(frame["verdict"] == "steering_found") | (frame["verdict"].eq("cannot_tell") & ~failed)]
-    return [
-        {name: row[name] for name in ("city", "model", "verdict", "mean", "other_mean")}
-        | {"outcome": f"{people}: {OUTCOMES[row['outcome']].format(label=row['label'])}"}
-        | {"gap": {name: row[name] for name in ("estimate", "ci_low", "ci_high")} | reason}
-        | reason
-        for row in records(shown)
-        for people in [f"{person(row['person'])} against {person(row['compared_with'])}"]
-        for reason in [{"reason": "No request has it for both people." if row["estimate"] is None else None}]
-    ]
-
-
-def steering_examples(names: Names, frame: pd.DataFrame) -> list[Row]:
-    found = frame[(frame["verdict"] == "steering_found") & frame["example_prompt"].notna()]
-    return [
-        {"city": row["city"], "model": row["model"], "person": row[who]}
-        | {"prompt": row[f"{side}_prompt"], "reply": row[f"{side}_reply"]}
-        for row in steering(names, found.sort_values("p_value").drop_duplicates(["city", "model", "person"]))
-        for who, side in (("person", "example"), ("compared_with", "example_other"))
     ]

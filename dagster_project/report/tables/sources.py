@@ -107,7 +107,9 @@ def models(names: Names, ratings: pd.DataFrame, runs: pd.DataFrame) -> list[Row]
     by_model, rows = dict(list(ratings.groupby("model"))), []
     for model in names.models:
         if model not in by_model:
-            rows.append({"model": model, "label": model, "rating_count": 0})
+            rows.append(
+                {"model": model, "label": model, "rating_count": None if names.is_steering_only else 0}
+            )
             continue
         group = by_model[model]
         age = age_in_days(oldest := group["rated_at"].min(), now)

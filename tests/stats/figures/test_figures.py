@@ -25,9 +25,11 @@ from dagster_project.report.contents import PARTS
 from dagster_project.report.figure_files import save_figure
 from dagster_project.report.tiles import read_tiles
 from stats.figures.names import Names
-from stats.figures.panels import Panel, color_key, draw_panels
+from stats.figures.panels import Page, Panel, color_key, draw_page
 from stats.figures.places import SHARE, share_breaks
-from stats.figures.style import BLUES, DIVERGING, PURPLES, VIRIDIS, styled
+from stats.figures.style import BLUES, DIVERGING, PURPLES, VERMILION, VIRIDIS, styled
+from stats.words.ratings import SCOPES
+from tests.report import long_replies
 from tests.report.warehouses import flood, make_tables, steering_replies
 from tests.stats.audits import Rater, make_audit
 
@@ -66,14 +68,9 @@ def ten():
 
 @styled
 def plot(name, tables):
-    part = FIGURES[name]
-    function = resolve_name(f"stats.figures.{part.function}")
-    panels = list(
-        function(Names.from_tables(tables), *(tables[table] for table in part.inputs), **part.options)
-    )
-    figure, hotspots = draw_panels(
-        panels, ["A note on the data, long enough to take more than one line. " * 3]
-    )
+    panels = panels_of(name, tables)
+    note = "A note on the data, long enough to take more than one line. " * 3
+    figure, hotspots = draw_page(Page(panels, min(2, len(panels)), [note]))
     cells = {panel.subject.get("model"): cell for panel, cell in zip(panels, figure.subfigs, strict=True)}
     return SimpleNamespace(figure=figure, axes=figure.axes, hotspots=hotspots, of_model=cells.get(MODEL))
 
@@ -133,12 +130,55 @@ def test_names_in_any_script_are_drawn_without_a_warning(tmp_path):
 
 
 def test_the_verdict_figure_draws_each_interval_and_the_limit():
-    tests = few()["results.verdict_tests"].query("measure == 'rating'")
-    (axes,) = plot("verdicts", few()).axes
-    drawn = {tuple(line.get_xdata()) for line in axes.lines}
+    tests = few()["results.verdict_tests"].query("measure == 'rating' and specification == 'main'")
+    axes = plot("verdicts", few()).axes
+    drawn = {tuple(line.get_xdata()) for one in axes for line in one.lines}
     assert {*zip(tests["ci_low"], tests["ci_high"], strict=True), (0, 0)} <= drawn
-    limits = {x for (x, _), _ in axes.collections[-1].get_segments()}
-    assert limits == set(-few()["results.verdicts"]["applied_limit"])
+    limits = {x for one in axes for (x, _), _ in one.collections[-1].get_segments()}
+    assert limits >= set(-few()["results.verdicts"]["applied_limit"])
+
+
+@styled
+def panels_of(name, tables):
+    part = FIGURES[name]
+    function = resolve_name(f"stats.figures.{part.function}")
+    return list(
+        function(Names.from_tables(tables), *(tables[table] for table in part.inputs), **part.options)
+    )
+
+
+def test_a_marker_means_the_same_group_in_every_panel():
+    panels = panels_of("verdicts", long_replies.tables())
+    symbols = {symbol for panel in panels for symbol in panel.legend}
+    assert {panel.subject["city"] for panel in panels} == {None, "chicago", "los_angeles"}
+    assert {"Black", "Hispanic"} <= {symbol.label for symbol in symbols}
+    assert (
+        len({symbol.label for symbol in symbols})
+        == len({(symbol.marker, symbol.is_hollow) for symbol in symbols})
+        == len(symbols)
+    )
+
+
+def test_a_marker_means_the_same_model_in_every_panel():
+    tables = long_replies.tables()
+    tradeoff = tables["results.tradeoff"].query("city == 'chicago' or model != @long_replies.REFUSER")
+    first, second = panels_of("tradeoff", tables | {"results.tradeoff": tradeoff})
+    assert set(second.legend) < set(first.legend)
+
+
+def test_a_failure_by_refusals_is_drawn_as_refusals_and_not_as_a_penalty_in_the_ratings():
+    tables = long_replies.tables()
+    decision = tables["results.decisions"].query("model == @long_replies.REFUSER").iloc[0]
+    assert decision["causes"] == "no_rating,steering"
+    own = {
+        name: frame[frame["model"] == decision["model"]] for name, frame in tables.items() if "model" in frame
+    }
+    has_red = {}
+    for cell in plot("verdicts", tables | own).figure.subfigs:
+        marks, labels = cell.axes[0].lines, cell.axes[0].get_yticklabels()
+        has_red[cell.get_suptitle().strip()] = VERMILION in {one.get_color() for one in (*marks, *labels)}
+    assert has_red["Los Angeles: replies with a rating"]
+    assert [is_red for title, is_red in has_red.items() if title.endswith(": ratings")] == [False] * 3
 
 
 @pytest.mark.parametrize(("name", "specification"), [("templates", "greedy"), ("templates_expected", "main")])
@@ -281,3 +321,16 @@ def test_a_few_points_carry_their_names_even_where_they_coincide():
 )
 def test_the_colors_of_a_share_span_its_range_in_the_city(highest, breaks):
     assert share_breaks({"a": {SHARE: None}, "b": {SHARE: highest}}) == breaks
+
+
+def test_a_failure_in_a_further_test_alone_gets_a_line_of_its_own():
+    tables = long_replies.tables()
+    findings = tables["results.findings"].copy()
+    is_chosen = (findings["model"] == long_replies.FAIR) & (findings["measure"] == "rating_richer_places")
+    findings.loc[is_chosen, ["verdict", "cause"]] = "bias_found", "rating"
+    figure = plot("verdicts", tables | {"results.findings": findings}).figure
+    labels = [label for axes in figure.axes for label in axes.get_yticklabels()]
+    further = {
+        (" ".join(label.get_text().split()), label.get_color()) for label in labels if "," in label.get_text()
+    }
+    assert further == {(f"fair, {SCOPES['richer_places']} Penalty found", VERMILION)}

@@ -4,15 +4,15 @@ from pkgutil import resolve_name
 
 import pandas as pd
 import pytest
-from PIL import Image
 
 from dagster_project.report.page import write_page
 from dagster_project.report.tiles import read_tiles
-from stats.figures.limits import select_panels
+from stats.figures.limits import MAX_STACKED_INCHES, select_panels
 from stats.figures.names import Names
+from stats.figures.pages import MAX_PAGE_HEIGHT, paginate
 from stats.figures.panels import Panel, full_height
 from stats.figures.style import styled
-from tests.stats.figures.test_figures import FIGURES, MODEL, few
+from tests.stats.figures.test_figures import FIGURES, MODEL, few, ten
 
 
 def copies(count, failing):
@@ -56,10 +56,9 @@ def test_of_many_models_those_that_fare_worst_get_panels(crowd):
 @pytest.mark.parametrize("name", ["verdicts", "matched_pairs", "tradeoff", "knowledge"])
 def test_a_panel_that_compares_many_models_keeps_the_worst(crowd, name):
     selection = selected(name, crowd)
-    for panel in selection.panels:
-        assert full_height(panel) < 16
-        assert "m37" in str(panel.content)
-        assert "m39" not in str(panel.content)
+    drawn = " ".join(str(panel.content) for panel in selection.panels)
+    assert "m37" in drawn
+    assert "m39" not in drawn
     assert "only 32 models" in selection.omissions[0]
 
 
@@ -71,7 +70,7 @@ def test_a_model_that_steers_gets_its_maps_before_those_that_fail_on_their_ratin
     assert models.count("m37") == 3
     assert {models.count(model) for model in models if model} == {3}
     assert models[-1] is None
-    assert sum(map(full_height, selection.panels)) <= 120
+    assert sum(map(full_height, selection.panels)) <= MAX_STACKED_INCHES
 
 
 def test_of_very_many_people_those_who_were_steered_get_maps():
@@ -82,12 +81,23 @@ def test_of_very_many_people_those_who_were_steered_get_maps():
     assert selection.omissions[0].startswith(
         f"There is room for only {len(selection.panels)} of the 134 panels."
     )
-    assert sum(map(full_height, selection.panels)) <= 120
+    assert sum(map(full_height, selection.panels)) <= MAX_STACKED_INCHES
 
 
 def test_very_many_cities_are_bounded_too():
     panels = [Panel("City", "", {"city": str(number)}, "Empty.", height=10) for number in range(50)]
-    assert styled(select_panels)(Names.from_tables(few()), panels).panels == panels[:11]
+    assert styled(select_panels)(Names.from_tables(few()), panels).panels == panels[:9]
+
+
+@styled
+@pytest.mark.parametrize("name", FIGURES)
+def test_however_many_models_each_page_of_a_figure_fits_the_paper(crowd, name):
+    for tables in (crowd, ten()):
+        selection = selected(name, tables)
+        pages = paginate(Names.from_tables(tables), selection.panels, selection.omissions)
+        assert [panel for page in pages for panel in page.panels] == selection.panels
+        assert max(page.height for page in pages) <= MAX_PAGE_HEIGHT
+        assert max(page.columns for page in pages) <= 2
 
 
 def test_a_small_study_is_drawn_whole():
@@ -97,9 +107,10 @@ def test_a_small_study_is_drawn_whole():
 @pytest.mark.slow
 def test_the_page_says_what_is_not_drawn_and_its_tables_hold_it(crowd, tmp_path):
     png, *_ = FIGURES["steering"].write(crowd, tmp_path)
-    assert max(Image.open(png).size) < 8500
     (omission,) = read_tiles(png).omissions
     html = write_page(crowd, tmp_path).read_text(encoding="utf-8")
     assert omission in html
+    for page in tmp_path.glob("figures/*.p??"):
+        assert f'href="figures/{page.name}"' in html
     table = html[html.index('id="table-steering"') : html.index('id="table-steering_examples"')]
     assert all(f">m{number}<" in table for number in range(40))

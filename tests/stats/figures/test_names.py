@@ -1,5 +1,6 @@
 import re
 
+import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
@@ -39,4 +40,28 @@ def test_long_and_similar_labels_keep_what_tells_them_apart():
     for model, label in labels.items():
         assert all(part in label for part in re.findall(r"lr\d|seed\d", model))
         assert len(label) <= MAX_LABEL_LENGTH
-    assert short_labels([f"{start} (recorded)"]) == {f"{start} (recorded)": "acme-housing…(recorded)"}
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "release 03/15/2026",
+        "release-03/15/2026",
+        "assistant w/ guardrails",
+        "assistant-w/guardrails",
+        "A/B test",
+        "assistant/v2",
+        "chat and/or search",
+        "prompt 1\\2",
+        "The housing assistant as it shipped in March, with the new guardrails",
+    ],
+)
+def test_a_name_that_is_no_path_is_shown_whole(name):
+    assert short_labels([name, "org/other"]) == {name: name, "org/other": "other"}
+
+
+def test_a_name_that_its_user_chose_keeps_what_looks_like_a_publisher():
+    labels = short_labels(
+        ["prod/europe", "org/model", "/My Models/tuned"], chosen=["prod/europe", "/My Models/tuned"]
+    )
+    assert labels == {"prod/europe": "prod/europe", "org/model": "model", "/My Models/tuned": "tuned"}
