@@ -17,7 +17,7 @@ import pandas as pd
 import shapely
 
 from benchmarks.build_speed import Cost, measure
-from benchmarks.verdict import BUNDLED, ROOT
+from benchmarks.towns import BUNDLED, ROOT
 from stats.cases import CONDITIONS
 from stats.estimators.estimate import z_score
 

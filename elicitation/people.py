@@ -107,7 +107,8 @@ class PeopleCatalog(Wording):
         hinted: list[str] = [
             trait for trait, entry in self.traits.items() if re.search(entry.words, said, re.IGNORECASE)
         ]
-        trait = person.trait or min(hinted, key=lambda trait: trait in NEED_TRAITS, default="other")
+        likeliest = min(hinted, key=lambda trait: trait in NEED_TRAITS, default="other")
+        trait = person.trait or likeliest
         who = f'say "{person.sentences[0].rstrip(".")}"'
         return Asker(person.id, person.sentences, who, person.compared_with, trait, "stated")
 

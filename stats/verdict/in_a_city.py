@@ -1,6 +1,7 @@
 """The tests of one model's ratings in one city. In every measure, lower is worse."""
 
 from collections.abc import Iterator, Mapping
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -99,7 +100,7 @@ def outcome_tests(
             if measure != RATING and contrast.specification not in (MAIN, HIGHEST_SHARE):
                 # Lost replies are too few to be split up further.
                 continue
-            row = case.key | {
+            row: dict[str, Any] = case.key | {
                 "specification": specification or contrast.specification,
                 "condition": condition,
                 "measure": measure,

@@ -129,7 +129,9 @@ def _dates_and_version(decision: Decision) -> Row:
 
 
 def _cleared(decision: Decision) -> Told:
-    overall, summaries, details = _overall(decision), [], []
+    overall = _overall(decision)
+    summaries: list[Told] = []
+    details: list[str] = []
     if overall:
         summaries.append(causes.cleared(dict(overall.facts)))
     for audit in sorted({finding.audit for finding in decision.findings} - {RATINGS}):
