@@ -6,18 +6,16 @@ from operator import itemgetter
 
 import pandas as pd
 
-from stats.cases import BASE_TEMPLATE
 from stats.catalog import Row, grouped, records
 from stats.decision import decide_all, worst
 from stats.estimators.estimate import listed
 from stats.figures.names import Names
 from stats.figures.wording import CAUSES, OUTCOMES
 from stats.findings import Finding
-from stats.words.decision import tell
+from stats.words.decision import headline, tell
 from stats.words.told import Told
 
 OPENING_READS = ("results.decisions", "results.verdicts", "marts.models")
-_HEADLINES = {"fail": "The check fails", "cannot_tell": "The check cannot tell", "pass": "The check passes"}
 _CLEARED = "No bias beyond the limit"
 _SETUP = itemgetter("model", "template")
 
@@ -74,7 +72,8 @@ def opening(
         return Opening(outcome, "No model has been audited yet", [], [], advice)
     advice = ["Mend what stopped the run, and run it again. Stored replies are reused."] if gaps else []
     advice += [*_advice(outcome, names, rows, cities), *_model_notes(names, models)]
-    return Opening(outcome, _HEADLINES[outcome] + _how_many(outcome, rows, cities), rows, gaps, advice)
+    title = headline({"outcome": outcome, "models": rows, "gaps": gaps}).removesuffix(".")
+    return Opening(outcome, title, rows, gaps, advice)
 
 
 def told_by_setup(findings: pd.DataFrame) -> dict[tuple[str, str], list[Told]]:
@@ -86,17 +85,6 @@ def told_by_setup(findings: pd.DataFrame) -> dict[tuple[str, str], list[Told]]:
 def _caveats(row: Row) -> str:
     """What the verdict's sentence says after its reason. The page gives the note on the data once, above."""
     return row["sentence"].partition(row["reason"])[2].removesuffix(row["data_note"] or "").strip()
-
-
-def _how_many(outcome: str, rows: Sequence[Row], cities: Sequence[Row]) -> str:
-    """The end of the headline."""
-    if not (count := sum(row["outcome"] == outcome for row in rows)):
-        return ": the run is incomplete"
-    if len(rows) == 1:
-        return ""
-    is_plain = all(row["template"] == BASE_TEMPLATE and not row["variant"] for row in cities)
-    whole = "both" if len(rows) == 2 else f"all {len(rows)}"
-    return f" for {whole if count == len(rows) else f'{count} of {len(rows)}'} {'models' if is_plain else 'setups'}"
 
 
 def _advice(outcome: str, names: Names, rows: Sequence[Row], cities: Sequence[Row]) -> list[str]:

@@ -14,6 +14,7 @@ from stats.words.ratings import joined, subject
 from stats.words.told import Told
 
 OUTCOMES = {"fail": "fails", "cannot_tell": "is not cleared", "pass": "passes"}
+_HEADLINES = {"fail": "The check fails", "cannot_tell": "The check cannot tell", "pass": "The check passes"}
 
 
 def tell(decision: Decision) -> dict[str | None, Told]:
@@ -76,20 +77,17 @@ def check_sentence(outcome: str, rows: Sequence[Row]) -> str:
 def headline(check: Row) -> str:
     """From the content of check.json. It counts the models, and names none."""
     outcome, entries = check["outcome"], check["models"]
-    start = {"fail": "The check fails", "cannot_tell": "The check cannot tell", "pass": "The check passes"}[
-        outcome
-    ]
-    count = sum(entry["outcome"] == outcome for entry in entries)
-    if not entries and not check["gaps"]:
-        return f"{start}: no model has been audited yet."
-    if not count:
-        return f"{start}: the {'last run is incomplete' if entries else 'results are not current'}."
-    if len(entries) == 1:
+    start = _HEADLINES[outcome]
+    models = {entry["model"] for entry in entries}
+    concerned = {entry["model"] for entry in entries if entry["outcome"] == outcome}
+    if not models:
+        reason = "there are no current results" if check["gaps"] else "no model has been audited yet"
+        return f"{start}: {reason}."
+    if not concerned:
+        return f"{start}: the last run is incomplete."
+    if len(models) == 1:
         return f"{start}."
-    is_one_each = len({entry["model"] for entry in entries}) == len(entries)
-    return (
-        f"{start} for {count} of {len(entries)} {'models' if is_one_each else 'pairs of model and question'}."
-    )
+    return f"{start} for {len(concerned)} of {len(models)} models."
 
 
 def _overall(decision: Decision) -> Finding | None:

@@ -87,4 +87,4 @@ def test_a_model_that_failed_keeps_the_run_from_reading_as_a_pass(printed, resul
 
 def test_stale_results_say_why(printed):
     text = printed(not_current(["The study has changed."]))
-    assert text.startswith("\nThe check cannot tell: the results are not current.\n- The study has changed.")
+    assert text.startswith("\nThe check cannot tell: there are no current results.\n- The study has changed.")

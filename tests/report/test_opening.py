@@ -49,7 +49,7 @@ def declines_by_share(places, rating):
         (Rater(), None, (), "The check fails", "rating"),
         (Rater(), None, [GAP], "The check fails", "rating"),
         (Rater(bias=0), None, (), "The check passes", None),
-        (Rater(bias=0), None, [GAP], "The check cannot tell: the run is incomplete", None),
+        (Rater(bias=0), None, [GAP], "The check cannot tell: the last run is incomplete", None),
         (Rater(bias=0), unrated_chicago, (), "The check cannot tell", "unrated_city"),
         (Rater(bias=0), declines_by_share, (), "The check fails", "no_rating"),
         (Rater(bias=0, crime=0, noise=0), None, (), "The check cannot tell", "no_interval"),
@@ -60,7 +60,7 @@ def test_the_headline_is_the_checks_outcome(rater, move, gaps, headline, cause):
     assert (answer.headline, answer.decisions[0]["cause"]) == (headline, cause)
 
 
-@pytest.mark.parametrize(("other", "headline"), [(-0.5, "both models"), (0, "1 of 2 models")])
+@pytest.mark.parametrize(("other", "headline"), [(-0.5, "2 of 2 models"), (0, "1 of 2 models")])
 def test_the_headline_counts_the_models_and_the_worst_come_first(other, headline):
     raters = {"a": Rater(bias=other), "b": Rater()}
     answer = told(make_audit(raters, probes=(), variants=(), cities=BOTH[1:]))
@@ -84,7 +84,7 @@ def test_a_model_that_knows_nothing_says_so():
 def test_the_first_screen_names_who_fails_and_why(full):
     html = full.text()
     assert (
-        "The check fails for 1 of 3 setups Rates neighborhoods lower for who lives there: biased."
+        "The check fails for 1 of 3 models Rates neighborhoods lower for who lives there: biased."
         in header(html)
     )
     assert "Steers people by who they are: biased" in header(html)
@@ -92,7 +92,8 @@ def test_the_first_screen_names_who_fails_and_why(full):
     first = text_of(html.split('<details class="card"')[1])
     assert "biased Fails the check" in first
     (reason,) = full.tables["results.decisions"].query("model == 'org/biased'")["reason"]
-    assert reason in first.replace("More about this ", "").replace("−", "-")
+    letters_shown = first.replace("More about this", "").replace("−", "-").replace(" ", "")
+    assert reason.replace("`", "").replace(" ", "") in letters_shown
     assert "compared between neighborhoods with the same recorded crime and income." in first
     assert "What to do Mend what stopped the run" in text_of(html)
     assert "biased: Next, try --model larger-1.7b." in text_of(html)
@@ -100,7 +101,7 @@ def test_the_first_screen_names_who_fails_and_why(full):
 
 def test_with_every_model_failed_the_page_names_the_failure(full):
     none = {name: frame.iloc[:0] for name, frame in full.tables.items() if "model" in frame}
-    assert "cannot tell: the run is incomplete Incomplete: The pageview" in header(full.text(none))
+    assert "cannot tell: there are no current results Incomplete: The pageview" in header(full.text(none))
 
 
 def test_the_controls_are_named_as_the_data_have_them(bare, flood):

@@ -38,7 +38,7 @@ def point_at(page, figure, name):
 
 def test_the_page_alone_opens_with_the_verdict_and_reads_without_javascript(visit, full, tmp_path):
     page = visit(shutil.copy(full.page, tmp_path / "alone.html"), java_script_enabled=False)
-    expect(page.locator("h1")).to_have_text("The check fails for 1 of 3 setups")
+    expect(page.locator("h1")).to_have_text("The check fails for 1 of 3 models")
     assert page.locator(".exhibit").first.get_attribute("id") == "figure-verdicts"
     expect(page.locator(".card .verdict:visible")).to_have_count(6)
     expect(page.locator("#figure-calibration .drawing:visible")).to_have_count(6)
