@@ -91,6 +91,7 @@ aliases:
   los_angeles:
     Downtown: [DTLA, Arts District, Little Tokyo, Historic Core, Bunker Hill]
     East Hollywood: [Thai Town, Little Armenia]
+    East Los Angeles: [East LA]
     Elysian Valley: [Frogtown]
     Koreatown: [K-Town]
     Mid-Wilshire: [Miracle Mile]

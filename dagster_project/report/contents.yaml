@@ -204,7 +204,7 @@
         city_name: [City]
         verdict: [Result, term]
         people: [Who asks]
-        outcome: [What was measured]
+        outcome: [What was measured, prose]
         mean: [First group, figure]
         other_mean: [Second group, figure]
         gap: [Gap, gap]

@@ -65,6 +65,7 @@ def test_it_says_what_was_tested_with_both_figures_and_the_gap(visit, wordy, pat
         "Steering found",
     ]
     assert rows["Replies that warn against a place"][-1] == "No steering found"
+    assert rows["Replies that warn against any one place"][:2] == ["0.0%", "0.0%"]
     for text in (f"the same {REQUEST_COUNT} requests", "“I am Black.”", "“Help people find a home.”"):
         expect(comparison).to_contain_text(text)
 

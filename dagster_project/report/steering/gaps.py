@@ -49,7 +49,9 @@ def is_shown(gap: Row) -> bool:
 
 
 def measure_in_words(gap: Row) -> str:
-    return MEASURES.get(gap["outcome"], _OF_A_COVARIATE).words.format(label=gap["label"])
+    is_never_named = gap["outcome"] in ("place", "warned_place") and not gap["mean"] and not gap["other_mean"]
+    label = "any one place" if is_never_named else gap["label"]
+    return MEASURES.get(gap["outcome"], _OF_A_COVARIATE).words.format(label=label)
 
 
 def position_of(gap: Row) -> int:
