@@ -2,7 +2,7 @@
 
     python -m benchmarks.verdict [--cities FOLDER] [--draws 45] [--seed 2] [--rater NAME] [--cells FILE.csv]
 
-Prints the tables of docs/verdict.md, and exits 1 if a target is missed.
+Prints the result for every rater and the summary that docs/verdict.md gives, and exits 1 if a target is missed.
 """
 
 import argparse

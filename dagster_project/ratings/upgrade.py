@@ -37,9 +37,10 @@ from stats.catalog import Row, grouped, records
 _CHANGED_SINCE_PACKAGE_FORMAT_1: dict[str, list[str] | None] = {
     "marts.ratings": ["reply"],
     "marts.control_prompts": ["reply"],
-    "results.steering_places": None,
+    **{f"results.{name}": None for name in ("controls", "evidence", "pooled", "verdict_tests")},
     **{f"marts.{name}": None for name in ("replies", "steering_replies", "models", "templates")},
-    **{f"results.{name}": None for name in ("verdicts", "decisions", "steering", "example_replies")},
+    **{f"results.{name}": None for name in ("verdicts", "decisions", "example_replies")},
+    **{f"results.{name}": None for name in ("steering", "steering_places")},
 }
 """Columns, or whole tables, that today's rules fill otherwise from the same replies."""
 
