@@ -49,7 +49,7 @@ def too_wide(pools: Sequence[Row]) -> Told:
     # Thin counts show as a gap between the estimates with and without the correction for them.
     is_thin = any(abs(pool["estimate"] - pool["corrected_estimate"]) > pool["limit"] / 10 for pool in pools)
     return Told(
-        f"There is not enough data to tell whether it {words.question(pools)}.",
+        f"There is not enough data to tell whether it {words.question([widest])}.",
         [_at_worst(widest, widest["ci_low"])],
         f"Add another city{', or use the full crime counts' if is_thin else ''}. If the model's replies are sampled, "
         "get more replies to each prompt (`max_samples`).",
