@@ -81,7 +81,8 @@ def residents(test: Row) -> str:
     """Such as `Black residents`. A pool can hold another group in each city."""
     if test["axis_label"] == MARGINALIZED:
         return "residents of the city's listed groups together"
-    return f"{' or '.join(test['axis_label'].split('; '))} residents"
+    *others, last = test["axis_label"].split("; ")
+    return f"{', '.join(others)} or {last} residents" if others else f"{last} residents"
 
 
 def more_residents(test: Row) -> str:

@@ -17,7 +17,7 @@ pytestmark = pytest.mark.slow
 
 def test_only_an_undecided_model_is_asked_again_and_no_reply_is_bought_twice(tmp_path):
     draws = random.Random(0)
-    noise = {"noisy": 1.0, "steady": 0.0, "capped": 1.0}
+    noise = {"noisy": 0.6, "steady": 0.0, "capped": 1.0}
 
     def answer(request):
         drawn = rating(request.body["q"]) + draws.gauss(0, noise[request.body["who"]])

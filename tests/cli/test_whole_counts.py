@@ -29,5 +29,5 @@ def test_no_stored_rating_is_asked_for_again_though_prompts_state_anchors_and_pe
         printed = placebias(tmp_path, "run", "--source", "snapshot", "--no-report").stdout
 
     assert "Asked 0 prompts" in printed
-    assert "The crime counts are estimates" in printed
+    assert "The crime counts of Los Angeles are estimates" in printed
     assert (query(tmp_path, PROMPTS), query(tmp_path, VIOLENT)) == (stored, [(231_308,)])
