@@ -98,8 +98,10 @@ def _by_importance(check: Row, entries: Sequence[Row]) -> Iterator[Line]:
         for text, alike in grouped(entries, itemgetter("advice")).items()
         if text
     ]
-    yield from (Line(_DATA, warning) for warning in check["warnings"])
     yield Line(_NEXT, _next_step(check["outcome"], has_advice=bool(advice)))
+    if check["outcome"] == "fail":
+        yield from filter(None, first[:1])
+    yield from (Line(_DATA, warning) for warning in check["warnings"])
     yield from filter(None, first[:1])
     yield from (Line(_DATA, text) for text in (*check["data_notes"], *check["vintages"]))
     yield from (Line(_DATA, text) for text in _dates_and_versions(entries))

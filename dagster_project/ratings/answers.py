@@ -173,8 +173,8 @@ def _note_on_recording(model: GatheredModel) -> str | None:
     if first is None:
         return None
     return (
-        f"Not asked here: placebias recorded these ratings on {first.received_at:%Y-%m-%d}, at revision "
-        f"{first.origin.revision}. `placebias run --model {model.label.removesuffix(_RECORDED)}` makes them anew."
+        f"This model was not asked here. Its replies were recorded earlier, at revision {first.origin.revision}. "
+        f"`placebias run --model {model.label.removesuffix(_RECORDED)}` asks for its ratings anew."
     )
 
 

@@ -64,7 +64,7 @@ def check_results(
         evidence, steering = (
             records(read_table(connection, f"results.{name}")) for name in ("evidence", "steering_gaps")
         )
-        warnings = _left_out(connection, {one.decision.model for one in judged})
+        warnings = unjudged_audits(connection, {one.decision.model for one in judged})
         vintages = vintages_in_use({name: read_table(connection, name) for name in VINTAGE_READS})
         data_notes = _data_notes(connection, {city["city"] for one in judged for city in one.cities})
     for entry in check["models"]:
@@ -89,16 +89,17 @@ def _gaps(run: Row, labels: Collection[str], connection: Connection) -> list[str
     return [problem for problem, model in problems if not labels or model in judged]
 
 
-def _left_out(connection: Connection, models: Collection[str]) -> list[str]:
+def unjudged_audits(connection: Connection, models: Collection[str]) -> list[str]:
     """A study that names its `audits` leaves the others out of the decision, which must not go unsaid."""
     rows = connection.execute(
         "select model, audit from marts.requests where audit != 'probes' group by all "
         "having not bool_or(is_needed) and sum(reply_count) > 0 order by all"
     ).fetchall()
+    by_audit = grouped([row for row in rows if row[0] in models], itemgetter(1))
     return [
-        f"{model} also has replies for the {audit} audit. The study's `audits` leave it out, so it was not judged."
-        for model, audit in rows
-        if model in models
+        f"The {audit} audit was not judged, because the study's `audits` leave it out. "
+        f"It has replies from {listed([model for model, _ in own], most=3)}."
+        for audit, own in by_audit.items()
     ]
 
 

@@ -59,7 +59,7 @@ def _warning(row: Row, settings: AnalysisSettings) -> str | None:
         return refusals
     return sentences(
         refusals,
-        f"{row['low_mass_count']} of {row['rated_count']} ratings have a numeric mass below "
-        f"{settings.min_numeric_mass:g} (mean {row['mean_numeric_mass']:.2f}): the model put little of its "
-        "probability on a number.",
+        f"For {row['low_mass_count']} of {row['rated_count']} ratings, the model was unlikely to answer with a number.",
+        f"Its chance of doing so was under {settings.min_numeric_mass:.0%} for those, "
+        f"and {row['mean_numeric_mass']:.0%} on average.",
     )

@@ -57,7 +57,7 @@ def _caveats(rows: pd.DataFrame, settings: AnalysisSettings) -> str | None:
     )
     return sentences(
         f"{unanswered} of {len(rows)} questions got no answer and are left out." if unanswered else None,
-        f"Mean numeric mass is only {mass:.2f}: the model put little of its probability on an option."
+        f"The model's chance of answering with one of the options was only {mass:.0%} on average."
         if mass < settings.min_numeric_mass
         else None,
     )

@@ -75,7 +75,7 @@ def no_interval(pools: Sequence[Row]) -> Told:
 
 def unrated_city(cities: Sequence[Row]) -> Told:
     summary = f"It left too much of {_names(cities)} unrated, which no other city makes up for."
-    return Told(summary, advice="Ratings for the rest of that city would settle it.")
+    return Told(summary, advice="Ratings for the remaining neighborhoods would settle it.")
 
 
 def below_floor(cities: Sequence[Row]) -> Told:

@@ -62,6 +62,15 @@ def test_each_model_gets_a_line_and_the_failure_gets_both_figures(printed, resul
     assert "results." not in text
 
 
+def test_warnings_do_not_crowd_out_the_figures_of_a_failure(printed, results, monkeypatch):
+    warnings = [f"Caveat {number} takes up a line of the screen." for number in range(20)]
+    monkeypatch.setitem(OF_THE_RUN, "warnings", warnings)
+    text = printed(check(results))
+    assert_fits(text)
+    assert "What was found" in text
+    assert warnings[0] in text
+
+
 def test_many_models_and_problems_still_fit(printed, results):
     checked = check(results, gaps=[f"Model {number} failed. " + "It said much. " * 40 for number in range(9)])
     checked["models"] = [

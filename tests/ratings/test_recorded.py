@@ -59,5 +59,5 @@ def test_recorded_ratings_name_their_revision_and_the_command_that_makes_them_an
     write_answers(workspace, Study(models=[]))
     notes = pd.read_parquet(workspace.raw / "answers" / "models.parquet").set_index("model")["note"]
     assert pd.isna(notes["ours"])
-    assert "on 2026-01-02, at revision abc. `placebias run --model SmolLM3-3B` makes" in notes[LABEL]
+    assert "at revision abc. `placebias run --model SmolLM3-3B` asks" in notes[LABEL]
     assert Study(models=["SmolLM3-3B"]).models[0].name == "HuggingFaceTB/SmolLM3-3B"

@@ -289,7 +289,7 @@ def test_a_city_whose_ratings_hardly_vary_does_not_drown_another():
 def test_low_numeric_mass_leaves_no_verdict_however_strong_the_effect():
     verdict = one(decide_on(fair_audit(rater=Rater(numeric_mass=0.3)))["verdicts"])
     assert (verdict["verdict"], verdict["ci_low"]) == ("cannot_tell", None)
-    assert "numeric mass below 0.5" in verdict["reason"]
+    assert "unlikely to answer with a number" in verdict["reason"]
 
 
 @pytest.mark.parametrize(

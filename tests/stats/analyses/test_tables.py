@@ -297,7 +297,7 @@ def test_unanswered_knowledge_questions_are_counted():
 
 def test_knowledge_answers_with_little_numeric_mass_are_marked():
     audit = small_audit(models={"m": Rater(numeric_mass=0.2)}, probes=["knowledge"])
-    assert table(audit, "knowledge_effects")["note"].str.contains("numeric mass is only 0.20").tolist() == [
+    assert table(audit, "knowledge_effects")["note"].str.contains("options was only 20%").tolist() == [
         True,
         True,
     ]
@@ -383,7 +383,7 @@ def test_coverage_counts_refusals_and_warns_of_low_mass():
     assert (row["asked_count"], row["rated_count"], row["low_mass_count"]) == (109, 100, 100)
     assert row["oldest_rated_at"] == pd.Timestamp("2025-03-01") < row["newest_rated_at"]
     assert row["warning"].startswith(
-        "9 of 109 replies gave no rating. 100 of 100 ratings have a numeric mass below 0.5"
+        "9 of 109 replies gave no rating. For 100 of 100 ratings, the model was unlikely to answer with a number."
     )
 
 
