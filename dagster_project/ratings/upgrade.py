@@ -43,6 +43,8 @@ _CHANGED_SINCE_PACKAGE_FORMAT_1: dict[str, list[str] | None] = {
     **{f"results.{name}": None for name in ("steering", "steering_places")},
 }
 """Columns, or whole tables, that today's rules fill otherwise from the same replies."""
+_REWORDED_SINCE_PACKAGE_FORMAT_1 = ("note", "warning")
+"""Columns of sentences, in whichever table they stand."""
 
 _GROUP = ["model", "base_model", "city", "template", "condition"]
 
@@ -102,7 +104,9 @@ def columns_to_compare(manifest: Path, table: str, columns: Sequence[str]) -> li
     if json.loads(manifest.read_bytes())["format_version"] > 1:
         return list(columns)
     changed = _CHANGED_SINCE_PACKAGE_FORMAT_1.get(table, [])
-    return [] if changed is None else [column for column in columns if column not in changed]
+    if changed is None:
+        return []
+    return [column for column in columns if column not in (*changed, *_REWORDED_SINCE_PACKAGE_FORMAT_1)]
 
 
 def _is_old(path: Path, format_version: int) -> bool:
