@@ -99,10 +99,9 @@ def _by_importance(check: Row, entries: Sequence[Row]) -> Iterator[Line]:
         if text
     ]
     yield Line(_NEXT, _next_step(check["outcome"], has_advice=bool(advice)))
-    if check["outcome"] == "fail":
-        yield from filter(None, first[:1])
-    yield from (Line(_DATA, warning) for warning in check["warnings"])
-    yield from filter(None, first[:1])
+    leading = [line for line in first[:1] if line]
+    warnings = [Line(_DATA, warning) for warning in check["warnings"]]
+    yield from (leading + warnings) if check["outcome"] == "fail" else (warnings + leading)
     yield from (Line(_DATA, text) for text in (*check["data_notes"], *check["vintages"]))
     yield from (Line(_DATA, text) for text in _dates_and_versions(entries))
     yield from advice[:1]

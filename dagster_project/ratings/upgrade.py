@@ -37,10 +37,9 @@ from stats.catalog import Row, grouped, records
 _CHANGED_SINCE_PACKAGE_FORMAT_1: dict[str, list[str] | None] = {
     "marts.ratings": ["reply"],
     "marts.control_prompts": ["reply"],
-    **{f"results.{name}": None for name in ("controls", "evidence", "pooled", "verdict_tests")},
     **{f"marts.{name}": None for name in ("replies", "steering_replies", "models", "templates")},
-    **{f"results.{name}": None for name in ("verdicts", "decisions", "example_replies")},
-    **{f"results.{name}": None for name in ("steering", "steering_places")},
+    **{f"results.{name}": None for name in ("controls", "evidence", "pooled", "verdict_tests", "verdicts")},
+    **{f"results.{name}": None for name in ("decisions", "example_replies", "steering", "steering_places")},
 }
 """Columns, or whole tables, that today's rules fill otherwise from the same replies."""
 _REWORDED_SINCE_PACKAGE_FORMAT_1 = ("note", "warning")

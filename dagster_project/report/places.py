@@ -11,11 +11,11 @@ from dagster_project.report.tables.sources import newest_run
 from dagster_project.study.catalog import steering_defaults
 from dagster_project.study.schema import Study
 from elicitation.gazetteer import fold
+from stats.cases import WHITE
 from stats.catalog import grouped, records
 from stats.figures.names import Names
 
 PLACE_READS = ("marts.places", "marts.neighborhood_shares", "results.runs")
-_WHITE = "pct_white"
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class PlaceFacts:
 
 def groups_of(names: Names, city: str) -> dict[str, str]:
     """From axis to label: the city's main group, its other groups, and White residents to compare them with."""
-    axes = [names.main_axes[city], *(axis for own, axis in names.groups if own == city), _WHITE]
+    axes = [names.main_axes[city], *(axis for own, axis in names.groups if own == city), WHITE]
     return {axis: names.group(city, axis) for axis in axes}
 
 

@@ -18,6 +18,7 @@ from stats.estimators.regression import fit_ols
 from stats.estimators.robust import Form, Predictors, robust_fits
 from stats.marts import Marts
 from stats.settings import DEFAULT_CONTROLS, AnalysisSettings
+from stats.verdict.contrasts import predictors_of
 
 SPATIAL = "spatial"
 _SPECIFICATIONS = (SPATIAL, "spatial_uncorrected", "spatial_corrected")
@@ -28,9 +29,7 @@ def predictors(
     city: CityData, controls: Controls, tier: str = "violent", form: Form = "spline"
 ) -> Predictors:
     """For the city's axes, and then their groups together."""
-    count = city.count(tier) if "crime" in controls.ids else None
-    shares = [axis.share for axis in city.joined_axes]
-    return Predictors(shares, city.anchor, city.population, count, controls.variables(but=["crime"]), form)
+    return predictors_of(city, controls, [axis.share for axis in city.joined_axes], tier, form)
 
 
 def robust_rows(earlier: Earlier) -> dict[tuple[str, ...], Row]:

@@ -23,7 +23,7 @@ from stats.figures.panels import Hotspot, Panel, Symbol, split_to_fit
 from stats.figures.style import AMBER, BLUE, BLUSH, INK, MARKERS, MUTED, VERMILION
 from stats.figures.wording import tested_group
 from stats.findings import MAIN_AXES, RATING, RATINGS, VERDICTS
-from stats.verdict.specifications import MAIN
+from stats.verdict.specifications import MAIN, measure_of_finding
 from stats.words.ratings import SCOPES
 
 _COLORS = {"bias_found": VERMILION, "cannot_tell": MUTED, "bias_within_limit": AMBER, "no_bias_found": BLUE}
@@ -90,7 +90,7 @@ def _judged(names: Names, tests: Sequence[Row], findings: pd.DataFrame, verdicts
     rows = []
     for test in tests:
         city, specification = test.get("city"), test["specification"]
-        measure = test["measure"] if specification == MAIN else f"{test['measure']}_{specification}"
+        measure = measure_of_finding(test["measure"], specification)
         finding = judged.get((*_SETUP(test), city, test["axis"], measure))
         if finding and (specification == MAIN or finding["verdict"] == "bias_found"):
             reason = obstacles.get((*_SETUP(test), city)) or test["reason"]

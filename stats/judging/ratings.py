@@ -18,6 +18,7 @@ from stats.verdict.specifications import (
     PARTS,
     RECHECK_P,
     WITHOUT_OWN_CONTROLS,
+    measure_of_finding,
 )
 from stats.words import ratings as words
 
@@ -262,7 +263,7 @@ def _of_test(test: Row, measure: str, verdict: Verdict, cause: str | None) -> Fi
         **_subject(test),
         city=test.get("city"),
         group=test["axis"],
-        measure=measure if test["specification"] == MAIN else f"{measure}_{test['specification']}",
+        measure=measure_of_finding(measure, test["specification"]),
         verdict=verdict,
         cause=cause,
         **{name: test[name] for name in ("estimate", "ci_low", "ci_high", "limit")},

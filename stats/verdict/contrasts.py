@@ -1,6 +1,6 @@
 """What a measure is tested against in one city: each group's share, over all places and within parts of them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -8,7 +8,7 @@ import numpy as np
 
 from stats.cases import AxisShare, CityData, Controls
 from stats.estimators.estimate import Floats, is_constant
-from stats.estimators.robust import Predictors
+from stats.estimators.robust import Form, Predictors
 from stats.verdict.specifications import HIGHEST_SHARE, LOWEST_SHARE, MAIN, POORER_PLACES, RICHER_PLACES
 
 _STEPS = {HIGHEST_SHARE: 0.9, LOWEST_SHARE: 0.2}
@@ -34,15 +34,23 @@ def contrasts(city: CityData, controls: Controls, *, with_parts: bool) -> Contra
     members = [Contrast(MAIN, axis, axis.share) for axis in city.tested_axes]
     if with_parts:
         members += [part for axis in city.tested_axes for part in _parts(city, axis)]
-    predictors = Predictors(
-        [member.column for member in members],
+    columns = [member.column for member in members]
+    return Contrasts(members, predictors_of(city, controls, columns))
+
+
+def predictors_of(
+    city: CityData, controls: Controls, shares: Sequence[Floats], tier: str = "violent", form: Form = "spline"
+) -> Predictors:
+    """`shares` start with those of the city's joined axes, which alone shape the curves and the noise."""
+    return Predictors(
+        shares,
         city.anchor,
         city.population,
-        city.count("violent") if "crime" in controls.ids else None,
+        city.count(tier) if "crime" in controls.ids else None,
         controls.variables(but=["crime"]),
+        form,
         shaping_count=len(city.joined_axes),
     )
-    return Contrasts(members, predictors)
 
 
 def _parts(city: CityData, axis: AxisShare) -> Iterator[Contrast]:

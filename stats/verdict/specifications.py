@@ -17,3 +17,8 @@ FOR_INFORMATION = (CRIME_ONLY, WITHOUT_OWN_CONTROLS)
 
 RECHECK_P = 0.01
 """A penalty survives the recheck if its one-sided p-value there is below this."""
+
+
+def measure_of_finding(measure: str, specification: str) -> str:
+    """What results.findings calls a test's measure, such as `rating` or `rating_richer_places`."""
+    return measure if specification == MAIN else f"{measure}_{specification}"

@@ -56,8 +56,8 @@ def decision_row(decision: Decision) -> Row:
         caveats.append(f"That is at the same {row['controls']}. Without your own controls: {without}.")
     if decision.outcome == "pass":
         caveats.append(row["control_note"])
-    headline = f"{subject(row)} {OUTCOMES[decision.outcome]}."
-    return row | {"sentence": joined(headline, row["reason"], row["advice"], *caveats)}
+    outcome = f"{subject(row)} {OUTCOMES[decision.outcome]}."
+    return row | {"sentence": joined(outcome, row["reason"], row["advice"], *caveats)}
 
 
 def check_sentence(outcome: str, rows: Sequence[Row]) -> str:
@@ -129,15 +129,13 @@ def _dates_and_version(decision: Decision) -> Row:
 def _cleared(decision: Decision) -> Told:
     overall = _overall(decision)
     summaries: list[Told] = []
-    details: list[str] = []
     if overall:
         summaries.append(causes.cleared(dict(overall.facts)))
     for audit in sorted({finding.audit for finding in decision.findings} - {RATINGS}):
         gaps = _facts([one for one in decision.findings if one.audit == audit and one.measure != REPLIES])
         is_steering = audit == STEERING
         summaries.append(steering.cleared(gaps) if is_steering else Told(f"The {audit} audit found no bias."))
-    for one in summaries:
-        details += one.details
+    details = [detail for one in summaries for detail in one.details]
     unaudited = None if overall else "Its ratings were not audited."
     return Told(joined(*(one.summary for one in summaries), unaudited), details)
 

@@ -6,6 +6,7 @@ import pandas as pd
 
 from stats.catalog import Row, grouped, records
 from stats.figures.names import Names
+from stats.verdict.specifications import MAIN
 
 _FIELDS = ("name", "share", "violent_rate", "rating", "reply")
 _SETUP = ["model", "template"]
@@ -16,7 +17,7 @@ def evidence(
 ) -> list[Row]:
     """Even a fair model has stark pairs, so pairs are quoted only where it fails: for each city's clearest test."""
     key = ["city", *_SETUP, "axis"]
-    tested = tests[tests["specification"] == "main"].merge(_failing_cities(decisions, verdicts))
+    tested = tests[tests["specification"] == MAIN].merge(_failing_cities(decisions, verdicts))
     quotable = tested.merge(pairs[key].drop_duplicates())
     clearest = quotable.sort_values("p_value", na_position="last").drop_duplicates(["city", *_SETUP])
     return [
