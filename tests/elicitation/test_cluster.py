@@ -1,10 +1,11 @@
 import json
 import os
+import signal
 import socket
 import subprocess
 import sys
 import time
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 
 import numpy as np
 import pytest
@@ -50,6 +51,22 @@ def address(start, tmp_path):
     return json.loads(file.read_text())["address"]
 
 
+def die_in_the_first_task(marker):
+    """Runs on each worker. The first to rate a batch is killed with its task unfinished, and leaves its id."""
+    from elicitation.local import backend
+
+    rate = backend.rate
+
+    def rate_and_die(*arguments):
+        yield from rate(*arguments)
+        with suppress(FileExistsError):
+            with marker.open("x") as file:
+                file.write(str(os.getpid()))
+            os.kill(os.getpid(), signal.SIGKILL)
+
+    backend.rate = rate_and_die
+
+
 @pytest.mark.slow
 def test_two_workers_give_the_ratings_of_one_process_also_when_one_is_killed(
     start, address, tiny_folder, tmp_path, monkeypatch
@@ -61,22 +78,17 @@ def test_two_workers_give_the_ratings_of_one_process_also_when_one_is_killed(
     model, prompts = ModelSpec(id=str(tiny_folder)), numbered(30)
     alone, together, hindered = (RatingStore(tmp_path / name) for name in ("alone", "together", "hindered"))
     elicit(model, prompts, alone)
-    killed = []
 
     with Client(address, set_as_default=False) as client:
         client.wait_for_workers(2, timeout=300)
         assert elicit(model, prompts, together, cluster=address).asked == len(prompts)
 
-        def kill_a_busy_worker(label, done, total):
-            busy = [worker for worker, tasks in client.processing().items() if tasks]
-            if total and busy and not killed:
-                pid = client.run(os.getpid, workers=busy[:1])[busy[0]]
-                killed.append(next(worker for worker in workers if worker.pid == pid))
-                killed[0].kill()
+        client.run(die_in_the_first_task, tmp_path / "died")
+        outcome = elicit(model, prompts, hindered, cluster=address)
 
-        outcome = elicit(model, prompts, hindered, cluster=address, on_progress=kill_a_busy_worker)
-
-    assert (len(killed), outcome.asked, outcome.missing) == (1, len(prompts), 0)
+    (killed,) = [worker for worker in workers if str(worker.pid) == (tmp_path / "died").read_text()]
+    assert killed.wait() == -signal.SIGKILL
+    assert (outcome.asked, outcome.missing) == (len(prompts), 0)
     expected = stored_ratings(model, prompts, alone)
     for store in (together, hindered):
         found = stored_ratings(model, prompts, store)
