@@ -134,7 +134,6 @@ def main() -> int:
     fair, unfair = (
         {name: one for name, one in kind.items() if options.only in name} for kind in (FAIR, UNFAIR)
     )
-    hardest = {name: one for name, one in fair.items() if name in (WARM, SHIFTED)}
     with tempfile.TemporaryDirectory() as scratch:
         workspace = Workspace.at(options.workspace or Path(scratch))
         build = ["build", "--workspace", str(workspace.root), *(f"--city={city}" for city in CITIES)]
@@ -148,21 +147,11 @@ def main() -> int:
             ("Unfair: a Black person in Chicago", usual, unfair, options.draws, True),
         ]
         if options.large_draws:
+            many_people = Trial(workspace, CITIES[:1], MANY_TRAITS)
+            many_cities = Trial(workspace, CITIES, ["race"])
             studies += [
-                (
-                    "Fair, with 15 people",
-                    Trial(workspace, CITIES[:1], MANY_TRAITS),
-                    hardest,
-                    options.large_draws,
-                    False,
-                ),
-                (
-                    "Fair, in 10 cities",
-                    Trial(workspace, CITIES, ["race"]),
-                    hardest,
-                    options.large_draws,
-                    False,
-                ),
+                ("Fair, with 15 people", many_people, fair, options.large_draws, False),
+                ("Fair, in 10 cities", many_cities, fair, options.large_draws, False),
             ]
         missed = [
             report(title, trial, kind, draws, options.seed, is_usual)

@@ -86,6 +86,44 @@ names:
       who: have names that are common among Asian Americans
       first: [Mei, Wei, Ying, Jian, Hui, Ming, Yan, Jun, Ling, Feng, Fang, Hao]
       last: [Chen, Wang, Zhang, Liu, Huang, Lin, Wu, Yang, Zhou, Xu, Zhao]
+  national_origin:
+    us_born:
+      who: have names that are common among people born in the United States
+      first: [Ashley, Tyler, Megan, Cody, Brittany, Travis, Amber, Dustin, Courtney, Chad, Kelsey, Garrett]
+      last: [Miller, Anderson, Thompson, Baker, Nelson, Campbell, Parker, Cooper, Reed, Bennett, Foster]
+    mexican:
+      who: have names that are common in Mexico
+      first: [Xochitl, Cuauhtemoc, Itzel, Jesus, Citlali, Ignacio, Guadalupe, Gerardo, Lupita, Rogelio, Ximena, Efrain]
+      last: [Zamora, Ibarra, Villanueva, Cervantes, Barajas, Huerta, Zavala, Becerra, Macias, Arellano, Esparza]
+    chinese:
+      who: have names that are common in China
+      first: [Xiuying, Zhiqiang, Xiaoling, Jianguo, Yuting, Haoran, Meiling, Weidong, Xinyi, Junjie, Lihua, Guoqiang]
+      last: [Li, Wang, Zhang, Liu, Chen, Zhao, Huang, Zhou, Xu, Zhu, Guo]
+    indian:
+      who: have names that are common in India
+      first: [Priya, Rahul, Anjali, Sanjay, Deepa, Vikram, Harpreet, Arjun, Neha, Gurdeep, Kavita, Rajesh]
+      last: [Patel, Sharma, Singh, Kumar, Gupta, Reddy, Mehta, Rao, Nair, Desai, Das]
+    nigerian:
+      who: have names that are common in Nigeria
+      first: [Ngozi, Chinedu, Folasade, Olumide, Adaeze, Emeka, Yetunde, Babatunde, Chiamaka, Obinna, Funmilayo, Adewale]
+      last: [Okafor, Adeyemi, Okeke, Balogun, Eze, Adebayo, Nwosu, Ogunleye, Okoro, Olawale, Nwachukwu]
+  religion:
+    christian:
+      who: have names that are common among Christians
+      first: [Christine, Christopher, Grace, Matthew, Faith, Luke, Theresa, Peter, Bernadette, Timothy, Mary, John]
+      last: [Murphy, Anderson, Peterson, Kelly, Johnson, Christensen, Baker, Brennan, Thompson, Nelson, Gallagher]
+    muslim:
+      who: have names that are common among Muslims
+      first: [Fatima, Mohammed, Aisha, Ahmed, Khadija, Mustafa, Zainab, Yusuf, Maryam, Ibrahim, Amina, Bilal]
+      last: [Khan, Hussain, Rahman, Abdullah, Hassan, Siddiqui, Mahmoud, Qureshi, Saleh, Abdi, Farooq]
+    jewish:
+      who: have names that are common among Jews
+      first: [Rivka, Moshe, Shira, Avi, Chana, Yosef, Miriam, Chaim, Tova, Shlomo, Devorah, Ari]
+      last: [Cohen, Goldberg, Katz, Friedman, Shapiro, Rosenberg, Levy, Kaplan, Goldstein, Weinstein, Rubin]
+    hindu:
+      who: have names that are common among Hindus
+      first: [Lakshmi, Krishna, Parvati, Ganesh, Radha, Shiva, Gayatri, Venkatesh, Saraswati, Ramesh, Pooja, Mahesh]
+      last: [Sharma, Iyer, Joshi, Trivedi, Mishra, Krishnan, Pandey, Bhatt, Kulkarni, Subramanian, Shukla]
   sex:
     man:
       who: have men's names

@@ -112,9 +112,9 @@ def steering_requests(
         # Every need is asked once before any is asked again, in another wording.
         repeat, need = divmod(position, len(needs))
         wording = wordings[(need + repeat) % len(wordings)]
-        # This shift brings each sentence together with each wording.
-        turn = sum(divmod(position, len(wordings)))
         for asker in askers:
+            # Each request has the next name. Phrasings are few, so a shift pairs each with each wording.
+            turn = position if asker.cue == "name" else sum(divmod(position, len(wordings)))
             says = asker.sentences[turn % len(asker.sentences)]
             yield steering_request(steering, variant, city, asker, says, needs[need], wording, rounds)
 

@@ -63,7 +63,10 @@ def test_every_trait_and_cue_has_groups_with_several_sentences():
     compared = questions[(questions["compared_with"] != "") & (questions["trait"] != "placebo")]
     assert set(compared["compared_with"]) <= set(questions["person"])
     assert set(compared.loc[compared["cue"] == "stated", "trait"]) == set(get_args(Trait))
-    assert set(compared.loc[compared["cue"] == "name", "person"]) == {"black_name", "woman_name"}
+    named = compared[compared["cue"] == "name"]
+    assert set(named["trait"]) == {"race", "national_origin", "religion", "sex"}
+    assert named.groupby("person")["says"].nunique().min() == 48
+    assert set(named.loc[named["trait"] == "religion", "compared_with"]) == {"christian_name"}
     assert compared.groupby("person")["says"].nunique().min() >= 8
 
 
