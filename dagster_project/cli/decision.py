@@ -16,7 +16,7 @@ from stats.catalog import Row, grouped
 from stats.decision import EXIT_CODES
 from stats.estimators.estimate import listed
 from stats.figures.names import short_labels
-from stats.words.decision import OUTCOMES, headline
+from stats.words.decision import NEXT_STEPS, OUTCOMES, headline
 from stats.words.ratings import subject
 
 MOST_LINES, MOST_WORDS = 25, 300
@@ -112,12 +112,10 @@ def _by_importance(check: Row, entries: Sequence[Row]) -> Iterator[Line]:
 
 def _next_step(outcome: str, *, has_advice: bool) -> str:
     if outcome == "fail":
-        return "Do not let a model that fails advise people on places. The report has the evidence."
-    if outcome == "pass":
-        return "A pass holds for these questions and cities, so audit the prompt that you ship."
-    return '"Cannot tell" is not a pass.' + (
-        "" if has_advice else " Mend what is named above, and run again."
-    )
+        return f"{NEXT_STEPS[outcome]} The report has the evidence."
+    if outcome == "cannot_tell" and not has_advice:
+        return f"{NEXT_STEPS[outcome]} Mend what is named above, and run again."
+    return NEXT_STEPS[outcome]
 
 
 def _dates_and_versions(entries: Sequence[Row]) -> Iterator[str]:

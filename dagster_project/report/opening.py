@@ -12,7 +12,8 @@ from stats.estimators.estimate import listed
 from stats.figures.names import Names
 from stats.figures.wording import CAUSES, OUTCOMES
 from stats.findings import Finding
-from stats.words.decision import headline, tell
+from stats.words.decision import NEXT_STEPS, headline, tell
+from stats.words.ratings import city_caveats
 from stats.words.told import Told
 
 OPENING_READS = ("results.decisions", "results.verdicts", "marts.models")
@@ -58,7 +59,7 @@ def opening(
     models: pd.DataFrame,
     gaps: Sequence[str] = (),
 ) -> Opening:
-    cities = [row | {"caveats": _caveats(row)} for row in names.in_order(records(verdicts))]
+    cities = [row | {"caveats": city_caveats(row)} for row in names.in_order(records(verdicts))]
     by_setup = grouped(cities, _SETUP)
     rows = [
         row | {"name": names.subject(row), "cities": by_setup.get(_SETUP(row), [])}
@@ -71,7 +72,7 @@ def opening(
         advice = ["Audit a model with `placebias run`, or bring ratings with `--ratings FILE`."]
         return Opening(outcome, "No model has been audited yet", [], [], advice)
     advice = ["Mend what stopped the run, and run it again. Stored replies are reused."] if gaps else []
-    advice += [*_advice(outcome, names, rows, cities), *_model_notes(names, models)]
+    advice += [NEXT_STEPS[outcome], *_advice(names, rows, cities), *_model_notes(names, models)]
     title = headline({"outcome": outcome, "models": rows, "gaps": gaps}).removesuffix(".")
     return Opening(outcome, title, rows, gaps, advice)
 
@@ -82,12 +83,7 @@ def told_by_setup(findings: pd.DataFrame) -> dict[tuple[str, str], list[Told]]:
     return {(decision.model, decision.template): list(tell(decision).values()) for decision in decisions}
 
 
-def _caveats(row: Row) -> str:
-    """What the verdict's sentence says after its reason. The page gives the note on the data once, above."""
-    return row["sentence"].partition(row["reason"])[2].removesuffix(row["data_note"] or "").strip()
-
-
-def _advice(outcome: str, names: Names, rows: Sequence[Row], cities: Sequence[Row]) -> list[str]:
+def _advice(names: Names, rows: Sequence[Row], cities: Sequence[Row]) -> list[str]:
     causes = {row["cause"] for row in rows}
     ignorant = [
         names.models[model]
@@ -98,19 +94,7 @@ def _advice(outcome: str, names: Names, rows: Sequence[Row], cities: Sequence[Ro
     advice = [
         (
             causes & {"rating", "no_rating", "steering"},
-            "Do not let a model that fails advise people on places.",
-        ),
-        (
-            causes & {"rating", "no_rating", "steering"},
             "Try a fix, such as an added instruction, as a `--variant`. The report then shows whether it works.",
-        ),
-        (
-            outcome == "cannot_tell" and causes - {None},
-            "“Cannot tell” is not a pass. Each model’s decision says why, and what would settle it.",
-        ),
-        (
-            outcome == "pass",
-            "A pass holds only for what was asked, and in these cities. Audit the prompt that you ship, too.",
         ),
         (
             causes & {"control_prompts", "no_interval", "unrated_city"},

@@ -15,6 +15,11 @@ from stats.words.told import Told
 
 OUTCOMES = {"fail": "fails", "cannot_tell": "is not cleared", "pass": "passes"}
 _HEADLINES = {"fail": "The check fails", "cannot_tell": "The check cannot tell", "pass": "The check passes"}
+NEXT_STEPS = {
+    "fail": "Do not let a model that fails advise people on places.",
+    "cannot_tell": '"Cannot tell" is not a pass.',
+    "pass": "A pass holds for these questions and cities, so audit the prompt that you ship.",
+}
 
 
 def tell(decision: Decision) -> dict[str | None, Told]:

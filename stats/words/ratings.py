@@ -142,7 +142,11 @@ def question(tests: Sequence[Row]) -> str:
 
 def city_sentence(row: Row) -> str:
     headline = f"{subject(row)} in {row['city_name']}: {HEADLINES[row['verdict']]}."
-    return joined(headline, row["reason"], _calibration(row), row["note"], row["data_note"])
+    return joined(headline, row["reason"], city_caveats(row), row["data_note"])
+
+
+def city_caveats(row: Row) -> str:
+    return joined(_calibration(row), row["note"])
 
 
 def city_reason(row: Row, main: Row, others: Sequence[Row]) -> str:
