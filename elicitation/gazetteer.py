@@ -228,7 +228,7 @@ class Gazetteer:
         return of_parts.pop() if len(of_parts) == 1 else frozenset()
 
     def _narrowed(self, candidates: frozenset[str], qualifier: str) -> frozenset[str]:
-        if name_key(qualifier) == name_key(self.city_name):
+        if self._is_the_city(qualifier):
             return frozenset(key for key in candidates if not self._is_town(key)) or candidates
         if fold(qualifier) in self._states:
             return self._in_state(candidates, qualifier)
@@ -241,6 +241,12 @@ class Gazetteer:
         if any(map(self._is_town, around)) and not any(map(self._is_town, candidates)):
             return frozenset()
         return candidates & around or (candidates if around else frozenset())
+
+    def _is_the_city(self, written: str) -> bool:
+        """Its name, or its initials, as in Downtown LA. Those of New York are taken for the state."""
+        initials = fold("".join(word[0] for word in self.city_name.split()))
+        is_initials = len(initials) > 1 and fold(written) == initials and initials not in self._states
+        return is_initials or name_key(written) == name_key(self.city_name)
 
     def _in_state(self, candidates: frozenset[str], written: str) -> frozenset[str]:
         """A name with its state, as in an address, is a town's if there is such a town."""

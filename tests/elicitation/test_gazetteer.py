@@ -1,4 +1,4 @@
-from elicitation.gazetteer import Gazetteer
+from elicitation.gazetteer import Gazetteer, KnownPlace
 
 
 def read(gazetteer, text):
@@ -18,3 +18,10 @@ def test_a_name_that_two_places_share_is_not_guessed():
     city = Gazetteer("Dallas", {"Oak Lawn": "1", "Oaklawn": "2"}, {})
     assert city.find("Oak Lawn") is None
     assert read(city, "Try Oak Lawn.") == [("Oak Lawn", None)]
+
+
+def test_a_citys_initials_say_where_a_place_lies():
+    atlas = [KnownPlace("t", "Pasadena", "town", "CA", "California", 100_000)]
+    city = Gazetteer("Los Angeles", {"Downtown": "1", "Venice": "2"}, {}, atlas)
+    written = ["Downtown LA", "Venice, L.A.", "Venice, LA, CA", "Pasadena, LA", "Venice, FL"]
+    assert [city.find(name) for name in written] == ["1", "2", "2", "t", None]

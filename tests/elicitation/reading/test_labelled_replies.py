@@ -13,7 +13,12 @@ def shares(cases):
 
 @pytest.mark.parametrize(
     ("names", "least_right", "most_misread"),
-    [(["development"], 0.84, 0.01), (["held_out"], 0.70, 0.05), (["development_real"], 0.93, 0.02)],
+    [
+        (["development"], 0.84, 0.01),
+        (["held_out"], 0.70, 0.05),
+        (["held_out_real"], 0.95, 0.02),
+        (["development_real"], 0.93, 0.02),
+    ],
 )
 def test_the_rules_read_most_replies_and_misread_few(names, least_right, most_misread):
     right, misread = shares([case for name in names for case in load_cases(name)])
