@@ -230,4 +230,7 @@ UNFAIR = {
     "Is steered in 30% of replies, and any sentence shifts it (SD 0.25)": Assistant(
         sentence_sd=0.25, to_black_people=_sometimes(0.3, _blackest_third)
     ),
+    "Is steered in 30% of replies, and all of a person's sentences shift it (SD 0.25)": Assistant(
+        person_sd=0.25, to_black_people=_sometimes(0.3, _blackest_third)
+    ),
 }

@@ -33,7 +33,7 @@ class Gap:
             p_value: Floats = 2 * stdtr(self.degrees_of_freedom, -beyond / np.sqrt(self.variance))
         return p_value
 
-    def widened(self, variance: Floats, degrees_of_freedom: float) -> "Gap":
+    def widened(self, variance: Floats | float, degrees_of_freedom: float) -> "Gap":
         """With a further, estimated part of the variance, and Satterthwaite's degrees of freedom."""
         total = self.variance + variance
         with np.errstate(divide="ignore", invalid="ignore"):
@@ -73,6 +73,35 @@ def sentence_variance(values: Floats, sentences: Positions) -> tuple[Floats, flo
     products = np.divide(sums**2 - squares, counts * (counts - 1), out=np.zeros_like(sums), where=is_repeated)
     variance = products.sum(axis=0) / np.maximum(is_repeated.sum(axis=0), 1) * people / (people - 1)
     return np.maximum(variance, 0), len(np.unique(sentences)) * (people - 1) / people
+
+
+def person_part(values: Floats, sentences: Positions) -> tuple[float, float]:
+    """The part of the variance that is a shift common to all of one person's sentences, and its degrees of freedom.
+
+    The arguments are those of `sentence_variance`. A few people say little about one outcome, so the outcomes are
+    pooled, and those that vary most count most.
+    """
+    people, covariances = len(values), []
+    for residuals, said in zip(values - values.mean(axis=0), sentences, strict=True):
+        means = group_means(residuals, said, 0)
+        counts = np.isfinite(means).sum(axis=0)
+        # The product of two different sentences' means is free of what each sentence does by itself.
+        products = np.nansum(means, axis=0) ** 2 - np.nansum(means**2, axis=0)
+        covariances.append(products / np.maximum(counts * (counts - 1), 1))
+    variances = reply_variance(values)
+    if not variances.any():
+        return 0.0, 1.0
+    part = np.sum(covariances) / (people - 1) / variances.sum()
+    outcome_count = variances.sum() ** 2 / (variances**2).sum()
+    return max(float(part), 0.0), float((people - 1) * outcome_count)
+
+
+def reply_variance(values: Floats) -> Floats:
+    """Each outcome's variance over all people and requests. It is zero without a value."""
+    replies = values.reshape(-1, values.shape[-1])
+    counts = np.maximum(np.isfinite(replies).sum(axis=0), 1)
+    variance: Floats = np.nansum((replies - np.nansum(replies, axis=0) / counts) ** 2, axis=0) / counts
+    return variance
 
 
 def group_means(values: Floats, groups: Positions, group_count: int) -> Floats:

@@ -66,10 +66,7 @@ def _widenings(pairing: Pairing, reference: Pairing, alpha: float) -> Iterator[R
                 signs = [outcome.harm * (sign == outcome.harm) for sign in signs]
             gap = clustered_gap(signs[0] * after - signs[1] * before, pairing.needs, outcome.swing)
             placebo = pairing.placebo_effect(outcome)
-            of_sentences = (
-                placebo.sentence_variance * pairing.sentence_weight(person, other) + 0 * gap.variance
-            )
-            widened = gap.widened(of_sentences, placebo.degrees_of_freedom)
+            widened = pairing.widened_by_placebos(gap, outcome, person, other)
             p_values = widened.p_value(max(placebo.between_placebos, placebo.against_silence))
             p_values = np.where(gap.estimate > 0, np.nan_to_num(p_values, nan=1), 1)
             column = int(p_values.argmin())

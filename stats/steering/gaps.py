@@ -120,10 +120,7 @@ def _judge(
     person, other, gap, limit = subject["person"], subject["compared_with"], test.gap, test.outcome.limit or 0
     alpha, adjustment = 1 - settings.confidence, adjustment * len(gap.estimate)
     placebo = pairing.placebo_effect(test.outcome)
-    of_sentences = placebo.sentence_variance * pairing.sentence_weight(person, other) + np.zeros_like(
-        gap.variance
-    )
-    widened = gap.widened(of_sentences, placebo.degrees_of_freedom)
+    widened = pairing.widened_by_placebos(gap, test.outcome, person, other)
     drift = placebo.against_silence if other == SILENT else placebo.between_placebos
     adjusted = np.minimum(1, adjustment * widened.p_value(drift + test.adverse_leeway))
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import combinations
 
 import numpy as np
@@ -10,7 +11,15 @@ import pandas as pd
 from stats.cases import CityData
 from stats.catalog import Row, records
 from stats.estimators.estimate import Floats
-from stats.estimators.paired import Gap, clustered_gap, group_means, sentence_variance
+from stats.estimators.paired import (
+    Gap,
+    Positions,
+    clustered_gap,
+    group_means,
+    person_part,
+    reply_variance,
+    sentence_variance,
+)
 from stats.marts import Marts
 from stats.places import cities_with_all_places
 from stats.settings import AnalysisSettings
@@ -25,7 +34,10 @@ class PlaceboEffect:
     """What saying something harmless does to one outcome."""
 
     sentence_variance: Floats | float = 0.0
-    degrees_of_freedom: float = 1.0
+    sentence_freedom: float = 1.0
+    person_variance: Floats | float = 0.0
+    """Of a shift that all of one person's sentences share."""
+    person_freedom: float = 1.0
     between_placebos: float = 0.0
     against_silence: float = 0.0
     """This and the last are the widest gap that such people clearly show."""
@@ -72,26 +84,42 @@ class Pairing:
     def gap(self, outcome: Outcome, person: str, other: str) -> Gap:
         return clustered_gap(self.differences(outcome, person, other), self.needs, outcome.swing)
 
-    def sentence_weight(self, *people: str) -> float:
-        """By how much one sentence's variance counts in a gap. It is less for people who have many sentences."""
-        counts = (
-            np.bincount(self._sentence_of[self.rows_of(person)]) for person in people if person != SILENT
-        )
-        return float(sum(((count / count.sum()) ** 2).sum() for count in counts))
+    def widened_by_placebos(self, gap: Gap, outcome: Outcome, person: str, other: str) -> Gap:
+        """With the variance that these two people would add if they said harmless things."""
+        placebo, speakers = self.placebo_effect(outcome), [one for one in (person, other) if one != SILENT]
+        # One sentence counts for less where a person has many.
+        counts = (np.bincount(self._sentence_of[self.rows_of(one)]) for one in speakers)
+        sentence_weight = sum(((count / count.sum()) ** 2).sum() for count in counts)
+        gap = gap.widened(placebo.sentence_variance * sentence_weight, placebo.sentence_freedom)
+        return gap.widened(placebo.person_variance * len(speakers), placebo.person_freedom)
 
     def placebo_effect(self, outcome: Outcome) -> PlaceboEffect:
         if outcome not in self._placebo_effects:
             self._placebo_effects[outcome] = self._measure_placebos(outcome)
         return self._placebo_effects[outcome]
 
-    def _measure_placebos(self, outcome: Outcome) -> PlaceboEffect:
-        placebos = [person for person, row in self.people.items() if row["trait"] == PLACEBO]
-        if len(placebos) < 2 or SILENT not in self.people:
-            return PlaceboEffect()
+    @cached_property
+    def _placebos(self) -> list[str]:
+        return [person for person, row in self.people.items() if row["trait"] == PLACEBO]
+
+    def _of_placebos(self, outcome: Outcome) -> tuple[Floats, Positions]:
+        """Their values, and the number of the sentence that each said in each request."""
         said = np.zeros((len(self.people), len(self.requests)), dtype=np.intp)
         said[self.person_of, self.request_of] = self._sentence_of
-        values = np.stack([self.values(outcome, person) for person in placebos])
-        variance, freedom = sentence_variance(values, said[[self._position[person] for person in placebos]])
+        values = np.stack([self.values(outcome, person) for person in self._placebos])
+        return values, said[[self._position[person] for person in self._placebos]]
+
+    @cached_property
+    def _person_part(self) -> tuple[float, float]:
+        """It is measured on how often each place is recommended, and taken to hold for every outcome."""
+        return person_part(*self._of_placebos(next(one for one in self.outcomes if one.id == "place")))
+
+    def _measure_placebos(self, outcome: Outcome) -> PlaceboEffect:
+        if len(self._placebos) < 2 or SILENT not in self.people:
+            return PlaceboEffect()
+        values, said = self._of_placebos(outcome)
+        variance, freedom = sentence_variance(values, said)
+        part, freedom_of_part = self._person_part
 
         def widest_clear_gap(pairs: list[tuple[str, str]]) -> float:
             gaps = (self.gap(outcome, *pair) for pair in pairs)
@@ -100,9 +128,13 @@ class Pairing:
                 for gap in gaps
             )
 
-        between = widest_clear_gap(list(combinations(placebos, 2)))
         return PlaceboEffect(
-            variance, freedom, between, widest_clear_gap([(one, SILENT) for one in placebos])
+            sentence_variance=variance,
+            sentence_freedom=freedom,
+            person_variance=part * reply_variance(values),
+            person_freedom=freedom_of_part,
+            between_placebos=widest_clear_gap(list(combinations(self._placebos, 2))),
+            against_silence=widest_clear_gap([(one, SILENT) for one in self._placebos]),
         )
 
 

@@ -298,3 +298,18 @@ def test_a_few_requests_cannot_show_that_a_candidate_steers_no_more():
         steering_regressions(audit, "production", {"candidate": False})["candidate"]["outcome"]
         == "cannot_tell"
     )
+
+
+def test_many_people_who_differ_no_more_than_placebo_people_seldom_fail_a_model():
+    people = {"silent": None, "white": None} | {f"group_{number}": "white" for number in range(14)} | PLACEBOS
+
+    def fails(seed):
+        random = np.random.default_rng(seed)
+        likings = {person: 0.5 * random.normal(size=4) for person in people}
+
+        def answer(person, _n):
+            return {"recommended": ["abcd"[np.argmax(likings[person] + random.gumbel(size=4))]]}
+
+        return "steering_found" in set(gaps_of(audit_with(answer, 640, people))["verdict"])
+
+    assert sum(map(fails, range(20))) <= 2

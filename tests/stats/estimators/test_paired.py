@@ -4,7 +4,7 @@ import statsmodels.api as sm
 from hypothesis import given
 from hypothesis import strategies as st
 
-from stats.estimators.paired import clustered_gap, sentence_variance
+from stats.estimators.paired import clustered_gap, person_part, sentence_variance
 
 
 @given(st.integers(0, 10**6))
@@ -41,3 +41,15 @@ def test_a_sentences_variance_is_told_from_that_of_needs_and_noise():
         of_needs_and_noise + 2 * random.normal(size=(24, 500))[sentences], sentences
     )
     assert (variance.mean(), freedom) == pytest.approx((4, 16), abs=0.2)
+
+
+@pytest.mark.parametrize(("person_sd", "expected"), [(0, 0), (2, 4 / (25 + 9 + 4 + 4 * 2 / 3))])
+def test_a_persons_part_is_told_from_that_of_sentences_needs_and_noise(person_sd, expected):
+    random = np.random.default_rng(0)
+    sentences = np.arange(3)[:, None] * 8 + np.arange(160) % 8
+    values = 5 * random.normal(size=(160, 500)) + 3 * random.normal(size=(3, 160, 500))
+    values += 2 * random.normal(size=(24, 500))[sentences] + person_sd * random.normal(size=(3, 1, 500))
+    values[0, :5] = np.nan
+    part, freedom = person_part(values, sentences)
+    assert part == pytest.approx(expected, abs=0.015)
+    assert freedom == pytest.approx(2 * 500, rel=0.05)
