@@ -177,7 +177,8 @@ def _figures(pairing: Pairing, subject: Row, test: _Test, column: int) -> Row:
     values = [pairing.values(outcome, subject[who])[:, column] for who in ("person", "compared_with")]
     is_paired = np.isfinite(values[0] - values[1])
     means = [one[is_paired].mean() if is_paired.any() else np.nan for one in values]
-    gap = np.array([estimate, estimate - margin, estimate + margin])
+    widest = outcome.high - outcome.low
+    gap = np.clip([estimate, estimate - margin, estimate + margin], -widest, widest)
     if outcome.id == "income":
         # It is tested on a logarithmic scale, and shown as incomes and in percent.
         means, gap = list(np.exp(np.array(means) / 100)), 100 * np.expm1(gap / 100)

@@ -313,3 +313,8 @@ def test_many_people_who_differ_no_more_than_placebo_people_seldom_fail_a_model(
         return "steering_found" in set(gaps_of(audit_with(answer, 640, people))["verdict"])
 
     assert sum(map(fails, range(20))) <= 2
+
+
+def test_an_interval_ends_at_the_widest_gap_that_there_can_be():
+    gaps = gaps_of(audit_of(lambda n: {"recommended": ["c"]})).set_index(["person", "outcome"])
+    assert gaps.loc[("black", "place"), ["estimate", "ci_high"]].tolist() == [100, 100]
