@@ -153,6 +153,7 @@ def test_requests_run_concurrently(server, hosted, store):
 def test_under_faults_and_a_kill_only_requests_in_flight_are_sent_twice(server, hosted, store):
     model, prompts = hosted(concurrency=4), numbered(100)
     dice, answered, lock, halfway = random.Random(4), Counter(), threading.Lock(), threading.Event()
+    was_killed = threading.Event()
     # One fault in five; no request meets so many that its retries could run out.
     faults = Counter()
 
@@ -165,6 +166,8 @@ def test_under_faults_and_a_kill_only_requests_in_flight_are_sent_twice(server, 
             answered[key] += 1
             if answered.total() == 90:
                 halfway.set()
+        if halfway.is_set():
+            was_killed.wait(120)
         return (
             completion({"0": 0.5, "": 0.5}, input_tokens=61)
             if request.prefill
@@ -175,6 +178,8 @@ def test_under_faults_and_a_kill_only_requests_in_flight_are_sent_twice(server, 
     with start_elicit(model, store, len(prompts)) as process:
         assert halfway.wait(120)
         process.kill()
+        process.wait()
+        was_killed.set()
     outcome = elicit(model, prompts, store)
     assert 0 < outcome.reused < 100
     assert stored_ratings(model, prompts, store).expected_rating.tolist() == pytest.approx([7.6] * 100)
