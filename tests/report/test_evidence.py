@@ -166,3 +166,12 @@ def test_where_the_replies_do_not_fit_the_page_holds_some_for_each_finding_and_n
     for finding in findings:
         rest = finding.locator(".absent a").get_attribute("href")
         assert list(pd.read_csv(tmp_path / rest)["reply"].str.len()) == list(longer["reply"].str.len())
+
+
+def test_on_a_laptop_no_gap_or_place_is_hidden_in_a_box_that_scrolls(visit, path):
+    page = visit(path, width=1200)
+    places = follow_card(page, STEERER, "Chicago").locator(".places .scroll")
+    places.locator("tbody").evaluate("body => { body.innerHTML = body.innerHTML.repeat(10) }")
+    assert places.evaluate("box => box.scrollHeight - box.clientHeight") == 0
+    by_city = page.get_by_role("region", name="The result in each city")
+    assert by_city.evaluate("box => box.scrollWidth - box.clientWidth") == 0
