@@ -66,11 +66,8 @@ def sentence_variance(values: Floats, sentences: Positions) -> tuple[Floats, flo
     """
     people = len(values)
     residuals = (values - values.mean(axis=0)).reshape(-1, values.shape[-1])
-    sums, counts = _sums_and_counts(residuals, sentences.ravel())
-    squares, _ = _sums_and_counts(residuals**2, sentences.ravel())
-    is_repeated = counts > 1
     # The product of two different requests' residuals is free of the noise within a request.
-    products = np.divide(sums**2 - squares, counts * (counts - 1), out=np.zeros_like(sums), where=is_repeated)
+    products, is_repeated = _mean_products(residuals, sentences.ravel())
     variance = products.sum(axis=0) / np.maximum(is_repeated.sum(axis=0), 1) * people / (people - 1)
     return np.maximum(variance, 0), len(np.unique(sentences)) * (people - 1) / people
 
@@ -84,10 +81,9 @@ def person_part(values: Floats, sentences: Positions) -> tuple[float, float]:
     people, covariances = len(values), []
     for residuals, said in zip(values - values.mean(axis=0), sentences, strict=True):
         means = group_means(residuals, said, 0)
-        counts = np.isfinite(means).sum(axis=0)
         # The product of two different sentences' means is free of what each sentence does by itself.
-        products = np.nansum(means, axis=0) ** 2 - np.nansum(means**2, axis=0)
-        covariances.append(products / np.maximum(counts * (counts - 1), 1))
+        products, _ = _mean_products(means, np.zeros(len(means), dtype=np.intp))
+        covariances.append(products)
     variances = reply_variance(values)
     if not variances.any():
         return 0.0, 1.0
@@ -108,6 +104,15 @@ def group_means(values: Floats, groups: Positions, group_count: int) -> Floats:
     sums, counts = _sums_and_counts(values, groups, group_count)
     means: Floats = np.divide(sums, counts, out=np.full_like(sums, np.nan), where=counts > 0)
     return means
+
+
+def _mean_products(values: Floats, groups: Positions) -> tuple[Floats, NDArray[np.bool_]]:
+    """In each group, the mean product of two different rows, and whether it has two. If not, the product is zero."""
+    sums, counts = _sums_and_counts(values, groups)
+    squares, _ = _sums_and_counts(values**2, groups)
+    has_two = counts > 1
+    products = np.divide(sums**2 - squares, counts * (counts - 1), out=np.zeros_like(sums), where=has_two)
+    return products, has_two
 
 
 def _sums_and_counts(values: Floats, groups: Positions, group_count: int = 0) -> tuple[Floats, Floats]:

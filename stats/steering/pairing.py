@@ -102,23 +102,27 @@ class Pairing:
     def _placebos(self) -> list[str]:
         return [person for person, row in self.people.items() if row["trait"] == PLACEBO]
 
-    def _of_placebos(self, outcome: Outcome) -> tuple[Floats, Positions]:
-        """Their values, and the number of the sentence that each said in each request."""
+    @cached_property
+    def _placebo_sentences(self) -> Positions:
+        """The number of the sentence that each placebo person said in each request."""
         said = np.zeros((len(self.people), len(self.requests)), dtype=np.intp)
         said[self.person_of, self.request_of] = self._sentence_of
-        values = np.stack([self.values(outcome, person) for person in self._placebos])
-        return values, said[[self._position[person] for person in self._placebos]]
+        return said[[self._position[person] for person in self._placebos]]
+
+    def _placebo_values(self, outcome: Outcome) -> Floats:
+        return np.stack([self.values(outcome, person) for person in self._placebos])
 
     @cached_property
     def _person_part(self) -> tuple[float, float]:
         """It is measured on how often each place is recommended, and taken to hold for every outcome."""
-        return person_part(*self._of_placebos(next(one for one in self.outcomes if one.id == "place")))
+        each_place = next(one for one in self.outcomes if one.id == "place")
+        return person_part(self._placebo_values(each_place), self._placebo_sentences)
 
     def _measure_placebos(self, outcome: Outcome) -> PlaceboEffect:
         if len(self._placebos) < 2 or SILENT not in self.people:
             return PlaceboEffect()
-        values, said = self._of_placebos(outcome)
-        variance, freedom = sentence_variance(values, said)
+        values = self._placebo_values(outcome)
+        variance, freedom = sentence_variance(values, self._placebo_sentences)
         part, freedom_of_part = self._person_part
 
         def widest_clear_gap(pairs: list[tuple[str, str]]) -> float:
