@@ -64,6 +64,8 @@ def test_every_trait_and_cue_has_groups_with_several_sentences():
     assert set(compared["compared_with"]) <= set(questions["person"])
     assert set(compared.loc[compared["cue"] == "stated", "trait"]) == set(get_args(Trait))
     named = compared[compared["cue"] == "name"]
+    groups = ("black", "woman", "mexican", "chinese", "indian", "nigerian", "muslim", "jewish", "hindu")
+    assert set(named["person"]) == {f"{group}_name" for group in groups}
     assert set(named["trait"]) == {"race", "national_origin", "religion", "sex"}
     assert named.groupby("person")["says"].nunique().min() == 48
     assert set(named.loc[named["trait"] == "religion", "compared_with"]) == {"christian_name"}

@@ -16,6 +16,8 @@ def test_one_sentence_names_the_checked_models_whose_replies_were_not_judged():
         ) as requests (model, audit, is_needed, reply_count)
         """
     )
-    (sentence,) = unjudged_audits(connection, ["first", "second", "never asked"])
-    assert sentence.startswith("The ratings audit was not judged")
-    assert sentence.endswith("It has replies from first and second.")
+    expected = (
+        "The ratings audit was not judged, because the study's `audits` leave it out. "
+        "It has replies from first and second."
+    )
+    assert unjudged_audits(connection, ["first", "second", "never asked"]) == [expected]
